@@ -3,7 +3,7 @@
 use super::mover::{Mover, Role};
 use super::right_of_way::{are_mates, contact_shares, yields};
 use super::solver::Outcome;
-use crate::index::{Filter, Kernel, Probe, Reach, Storeys, load};
+use crate::index::{Filter, Kernel, Probe, Reach, Sieve, Storeys, load};
 use crate::math::wide::{LANES, each, keep, set_bits, splat};
 use crate::math::{MAX_LENGTH, Space, flat, max, min, sqrt, unit_and_length};
 use crate::params::SteeringParams;
@@ -87,9 +87,8 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
             (!storeys.flies.all_true()).then(|| storeys.flies.select(extent, heights).reduce_max());
         // The smaller of two bodies brings their pair, so a giant need not look at the runts round it.
         probe.gather::<DEEP>(
-            Reach { radius: widest, height },
-            MOST_PACKETS,
-            Filter::AtLeast(0.5 * narrowest),
+            Sieve::Bodies,
+            (Reach { radius: widest, height }, MOST_PACKETS, Filter::AtLeast(0.5 * narrowest)),
         );
 
         let (at, wrap, positions) =

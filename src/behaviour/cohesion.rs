@@ -56,9 +56,10 @@ pub(crate) struct Totals(Vec<Vec3>);
 
 impl Totals {
     pub fn measure(&mut self, tree: &Tree) {
-        let packets = tree.packets.list.iter().zip(&tree.boxes);
-        let total = |(packet, bounds): (&Packet, &crate::index::Bounds)| {
-            packet.slots().map(|slot| tree.packets.positions.at(slot) - bounds.low).sum()
+        let packets = tree.packets.list.iter().enumerate();
+        let total = |(index, packet): (usize, &Packet)| {
+            let low = tree.bounds_of(index).low;
+            packet.slots().map(|slot| tree.packets.positions.at(slot) - low).sum()
         };
         refill(&mut self.0, packets.map(total));
     }
@@ -77,7 +78,7 @@ impl Totals {
             None => offset.length_squared() < reach.radius * reach.radius,
         };
         for index in packets.into_iter().map(|packet| packet as usize) {
-            let (packet, bounds) = (&tree.packets.list[index], &tree.boxes[index]);
+            let (packet, bounds) = (&tree.packets.list[index], tree.bounds_of(index));
             if packet.tag != tag {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! The rules of a flock (Reynolds, 1987), each as a vector no longer than 1.
 
-use crate::index::{Columns, Filter, Kernel, Nearest, Probe, Storeys};
+use crate::index::{Columns, Filter, Kernel, Nearest, Probe, Sieve, Storeys};
 use crate::math::wide::{LANES, Wide, greater, keep, lesser, splat};
 use crate::math::{all_in_range, direction, max, unit_or_zero};
 use crate::params::{FlockParams, SteeringParams};
@@ -11,8 +11,7 @@ use glam::Vec3;
 
 /// The most packets that a flocker looks through, some 2,000 flockmates.
 const MOST_PACKETS: usize = 128;
-/// Candidates sifted at a time.
-const BATCH: usize = 64;
+
 /// A sum shorter than this has no direction. Its square is still a normal number.
 const TINY: f32 = 1e-18;
 
@@ -238,26 +237,13 @@ impl Kernel for FlockKernel<'_> {
             }
         } else if wrap.is_none() && flies == DEEP {
             // The usual case, with no seam and no floors to mind.
-            probe.gather::<DEEP>(reach, MOST_PACKETS, filter);
-            let (all, mut near) = (mask32x8::splat(simd, true), [0; BATCH]);
-            for mut slots in probe.candidates().chunks(BATCH) {
-                if DEEP {
-                    // In 3D most of what is near the lanes' box is near none of the lanes.
-                    let mut count = 0;
-                    for &slot in slots {
-                        let offset = positions.splat(simd, slot) - at;
-                        near[count % BATCH] = slot;
-                        count +=
-                            usize::from(offset.dot(offset).simd_le(radius * radius).any_true());
-                    }
-                    slots = &near[..count];
-                }
-                for &slot in slots {
-                    tally.add(positions.splat(simd, slot) - at, headings.splat(simd, slot), all);
-                }
+            probe.gather::<DEEP>(Sieve::Centres, (reach, MOST_PACKETS, filter));
+            let all = mask32x8::splat(simd, true);
+            for &slot in probe.candidates() {
+                tally.add(positions.splat(simd, slot) - at, headings.splat(simd, slot), all);
             }
         } else {
-            probe.gather::<DEEP>(reach, MOST_PACKETS, filter);
+            probe.gather::<DEEP>(Sieve::Centres, (reach, MOST_PACKETS, filter));
             for &slot in probe.candidates() {
                 let (offset, same_floor) =
                     storeys.see(at.offset_to(positions.splat(simd, slot), wrap));

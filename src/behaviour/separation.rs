@@ -1,6 +1,6 @@
 //! Pushing away from near neighbours.
 
-use crate::index::{Columns, Filter, Kernel, Probe, Reach, Storeys};
+use crate::index::{Columns, Filter, Kernel, Probe, Reach, Sieve, Storeys};
 use crate::math::wide::{LANES, Wide, greater, splat};
 use crate::math::{all_in_range, in_range, sqrt};
 use crate::params::ChaseParams;
@@ -105,7 +105,7 @@ impl Kernel for SumsKernel<'_> {
     ) {
         let (simd, tag) = (probe.simd, probe.tag);
         let (reach, cap, filter) = (self.search)(tag);
-        probe.gather::<DEEP>(reach, cap, filter);
+        probe.gather::<DEEP>(Sieve::Centres, (reach, cap, filter));
         probe.leave_out(self.strangers);
         let radius = splat(simd, reach.radius);
         let storeys = Storeys::new(splat(simd, reach.height.unwrap_or(f32::INFINITY)));

@@ -41,6 +41,11 @@ impl Bounds {
     }
 
     #[inline(always)]
+    pub fn contains(&self, other: &Self) -> bool {
+        (self.low.cmple(other.low) & self.high.cmpge(other.high)).all()
+    }
+
+    #[inline(always)]
     pub fn size(&self) -> Vec3 {
         self.high - self.low
     }

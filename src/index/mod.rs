@@ -1,19 +1,22 @@
 //! The neighbour index: an R*-tree of packets of nearby points, and the scans that run on it.
 
 mod bounds;
+mod gather;
 mod hilbert;
 mod nearest;
 mod order;
 mod packets;
 mod probe;
 mod query;
+mod row;
 mod scan;
+mod shortlist;
 mod subset;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-pub(crate) use bounds::Bounds;
+pub(crate) use gather::Sieve;
 pub(crate) use nearest::{MOST_NEAREST, Nearest};
 pub(crate) use order::Sorter;
 pub(crate) use packets::{Columns, PACKET, Packet, Site, load};

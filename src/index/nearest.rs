@@ -1,5 +1,6 @@
 //! The k nearest neighbours of eight agents at once.
 
+use super::gather::Sieve;
 use super::packets::PACKET;
 use super::probe::{Filter, Probe, Reach};
 use crate::math::wide::{LANES, greater, keep, lesser, splat};
@@ -83,8 +84,10 @@ impl<S: Simd> Nearest<S> {
             let crush = attempt > ATTEMPTS || too_far == 0.0;
             if crush {
                 probe.gather_window(filter);
-            } else if !probe.try_gather::<DEEP>(Reach { radius, ..reach }, MOST_PACKETS, filter)
-                || probe.candidates().len() > 1 << INDEX_BITS
+            } else if !probe.try_gather::<DEEP>(
+                Sieve::Bodies,
+                (Reach { radius, ..reach }, MOST_PACKETS, filter),
+            ) || probe.candidates().len() > 1 << INDEX_BITS
             {
                 too_far = radius;
                 radius = if too_near > 0.0 {

@@ -95,13 +95,6 @@ impl ColumnsRef<'_> {
         }
     }
 
-    /// The [`PACKET`] vectors from `slot` on.
-    #[inline(always)]
-    pub fn packet(&self, slot: usize) -> Self {
-        let slots = slot..slot + PACKET;
-        Self { x: &self.x[slots.clone()], y: &self.y[slots.clone()], z: &self.z[slots] }
-    }
-
     /// The eight vectors from `slot` on.
     #[inline(always)]
     pub fn load<S: Simd, const DEEP: bool>(&self, simd: S, slot: usize) -> Wide<S, DEEP> {
@@ -231,14 +224,15 @@ impl Packets {
         Bounds { low: Vec3::new(x.0, y.0, z.0), high: Vec3::new(x.1, y.1, z.1) }
     }
 
-    /// The box round a packet's bodies.
+    /// The boxes round a packet's first eight bodies, and round the rest.
     #[inline(always)]
-    pub fn bounds_of<S: Simd>(&self, simd: S, packet: &Packet) -> Bounds {
-        let Range { start, end } = packet.slots();
-        let first = self.bounds_of_lanes(simd, start..end.min(start + LANES));
-        let both =
-            first.union(&self.bounds_of_lanes(simd, start.max(end.saturating_sub(LANES))..end));
-        Bounds { low: both.low - packet.extent, high: both.high + packet.extent }
+    pub fn bounds_of_halves<S: Simd>(&self, simd: S, packet: &Packet) -> [Bounds; 2] {
+        let (Range { start, end }, mut halves) = (packet.slots(), [Bounds::EMPTY; 2]);
+        for (half, start) in halves.iter_mut().zip((start..end).step_by(LANES)) {
+            let centres = self.bounds_of_lanes(simd, start..end.min(start + LANES));
+            *half = Bounds { low: centres.low - packet.extent, high: centres.high + packet.extent };
+        }
+        halves
     }
 }
 

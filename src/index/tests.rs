@@ -185,7 +185,7 @@ fn neither_the_simd_level_nor_the_input_order_changes_a_bit() {
         let baseline = tree_of(layout, &sites, Level::baseline());
         let case = (layout, count);
         assert_eq!(best.packets.sources, baseline.packets.sources, "{case:?}");
-        assert_eq!(best.boxes, baseline.boxes, "{case:?}");
+        assert_eq!(best.halves, baseline.halves, "{case:?}");
         assert_eq!(sums(&best, 3.0), sums(&baseline, 3.0), "{case:?}");
         assert_eq!(nearest(&best, 10, 15.0), nearest(&baseline, 10, 15.0), "{case:?}");
     }

@@ -6,10 +6,11 @@
 use super::bounds::{Bounds, Shape};
 use super::order::Sorter;
 use super::packets::{Packets, Site};
-use crate::math::wide::{LANES, set_bits, splat, with_simd};
-use crate::math::{Space, clone_by_field, refill};
+use super::row::Row;
+use crate::math::wide::{LANES, set_bits, with_simd};
+use crate::math::{Space, clone_by_field, min, set_len};
 use alloc::vec::Vec;
-use fearless_simd::{Level, f32x8, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use glam::Vec3;
 use rstar::{AABB, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
 
@@ -19,44 +20,21 @@ pub(super) type Stack = smallvec::SmallVec<[u32; 64]>;
 /// Marks a child that is a packet; any other is the first row of a node.
 const LEAF: u32 = 1 << 31;
 
-/// Up to eight boxes, by axis. Unused lanes hold [`Bounds::EMPTY`].
+/// Up to eight children of a node.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Row {
-    low: [[f32; LANES]; 3],
-    high: [[f32; LANES]; 3],
-    pub children: [u32; LANES],
-    /// Whether the node goes on in the next row.
+struct Branch {
+    boxes: Row,
+    children: [u32; LANES],
+    /// Whether the node goes on in the next branch.
     continues: bool,
 }
 
-impl Row {
-    pub const EMPTY: Self = Self {
-        low: [[f32::INFINITY; LANES]; 3],
-        high: [[f32::NEG_INFINITY; LANES]; 3],
-        children: [0; LANES],
-        continues: false,
-    };
+impl Branch {
+    const EMPTY: Self = Self { boxes: Row::EMPTY, children: [0; LANES], continues: false };
 
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, child: u32, bounds: &Bounds) {
+    fn set(&mut self, lane: usize, child: u32, bounds: &Bounds) {
         self.children[lane] = child;
-        for axis in 0..3 {
-            self.low[axis][lane] = bounds.low[axis];
-            self.high[axis][lane] = bounds.high[axis];
-        }
-    }
-
-    /// A bit for each box within `reach` of `query` along every axis. Differences are compared,
-    /// as the kernels compare them, so rounding can never lose a neighbour. Heights count only if `DEEP`.
-    #[inline(always)]
-    pub fn near<S: Simd, const DEEP: bool>(&self, simd: S, query: &Bounds, reach: Vec3) -> u64 {
-        let mut near = fearless_simd::mask32x8::splat(simd, true);
-        for axis in 0..2 + usize::from(DEEP) {
-            let beyond = f32x8::load_array(simd, self.low[axis]) - query.high[axis];
-            let before = splat(simd, query.low[axis]) - f32x8::load_array(simd, self.high[axis]);
-            near &= beyond.simd_le(reach[axis]) & before.simd_le(reach[axis]);
-        }
-        near.to_bitmask()
+        self.boxes.set(lane, bounds);
     }
 }
 
@@ -64,9 +42,11 @@ impl Row {
 #[derive(Debug)]
 pub(crate) struct Tree {
     pub packets: Packets,
-    /// One for each packet.
-    pub boxes: Vec<Bounds>,
-    rows: Vec<Row>,
+    /// For each packet, the boxes round its first eight bodies and round the rest.
+    pub(super) halves: Vec<[Bounds; 2]>,
+    rows: Vec<Branch>,
+    /// The least of the packets' extents.
+    pub(super) least_extent: f32,
     pub bounds: Bounds,
     pub shape: Shape,
     /// Whether heights matter. If not, kernels skip them.
@@ -74,13 +54,14 @@ pub(crate) struct Tree {
     pub space: Space,
     pub simd: Level,
 }
-clone_by_field!(Tree { packets, boxes, rows, bounds, shape, deep, space, simd });
+clone_by_field!(Tree { packets, halves, rows, least_extent, bounds, shape, deep, space, simd });
 
 impl Default for Tree {
     fn default() -> Self {
         Self {
             packets: Packets::default(),
-            boxes: Vec::new(),
+            halves: Vec::new(),
+            least_extent: 0.0,
             rows: Vec::new(),
             bounds: Bounds::EMPTY,
             shape: Shape::default(),
@@ -147,22 +128,34 @@ impl Tree {
     /// is asked too little to repay rstar's better division.
     pub(super) fn plant_in_order(&mut self) {
         self.clear_and_measure();
-        self.bounds = self.group(0..self.boxes.len());
+        self.bounds = self.group(0..self.halves.len());
     }
 
     fn clear_and_measure(&mut self) {
-        let (packets, boxes) = (&self.packets, &mut self.boxes);
-        with_simd!(self.simd, simd => measure(simd, packets, boxes));
+        let (packets, halves) = (&self.packets, &mut self.halves);
+        set_len(halves, packets.list.len(), [Bounds::EMPTY; 2]);
+        with_simd!(self.simd, simd => for (halves, packet) in halves.iter_mut().zip(&packets.list) {
+            *halves = packets.bounds_of_halves(simd, packet);
+        });
+        self.least_extent =
+            packets.list.iter().map(|packet| packet.extent).fold(f32::INFINITY, min);
         self.rows.clear();
+    }
+
+    /// The box round a packet's bodies.
+    #[inline(always)]
+    pub fn bounds_of(&self, packet: usize) -> Bounds {
+        let [first, second] = &self.halves[packet];
+        first.union(second)
     }
 
     fn group(&mut self, packets: core::ops::Range<usize>) -> Bounds {
         let (row, mut all) = (self.rows.len(), Bounds::EMPTY);
-        self.rows.push(Row::EMPTY);
+        self.rows.push(Branch::EMPTY);
         let each = LANES.pow(packets.len().saturating_sub(1).max(1).ilog(LANES));
         for (lane, start) in packets.clone().step_by(each).enumerate() {
             let (child, bounds) = match each {
-                1 => (start as u32 | LEAF, self.boxes[start]),
+                1 => (start as u32 | LEAF, self.bounds_of(start)),
                 _ => (self.rows.len() as u32, self.group(start..packets.end.min(start + each))),
             };
             self.rows[row].set(lane, child, &bounds);
@@ -172,9 +165,10 @@ impl Tree {
     }
 
     fn bulk_load<const D: usize>(&mut self, axes: [usize; D]) -> Bounds {
-        let leaves = self.boxes.iter().enumerate().map(|(packet, Bounds { low, high })| Leaf {
-            packet: packet as u32,
-            envelope: AABB::from_corners(axes.map(|a| low[a]), axes.map(|a| high[a])),
+        let leaves = (0..self.halves.len()).map(|packet| {
+            let Bounds { low, high } = self.bounds_of(packet);
+            let envelope = AABB::from_corners(axes.map(|a| low[a]), axes.map(|a| high[a]));
+            Leaf { packet: packet as u32, envelope }
         });
         let tree = RTree::<_, WideNodes>::bulk_load_with_params(leaves.collect());
         self.flatten(tree.root())
@@ -183,12 +177,12 @@ impl Tree {
     fn flatten<const D: usize>(&mut self, node: &ParentNode<Leaf<D>>) -> Bounds {
         let first = self.rows.len();
         let last = first + node.children().len().saturating_sub(1) / LANES;
-        self.rows.resize(last, Row { continues: true, ..Row::EMPTY });
-        self.rows.push(Row::EMPTY);
+        self.rows.resize(last, Branch { continues: true, ..Branch::EMPTY });
+        self.rows.push(Branch::EMPTY);
         let mut all = Bounds::EMPTY;
         for (i, child) in node.children().iter().enumerate() {
             let (child, bounds) = match child {
-                RTreeNode::Leaf(leaf) => (leaf.packet | LEAF, self.boxes[leaf.packet as usize]),
+                RTreeNode::Leaf(leaf) => (leaf.packet | LEAF, self.bounds_of(leaf.packet as usize)),
                 RTreeNode::Parent(parent) => (self.rows.len() as u32, self.flatten(parent)),
             };
             self.rows[first + i / LANES].set(i % LANES, child, &bounds);
@@ -211,7 +205,7 @@ impl Tree {
         let mut next = (!self.rows.is_empty()).then_some(0);
         while let Some(index) = next {
             let row = &self.rows[index as usize];
-            for lane in set_bits(row.near::<S, true>(simd, query, reach)) {
+            for lane in set_bits(row.boxes.near(simd, query, reach)) {
                 let child = row.children[lane % LANES];
                 if child & LEAF == 0 {
                     stack.push(child);
@@ -231,8 +225,7 @@ impl Tree {
         loop {
             let row = &self.rows[index];
             for lane in 0..LANES {
-                let (low, high) =
-                    (Vec3::from(row.low.map(|a| a[lane])), Vec3::from(row.high.map(|a| a[lane])));
+                let Bounds { low, high } = row.boxes.get(lane);
                 let distance = (low - point).max(point - high).max(Vec3::ZERO).length_squared();
                 if distance < best.0 {
                     best = (distance, row.children[lane]);
@@ -264,13 +257,5 @@ impl Tree {
             }
         }
         shifts
-    }
-}
-
-#[inline(always)]
-fn measure<S: Simd>(simd: S, packets: &Packets, boxes: &mut Vec<Bounds>) {
-    refill(boxes, packets.list.iter().map(|_| Bounds::EMPTY));
-    for (bounds, packet) in boxes.iter_mut().zip(&packets.list) {
-        *bounds = packets.bounds_of(simd, packet);
     }
 }

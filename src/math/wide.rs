@@ -5,7 +5,7 @@
 
 use super::Space;
 use core::ops::{Add, Mul, Sub};
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 use glam::Vec3;
 
 /// Agents that a kernel holds at once.
@@ -51,6 +51,28 @@ pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
         mask &= mask.wrapping_sub(1);
         bit
     })
+}
+
+/// For each 8-bit mask, its set bits in order.
+static COMPRESS: [[u32; LANES]; 256] = {
+    let mut table = [[0; LANES]; 256];
+    let mut mask = 0;
+    while mask < 256 {
+        let (mut bits, mut count) = (mask, 0);
+        while bits != 0 {
+            table[mask][count] = (bits as u32).trailing_zeros();
+            (bits, count) = (bits & (bits - 1), count + 1);
+        }
+        mask += 1;
+    }
+    table
+};
+
+/// Writes `first` plus the place of each set bit, and returns how many. It spoils eight items.
+#[inline(always)]
+pub(crate) fn write_set_bits<S: Simd>(simd: S, mask: u8, first: u32, out: &mut [u32]) -> usize {
+    (u32x8::load_array(simd, COMPRESS[usize::from(mask)]) + first).store_slice(&mut out[..LANES]);
+    mask.count_ones() as usize
 }
 
 /// One number from each of eight items.

@@ -1,0 +1,164 @@
+//! The half-packets near a run of queries.
+//!
+//! Neighbouring queries share one list, which saves most descents of the tree and most sorting.
+
+use super::bounds::Bounds;
+use super::packets::Packet;
+use super::probe::{Filter, Reach};
+use super::row::Row;
+use super::tree::{Stack, Tree};
+use crate::math::wide::{LANES, write_set_bits};
+use alloc::vec::Vec;
+use fearless_simd::Simd;
+use glam::Vec3;
+
+/// A shared list may cover this many times the span of the query that asked for it.
+const WIDEST_SPAN: f32 = 6.0;
+/// A shared list of more packets than this is slower to go through than the tree.
+const MOST_PACKETS: usize = 320;
+/// Where reaches vary, a list reaches this much farther than asked, since the next may ask for more.
+const SLACK: f32 = 1.15;
+
+/// Up to eight slots in a row, as the first of them below a bit for each.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Half(u32);
+
+impl Half {
+    const SLOT_BITS: u32 = 24;
+
+    #[inline(always)]
+    fn new(start: u32, members: u32) -> Self {
+        const { assert!(crate::types::MAX_AGENTS <= 1 << Half::SLOT_BITS) };
+        Self(members << Self::SLOT_BITS | start)
+    }
+
+    #[inline(always)]
+    pub fn start(self) -> u32 {
+        self.0 & ((1 << Self::SLOT_BITS) - 1)
+    }
+
+    #[inline(always)]
+    pub fn members(self) -> u8 {
+        (self.0 >> Self::SLOT_BITS) as u8
+    }
+}
+
+/// The queries that a list serves.
+#[derive(Clone, Copy)]
+struct Cover {
+    region: Bounds,
+    reach: Vec3,
+    filter: Filter,
+}
+
+#[derive(Default)]
+pub(super) struct Shortlist {
+    pub stack: Stack,
+    cover: Option<Cover>,
+    /// The last region that held too many packets to share a list.
+    crowded: Option<Bounds>,
+    reaches_vary: bool,
+    packets: Vec<u32>,
+    /// In order, and the boxes round them.
+    halves: Vec<Half>,
+    rows: Vec<Row>,
+    /// Indices into `halves`.
+    near: Vec<u32>,
+}
+
+impl Shortlist {
+    pub fn reset(&mut self) {
+        (self.cover, self.crowded, self.reaches_vary) = (None, None, false);
+    }
+
+    /// The halves of accepted packets whose boxes are within `reach` of `query`, in order; `None` if
+    /// they would fill more than `cap` packets. `ahead` is the box round the queries to come.
+    #[inline(always)]
+    pub fn near<S: Simd, const DEEP: bool>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        [query, ahead]: [&Bounds; 2],
+        (reach, cap, filter): (Reach, usize, Filter),
+    ) -> Option<impl ExactSizeIterator<Item = Half>> {
+        let own = Cover { region: *query, reach: reach.along_axes(), filter };
+        if !self.covers(&own) && !self.share(simd, tree, ahead, own) {
+            self.draw_up(simd, tree, own, cap).then_some(())?;
+        }
+        let (mut count, room) = (0, &mut self.near[..]);
+        for (first, row) in (0..).step_by(LANES).zip(&self.rows) {
+            let near = row.within::<S, DEEP>(simd, query, reach);
+            count += write_set_bits(simd, near, first, &mut room[count..]);
+        }
+        let halves = &self.halves[..];
+        (count.div_ceil(2) <= cap).then(|| room[..count].iter().map(|&i| halves[i as usize]))
+    }
+
+    #[inline(always)]
+    fn covers(&mut self, own: &Cover) -> bool {
+        let Some(cover) = &self.cover else {
+            return false;
+        };
+        self.reaches_vary |= cover.reach != own.reach;
+        cover.region.contains(&own.region)
+            && own.reach.cmple(cover.reach).all()
+            && cover.filter == own.filter
+    }
+
+    /// Draws up a list for all of `ahead`, if that is worth doing.
+    #[inline(always)]
+    fn share<S: Simd>(&mut self, simd: S, tree: &Tree, ahead: &Bounds, own: Cover) -> bool {
+        let span = own.region.size().max_element() + own.reach.x;
+        if ahead.size().max_element() > WIDEST_SPAN * span
+            || self.crowded == Some(*ahead)
+            || !ahead.contains(&own.region)
+        {
+            return false;
+        }
+        let reach = if self.reaches_vary { own.reach * SLACK } else { own.reach };
+        let listed = self.draw_up(simd, tree, Cover { region: *ahead, reach, ..own }, MOST_PACKETS);
+        if !listed {
+            self.crowded = Some(*ahead);
+        }
+        listed
+    }
+
+    /// Returns false if that takes more than `most` packets.
+    #[inline(never)]
+    fn draw_up<S: Simd>(&mut self, simd: S, tree: &Tree, cover: Cover, most: usize) -> bool {
+        let Self { stack, packets, halves, rows, .. } = self;
+        packets.clear();
+        let take = |packet: u32| {
+            if cover.filter.accepts(&tree.packets.list[packet as usize]) {
+                packets.push(packet);
+            }
+            packets.len() <= most
+        };
+        let complete = simd.vectorize(
+            #[inline(always)]
+            || tree.search(simd, &cover.region, cover.reach, stack, take),
+        );
+        self.cover = complete.then_some(cover);
+        if !complete {
+            return false;
+        }
+        packets.sort_unstable();
+        halves.clear();
+        rows.clear();
+        for packets in packets.chunks(LANES / 2) {
+            let (mut row, mut spans) = (Row::EMPTY, [Half::default(); LANES]);
+            for (lane, &packet) in (0..LANES).step_by(2).zip(packets) {
+                let Packet { start, len, .. } = tree.packets.list[packet as usize];
+                let ([first, second], members) = (&tree.halves[packet as usize], (1 << len) - 1);
+                row.set(lane, first);
+                row.set(lane + 1, second);
+                spans[lane] = Half::new(start, members);
+                spans[lane + 1] = Half::new(start + LANES as u32, members >> LANES);
+            }
+            rows.push(row);
+            halves.extend(spans);
+        }
+        self.near.resize(halves.len(), 0);
+        true
+    }
+}
