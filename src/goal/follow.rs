@@ -3,7 +3,7 @@
 use super::{GoalMemory, Intent, Memory, Party, World};
 use crate::avoid::braking_speed;
 use crate::math::{clamp, max, min, unit_and_length, unit_or_zero};
-use crate::types::{Body, Path, Status};
+use crate::types::{Body, PathId, Status};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -44,14 +44,14 @@ pub(crate) struct Waypoints {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PathMemory {
-    pub path: Path,
+    pub path: PathId,
     next: u32,
     /// Where the stretch to the next waypoint began.
     pub from: Vec3,
 }
 
 impl PathMemory {
-    pub fn new(path: Path, from: Vec3) -> Self {
+    pub fn new(path: PathId, from: Vec3) -> Self {
         Self { path, next: 0, from }
     }
 }

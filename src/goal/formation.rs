@@ -2,7 +2,7 @@
 
 use super::{GoalMemory, Intent, Memory, Party, World};
 use crate::math::{direction, flat, max, min, turn_towards, unit_or_zero};
-use crate::types::{Body, Formation, FormationShape, Status};
+use crate::types::{Body, FormationId, FormationShape, Status};
 use alloc::vec::Vec;
 use glam::{Vec2, Vec3};
 
@@ -23,7 +23,7 @@ const CHOICE: usize = 256;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct FormationMemory {
     pub leader: u64,
-    pub formation: Formation,
+    pub formation: FormationId,
     place: u32,
     /// From the leader to its place.
     offset: Vec2,
@@ -32,7 +32,7 @@ pub(crate) struct FormationMemory {
 }
 
 impl FormationMemory {
-    pub fn new(leader: u64, formation: Formation) -> Self {
+    pub fn new(leader: u64, formation: FormationId) -> Self {
         Self { leader, formation, place: UNPLACED, offset: Vec2::ZERO, heading: Vec2::ZERO }
     }
 }

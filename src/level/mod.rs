@@ -64,7 +64,7 @@ pub struct Level {
 /// Names one piece of a [`Level`]. Once the piece is removed, its handle never names another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Piece {
+pub struct PieceId {
     serial: u64,
     /// A hash of the piece as added, which tells apart the handles of two levels.
     check: u64,
@@ -107,7 +107,7 @@ impl Level {
         &mut self,
         a: impl Vector<2>,
         b: impl Vector<2>,
-    ) -> Result<Piece, LevelError> {
+    ) -> Result<PieceId, LevelError> {
         Ok(self.add(Shape::segment(point(a), point(b))?))
     }
 
@@ -127,7 +127,7 @@ impl Level {
     pub fn add_polygon<P: Vector<2>>(
         &mut self,
         corners: impl IntoIterator<Item = P>,
-    ) -> Result<Piece, LevelError> {
+    ) -> Result<PieceId, LevelError> {
         Ok(self.add(Shape::polygon(&mut corners.into_iter().map(point))?))
     }
 
@@ -142,7 +142,11 @@ impl Level {
     ///
     /// # Errors
     /// If a number is NaN or beyond ±1e15, or the radius is negative.
-    pub fn add_circle(&mut self, centre: impl Vector<2>, radius: f32) -> Result<Piece, LevelError> {
+    pub fn add_circle(
+        &mut self,
+        centre: impl Vector<2>,
+        radius: f32,
+    ) -> Result<PieceId, LevelError> {
         Ok(self.add(Shape::circle(point(centre), radius)?))
     }
 
@@ -165,7 +169,7 @@ impl Level {
         &mut self,
         tiles: Tiles,
         mut solid: impl FnMut(usize, usize) -> bool,
-    ) -> Result<Piece, LevelError> {
+    ) -> Result<PieceId, LevelError> {
         let grid = Grid::fill(Shape::check_tiles(tiles)?, &mut solid);
         Ok(self.add(Shape::Tiles(Arc::new(grid))))
     }
@@ -186,7 +190,7 @@ impl Level {
         &mut self,
         min: impl Vector<2>,
         max: impl Vector<2>,
-    ) -> Result<Piece, LevelError> {
+    ) -> Result<PieceId, LevelError> {
         Ok(self.add(Shape::bounds(point(min), point(max))?))
     }
 
@@ -206,7 +210,7 @@ impl Level {
     /// If the piece is not a tile grid of this level, or the tile is outside it.
     pub fn set_tile(
         &mut self,
-        piece: Piece,
+        piece: PieceId,
         column: usize,
         row: usize,
         solid: bool,
@@ -236,7 +240,7 @@ impl Level {
     ///
     /// # Errors
     /// If the piece is not in this level.
-    pub fn remove(&mut self, piece: Piece) -> Result<(), LevelError> {
+    pub fn remove(&mut self, piece: PieceId) -> Result<(), LevelError> {
         if !self.store.pieces.contains_key(&piece) {
             return Err(LevelError::NoSuchPiece);
         }
@@ -244,9 +248,9 @@ impl Level {
         Ok(())
     }
 
-    fn add(&mut self, shape: Shape) -> Piece {
+    fn add(&mut self, shape: Shape) -> PieceId {
         let store = Arc::make_mut(&mut self.store);
-        let piece = Piece { serial: store.serial, check: shape.digest() };
+        let piece = PieceId { serial: store.serial, check: shape.digest() };
         store.serial += 1;
         store.insert(piece, shape);
         piece

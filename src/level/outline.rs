@@ -1,6 +1,6 @@
 //! A level's outlines, for drawing.
 
-use super::{Level, Piece, shape::Shape, wall::Wall};
+use super::{Level, PieceId, shape::Shape, wall::Wall};
 use crate::Vector;
 use alloc::vec::Vec;
 
@@ -26,7 +26,7 @@ impl Level {
     /// assert_eq!(level.outlines(), [(rock, Outline::Circle([1.0, 2.0], 3.0))]);
     /// # Ok::<(), drove::LevelError>(())
     /// ```
-    pub fn outlines<P: Vector<2>>(&self) -> Vec<(Piece, Outline<P>)> {
+    pub fn outlines<P: Vector<2>>(&self) -> Vec<(PieceId, Outline<P>)> {
         let mut outlines = Vec::new();
         self.strokes(&mut |piece, wall| {
             let (a, b) = (P::from(wall.a.into()), P::from(wall.b.into()));
@@ -39,7 +39,7 @@ impl Level {
         outlines
     }
 
-    fn strokes(&self, visit: &mut dyn FnMut(Piece, &Wall)) {
+    fn strokes(&self, visit: &mut dyn FnMut(PieceId, &Wall)) {
         for (&piece, shape) in &self.store.pieces {
             shape.walls(|wall| visit(piece, &wall));
             if let Shape::Tiles(grid) = shape {

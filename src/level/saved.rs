@@ -1,7 +1,7 @@
 //! A level as saved: its pieces alone, checked on loading as they were when added.
 
 use super::tiles::{Grid, Tiles};
-use super::{Level, Piece, shape::Shape, store::Store};
+use super::{Level, PieceId, shape::Shape, store::Store};
 use alloc::{borrow::Cow, sync::Arc, vec::Vec};
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
@@ -18,7 +18,7 @@ enum SavedShape<'a> {
 #[derive(Serialize, Deserialize)]
 struct SavedLevel<'a> {
     serial: u64,
-    pieces: Vec<(Piece, SavedShape<'a>)>,
+    pieces: Vec<(PieceId, SavedShape<'a>)>,
 }
 
 impl<'a> SavedShape<'a> {

@@ -3,7 +3,7 @@
 use super::digest::Digest;
 use super::plane::{Rect, blur, slack};
 use super::wall::{Sweep, Wall};
-use super::{Piece, shape::Shape, tiles::Grid};
+use super::{PieceId, shape::Shape, tiles::Grid};
 use crate::math::min;
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
 use glam::Vec2;
@@ -15,7 +15,7 @@ const FEW_CORNERS: usize = 48;
 #[derive(Clone, Debug, PartialEq)]
 struct Entry<T> {
     bounds: Rect,
-    piece: Piece,
+    piece: PieceId,
     item: T,
 }
 
@@ -46,7 +46,7 @@ fn descend<T>(
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Store {
-    pub pieces: BTreeMap<Piece, Shape>,
+    pub pieces: BTreeMap<PieceId, Shape>,
     /// How many pieces were ever added.
     pub serial: u64,
     /// A sum over the pieces, so it depends on what is here and not on how it came.
@@ -55,12 +55,12 @@ pub(super) struct Store {
     /// Polygons, circles and grids with an open outside.
     solids: RTree<Entry<()>>,
     /// Bounds and enclosed grids. They are solid without end, so no tree can hold them.
-    enclosures: Vec<(Piece, Shape)>,
+    enclosures: Vec<(PieceId, Shape)>,
     open_grids: usize,
 }
 
 impl Store {
-    pub fn insert(&mut self, piece: Piece, shape: Shape) {
+    pub fn insert(&mut self, piece: PieceId, shape: Shape) {
         self.digest = self.digest.wrapping_add(shape.digest());
         shape.walls(|item| self.walls.insert(Entry { bounds: item.bounds(), piece, item }));
         if shape.encloses() {
@@ -72,7 +72,7 @@ impl Store {
         self.pieces.insert(piece, shape);
     }
 
-    pub fn remove(&mut self, piece: Piece) -> Option<Shape> {
+    pub fn remove(&mut self, piece: PieceId) -> Option<Shape> {
         let shape = self.pieces.remove(&piece)?;
         self.digest = self.digest.wrapping_sub(shape.digest());
         shape.walls(|item| {
@@ -85,7 +85,7 @@ impl Store {
         Some(shape)
     }
 
-    pub fn flip_tile(&mut self, piece: Piece, column: usize, row: usize) {
+    pub fn flip_tile(&mut self, piece: PieceId, column: usize, row: usize) {
         // Taken out first, so that the bits are copied only if a clone of the level shares them.
         if let Some(mut shape) = self.remove(piece) {
             if let Shape::Tiles(grid) = &mut shape {
@@ -171,7 +171,7 @@ impl Store {
     /// A digest that, with the walls in `area`, fixes which parts of it are solid. An edit that
     /// changes nothing in `area` seldom changes it.
     pub fn cover_digest(&self, area: Rect) -> u64 {
-        let digest = |piece: Piece, shape: &Shape| match shape {
+        let digest = |piece: PieceId, shape: &Shape| match shape {
             // One tile fixes the rest, as every face between solid and open is a wall.
             Shape::Tiles(grid) => Digest(grid.frame).word(grid.covers(area.low).into()).0,
             _ => piece.check,

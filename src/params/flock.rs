@@ -108,17 +108,17 @@ impl FlockParams {
 /// their alignment radius.
 impl SteeringParams {
     /// A flock that stays in one place, each going its own way, like gnats.
-    pub fn swarm(radius: f32, max_speed: f32) -> Self {
+    pub fn flock_swarm(radius: f32, max_speed: f32) -> Self {
         Self::zoned(radius, max_speed, 1.0)
     }
 
     /// A flock that circles an empty core, like barracuda.
-    pub fn mill(radius: f32, max_speed: f32) -> Self {
+    pub fn flock_mill(radius: f32, max_speed: f32) -> Self {
         Self::zoned(radius, max_speed, 2.0)
     }
 
     /// A flock that travels as one, like herring.
-    pub fn school(radius: f32, max_speed: f32) -> Self {
+    pub fn flock_school(radius: f32, max_speed: f32) -> Self {
         Self::zoned(radius, max_speed, 18.0)
     }
 

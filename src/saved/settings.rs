@@ -10,9 +10,9 @@ pub(super) type Base = fn(f32, f32) -> SteeringParams;
 pub(super) const BASES: &[(&str, Base)] = &[
     ("new", SteeringParams::new),
     ("classic", SteeringParams::classic),
-    ("swarm", SteeringParams::swarm),
-    ("mill", SteeringParams::mill),
-    ("school", SteeringParams::school),
+    ("flock_swarm", SteeringParams::flock_swarm),
+    ("flock_mill", SteeringParams::flock_mill),
+    ("flock_school", SteeringParams::flock_school),
 ];
 
 /// What a file gives for a setting. Binary formats hold these, so add variants only at the end.

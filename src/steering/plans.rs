@@ -3,7 +3,7 @@
 use super::Steering;
 use crate::goal::follow::Waypoints;
 use crate::goal::{check_path, check_shape};
-use crate::types::{Error, Formation, FormationShape, Kind, Path, Vector, widen};
+use crate::types::{Error, FormationId, FormationShape, Kind, PathId, Vector, widen};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
@@ -26,7 +26,7 @@ impl<V> Steering<V> {
     pub fn add_path<const N: usize>(
         &mut self,
         waypoints: impl IntoIterator<Item = impl Borrow<V>>,
-    ) -> Result<Path, Error>
+    ) -> Result<PathId, Error>
     where
         V: Vector<N>,
     {
@@ -43,7 +43,7 @@ impl<V> Steering<V> {
     pub fn add_loop<const N: usize>(
         &mut self,
         waypoints: impl IntoIterator<Item = impl Borrow<V>>,
-    ) -> Result<Path, Error>
+    ) -> Result<PathId, Error>
     where
         V: Vector<N>,
     {
@@ -53,17 +53,17 @@ impl<V> Steering<V> {
         )
     }
 
-    fn add_waypoints(&mut self, points: Vec<Vec3>, looped: bool) -> Result<Path, Error> {
+    fn add_waypoints(&mut self, points: Vec<Vec3>, looped: bool) -> Result<PathId, Error> {
         let (path, config) = (Waypoints { points, looped }, &mut self.core.config);
         check_path(&path)?;
         let serial = config.next_serial()?;
         Arc::make_mut(&mut config.plans).paths.insert(serial, Arc::new(path));
-        Ok(Path(serial))
+        Ok(PathId(serial))
     }
 
     /// Drops a path; those on it report [`Status::NoTarget`](crate::Status::NoTarget). Returns
     /// whether it was there.
-    pub fn remove_path(&mut self, path: Path) -> bool {
+    pub fn remove_path(&mut self, path: PathId) -> bool {
         Arc::make_mut(&mut self.core.config.plans).paths.remove(&path.0).is_some()
     }
 
@@ -83,16 +83,16 @@ impl<V> Steering<V> {
     ///
     /// # Errors
     /// [`Error::InvalidParam`] for a bad spacing or offset, or no offsets at all.
-    pub fn add_formation(&mut self, shape: FormationShape) -> Result<Formation, Error> {
+    pub fn add_formation(&mut self, shape: FormationShape) -> Result<FormationId, Error> {
         check_shape(&shape)?;
         let serial = self.core.config.next_serial()?;
         Arc::make_mut(&mut self.core.config.plans).formations.insert(serial, shape);
-        Ok(Formation(serial))
+        Ok(FormationId(serial))
     }
 
     /// Drops a formation; its members report [`Status::NoTarget`](crate::Status::NoTarget).
     /// Returns whether it was there.
-    pub fn remove_formation(&mut self, formation: Formation) -> bool {
+    pub fn remove_formation(&mut self, formation: FormationId) -> bool {
         Arc::make_mut(&mut self.core.config.plans).formations.remove(&formation.0).is_some()
     }
 

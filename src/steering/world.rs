@@ -3,7 +3,7 @@
 use super::Steering;
 use crate::level::{Level, Solid};
 use crate::params::Rule;
-use crate::types::{Error, Obstacle, Vector, widen};
+use crate::types::{Error, ObstacleId, Vector, widen};
 use glam::Vec3;
 
 /// The corners of a box, checked.
@@ -106,14 +106,14 @@ impl<V> Steering<V> {
     }
 
     /// Takes away a sphere or box. Returns whether it was there.
-    pub fn remove_obstacle(&mut self, obstacle: Obstacle) -> bool {
+    pub fn remove_obstacle(&mut self, obstacle: ObstacleId) -> bool {
         self.core.config.airspace.remove(obstacle.0)
     }
 
-    fn add_solid(&mut self, solid: Solid) -> Result<Obstacle, Error> {
+    fn add_solid(&mut self, solid: Solid) -> Result<ObstacleId, Error> {
         let serial = self.core.config.next_serial()?;
         self.core.config.airspace.insert(serial, solid);
-        Ok(Obstacle(serial))
+        Ok(ObstacleId(serial))
     }
 }
 
@@ -130,7 +130,7 @@ impl<V: Vector<3>> Steering<V> {
     ///
     /// # Errors
     /// [`Error::InvalidParam`] for a bad centre or radius.
-    pub fn add_sphere(&mut self, centre: V, radius: f32) -> Result<Obstacle, Error> {
+    pub fn add_sphere(&mut self, centre: V, radius: f32) -> Result<ObstacleId, Error> {
         let centre = widen(centre);
         Rule::check_point("sphere centre", centre)?;
         Rule::Size.check("sphere radius", radius)?;
@@ -148,7 +148,7 @@ impl<V: Vector<3>> Steering<V> {
     ///
     /// # Errors
     /// [`Error::InvalidParam`] unless `max` is above `min` on every axis.
-    pub fn add_box(&mut self, min: V, max: V) -> Result<Obstacle, Error> {
+    pub fn add_box(&mut self, min: V, max: V) -> Result<ObstacleId, Error> {
         let [low, high] = corners(["box min", "box max"], widen(min), widen(max), 3)?;
         self.add_solid(Solid { low, high, radius: 0.0 })
     }

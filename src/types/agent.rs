@@ -1,6 +1,6 @@
 //! One agent, as the game sees it this frame.
 
-use super::{Formation, Kind, Path, Up, Vector};
+use super::{FormationId, Kind, PathId, Up, Vector};
 use glam::Vec3;
 
 /// One agent in one frame: where it is and what it wants. Make it afresh for every step.
@@ -51,8 +51,8 @@ pub(crate) enum Goal<V> {
     Flee(u64),
     Wander,
     Follow(u64),
-    FollowPath(Path),
-    InFormation(u64, Formation),
+    FollowPath(PathId),
+    InFormation(u64, FormationId),
     MoveTo(V),
     MoveAt(V),
 }
@@ -174,14 +174,14 @@ impl<V> Agent<V> {
     /// Goal: go from waypoint to waypoint, starting with the first. Its destination is the next one.
     /// See [`Steering::add_path`](crate::Steering::add_path).
     #[inline]
-    pub fn follow_path(self, path: Path) -> Self {
+    pub fn follow_path(self, path: PathId) -> Self {
         Self { goal: Goal::FollowPath(path), ..self }
     }
 
     /// Goal: hold a place in a formation on the agent with this id.
     /// See [`Steering::add_formation`](crate::Steering::add_formation).
     #[inline]
-    pub fn in_formation(self, leader_id: u64, formation: Formation) -> Self {
+    pub fn in_formation(self, leader_id: u64, formation: FormationId) -> Self {
         Self { goal: Goal::InFormation(leader_id, formation), ..self }
     }
 

@@ -25,16 +25,16 @@ impl Kind {
 /// A path stored by [`Steering::add_path`](crate::Steering::add_path). No two are ever the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Path(pub(crate) u32);
+pub struct PathId(pub(crate) u32);
 
 /// A shape stored by [`Steering::add_formation`](crate::Steering::add_formation).
 /// No two are ever the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Formation(pub(crate) u32);
+pub struct FormationId(pub(crate) u32);
 
 /// A [sphere](crate::Steering::add_sphere) or [box](crate::Steering::add_box) in the way of fliers.
 /// No two are ever the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Obstacle(pub(crate) u32);
+pub struct ObstacleId(pub(crate) u32);

@@ -18,7 +18,7 @@ pub(crate) use body::Body;
 pub use counters::Counters;
 pub use error::Error;
 pub use explanation::{Explanation, Mark, Neighbour, Subject, Term};
-pub use handles::{Formation, Kind, Obstacle, Path};
+pub use handles::{FormationId, Kind, ObstacleId, PathId};
 pub use level_error::LevelError;
 pub use moves::{BadField, Move, Status};
 pub use shape::FormationShape;

@@ -63,7 +63,7 @@ fn a_flock_comes_into_soft_bounds_and_none_clings_to_an_edge() {
 
 #[test]
 fn a_school_that_turns_slowly_swings_out_by_less_than_its_turning_radius() {
-    let params = SteeringParams::school(0.5, 3.0);
+    let params = SteeringParams::flock_school(0.5, 3.0);
     let most = HALF + params.max_speed / params.motion.max_turn_rate.unwrap();
     let near =
         |positions: &[Vec3]| assert!(positions.iter().all(|at| at.abs().max_element() < most));

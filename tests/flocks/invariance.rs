@@ -45,7 +45,7 @@ fn starlings(radius: f32, max_speed: f32) -> SteeringParams {
 }
 
 const TUNINGS: [fn(f32, f32) -> SteeringParams; 3] =
-    [SteeringParams::new, starlings, SteeringParams::mill];
+    [SteeringParams::new, starlings, SteeringParams::flock_mill];
 
 #[test]
 fn the_order_of_the_input_changes_no_bit() {

@@ -22,9 +22,9 @@ enum State {
 type Preset = fn(f32, f32) -> SteeringParams;
 
 const PRESETS: [(State, Preset); 3] = [
-    (State::Swarm, SteeringParams::swarm),
-    (State::Mill, SteeringParams::mill),
-    (State::School, SteeringParams::school),
+    (State::Swarm, SteeringParams::flock_swarm),
+    (State::Mill, SteeringParams::flock_mill),
+    (State::School, SteeringParams::flock_school),
 ];
 
 fn state((p, m): (f32, f32)) -> State {
@@ -105,7 +105,7 @@ fn the_presets_hold_for_other_counts_units_and_speeds() {
 fn a_group_remembers_whether_it_milled_or_schooled() {
     const RADII: [f32; 7] = [1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 6.0];
     const SEEDS: u64 = 4;
-    let mut params = SteeringParams::mill(COUZIN.radius, COUZIN.speed);
+    let mut params = SteeringParams::flock_mill(COUZIN.radius, COUZIN.speed);
     (params.flock.cohesion_radius, params.flock.view_angle) = (14.0, 0.75 * TAU);
     let mut orders = [[Vec2::ZERO; RADII.len()]; 2];
     for seed in 0..SEEDS {

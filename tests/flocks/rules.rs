@@ -122,7 +122,7 @@ fn a_flock_keeps_between_its_least_and_top_speeds() {
 
 #[test]
 fn a_flock_spawned_on_one_point_spreads_out() {
-    for params in [bird(), ghost(), SteeringParams::school(0.5, 3.0)] {
+    for params in [bird(), ghost(), SteeringParams::flock_school(0.5, 3.0)] {
         let mut sky = Sky::<3>::new(params, [Vec3::ZERO; 40]);
         sky.flock(8.0);
         assert!(sky.closest() > 0.3, "{}", sky.closest());

@@ -1,7 +1,7 @@
 //! Spheres and boxes are never entered, and are got round.
 
 use crate::sky::{Sky, bird, ghost, in_ball};
-use drove::{Agent, Obstacle, SteeringParams};
+use drove::{Agent, ObstacleId, SteeringParams};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
@@ -16,7 +16,7 @@ enum Solid {
 }
 
 impl Solid {
-    fn add_to(self, sky: &mut Sky<3>) -> Obstacle {
+    fn add_to(self, sky: &mut Sky<3>) -> ObstacleId {
         let steering = &mut sky.steering;
         match self {
             Self::Sphere(centre, radius) => steering.add_sphere(centre.into(), radius),

@@ -1,13 +1,13 @@
 //! The level changes under a crowd.
 
 use crate::yard::*;
-use drove::{Agent, Piece, Status};
+use drove::{Agent, PieceId, Status};
 use glam::{Vec2, vec2};
 
 const BEYOND: Vec2 = vec2(9.0, 0.0);
 
 /// Two rooms, and a shut door between them from y = `sill` up.
-fn two_rooms(count: usize, sill: f32) -> (Yard, Piece) {
+fn two_rooms(count: usize, sill: f32) -> (Yard, PieceId) {
     let mut yard = Yard::new(crowd(count, [-8.0, 0.0]));
     yard.enclose(16.0);
     yard.block([0.0, -16.0], [0.5, sill]);

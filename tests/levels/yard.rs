@@ -1,6 +1,6 @@
 //! A game loop that fails as soon as a body enters a wall, judged by geometry of its own.
 
-use drove::{Agent, Move, Piece, Status, Steering, SteeringParams, Tiles};
+use drove::{Agent, Move, PieceId, Status, Steering, SteeringParams, Tiles};
 use glam::{Vec2, vec2};
 
 pub const RADIUS: f32 = 0.5;
@@ -95,7 +95,7 @@ pub struct Yard {
     /// The length of the way that each has walked.
     pub walked: Vec<f32>,
     pub attacks: usize,
-    solids: Vec<(Piece, Solid)>,
+    solids: Vec<(PieceId, Solid)>,
 }
 
 impl Yard {
@@ -120,7 +120,7 @@ impl Yard {
         }
     }
 
-    pub fn add(&mut self, solid: Solid) -> Piece {
+    pub fn add(&mut self, solid: Solid) -> PieceId {
         let level = self.steering.level_mut();
         let piece = match &solid {
             Solid::Disc(centre, radius) => level.add_circle(*centre, *radius),
@@ -133,15 +133,15 @@ impl Yard {
         piece
     }
 
-    pub fn block(&mut self, low: impl Into<Vec2>, high: impl Into<Vec2>) -> Piece {
+    pub fn block(&mut self, low: impl Into<Vec2>, high: impl Into<Vec2>) -> PieceId {
         self.add(Solid::Polygon(rectangle(low, high).into()))
     }
 
-    pub fn segment(&mut self, a: impl Into<Vec2>, b: impl Into<Vec2>) -> Piece {
+    pub fn segment(&mut self, a: impl Into<Vec2>, b: impl Into<Vec2>) -> PieceId {
         self.add(Solid::Polygon(vec![a.into(), b.into()]))
     }
 
-    pub fn disc(&mut self, centre: impl Into<Vec2>, radius: f32) -> Piece {
+    pub fn disc(&mut self, centre: impl Into<Vec2>, radius: f32) -> PieceId {
         self.add(Solid::Disc(centre.into(), radius))
     }
 
@@ -156,7 +156,7 @@ impl Yard {
         side: usize,
         origin: Vec2,
         solid: impl Fn(usize, usize) -> bool,
-    ) -> Piece {
+    ) -> PieceId {
         let tiles = Tiles::new(side, side, 1.0).with_origin(origin);
         let piece = self.steering.level_mut().add_tiles(tiles, &solid).unwrap();
         for tile in (0..side * side).filter(|tile| solid(tile % side, tile / side)) {
@@ -167,7 +167,7 @@ impl Yard {
         piece
     }
 
-    pub fn remove(&mut self, piece: Piece) {
+    pub fn remove(&mut self, piece: PieceId) {
         self.steering.level_mut().remove(piece).unwrap();
         self.solids.retain(|(other, _)| *other != piece);
     }

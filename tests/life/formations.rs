@@ -3,7 +3,7 @@
 use crate::support::scene::block;
 use crate::world::*;
 use crate::{add_box, seeded};
-use drove::{Agent, Formation, FormationShape, Status, Steering, SteeringParams, Up};
+use drove::{Agent, FormationId, FormationShape, Status, Steering, SteeringParams, Up};
 use glam::{Vec2, Vec3, vec2};
 
 const SPACING: f32 = 1.5;
@@ -11,7 +11,7 @@ const SPACING: f32 = 1.5;
 /// Agent 0 leads from the origin, and the rest start in a block behind it.
 struct Squad {
     world: World,
-    formation: Formation,
+    formation: FormationId,
     metre: f32,
     fallen: Vec<u64>,
 }

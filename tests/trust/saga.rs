@@ -5,8 +5,8 @@
 #![allow(dead_code)]
 
 use drove::{
-    Agent, Formation, FormationShape, Kind, Move, Navigator, Obstacle, Path, Piece, Steering,
-    SteeringParams, Tiles,
+    Agent, FormationId, FormationShape, Kind, Move, Navigator, ObstacleId, PathId, PieceId,
+    Steering, SteeringParams, Tiles,
 };
 
 pub type Point = [f32; 3];
@@ -40,12 +40,12 @@ pub struct Props {
     pub bird: Kind,
     pub fish: Kind,
     pub zombie: Kind,
-    pub road: Path,
-    pub beat: Path,
-    pub wedge: Formation,
-    pub door: Piece,
-    pub maze: Piece,
-    pub balloon: Obstacle,
+    pub road: PathId,
+    pub beat: PathId,
+    pub wedge: FormationId,
+    pub door: PieceId,
+    pub maze: PieceId,
+    pub balloon: ObstacleId,
 }
 
 impl Props {
@@ -72,7 +72,7 @@ impl Props {
             duellist: steering.add_kind(duellist)?,
             deer: steering.add_kind(deer)?,
             bird: steering.add_kind(bird)?,
-            fish: steering.add_kind(SteeringParams::school(0.3, 3.0))?,
+            fish: steering.add_kind(SteeringParams::flock_school(0.3, 3.0))?,
             zombie: steering.add_kind(SteeringParams::classic(0.4, 2.0))?,
             road: steering.add_path([[0.0, 0.0, 20.0], [20.0, 0.0, 20.0], [25.0, 0.0, -20.0]])?,
             beat: steering.add_loop([[0.0, 0.0, -5.0], [-12.0, 0.0, 0.0], [-4.0, 0.0, 12.0]])?,

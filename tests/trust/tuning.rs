@@ -49,7 +49,10 @@ fn an_empty_file_is_the_default() {
 #[test]
 fn a_base_names_the_tuning_to_start_from() {
     assert_eq!(from_toml("radius = 40\nbase = 'classic'"), Ok(SteeringParams::classic(40.0, 4.0)));
-    assert_eq!(from_ron(r#"(base: "school", max_speed: 2)"#), Ok(SteeringParams::school(0.4, 2.0)));
+    assert_eq!(
+        from_ron(r#"(base: "flock_school", max_speed: 2)"#),
+        Ok(SteeringParams::flock_school(0.4, 2.0))
+    );
 }
 
 #[test]
@@ -88,7 +91,7 @@ fn a_misspelt_key_or_a_bad_value_is_named_in_full() {
 
 #[test]
 fn saved_tuning_loads_back_equal() {
-    let mut fussy = SteeringParams::mill(0.123_456_79, 1e-7);
+    let mut fussy = SteeringParams::flock_mill(0.123_456_79, 1e-7);
     fussy.fear.layers = u32::MAX;
     for params in [ogre(), fussy, SteeringParams::classic(1e9, 0.0)] {
         assert_eq!(from_toml(&toml::to_string(&params).unwrap()), Ok(params));

@@ -1,6 +1,6 @@
 //! The six scenes: the level, the tuning and the goal of each.
 
-use drove::{Agent, Formation, Level, LevelError, Piece, SteeringParams, Tiles};
+use drove::{Agent, FormationId, Level, LevelError, PieceId, SteeringParams, Tiles};
 use macroquad::prelude::{Vec2, vec2};
 
 pub const PLAYER: u64 = 0;
@@ -84,7 +84,7 @@ impl Scene {
         params
     }
 
-    pub fn goal(self, agent: Agent<Vec2>, formation: Formation) -> Agent<Vec2> {
+    pub fn goal(self, agent: Agent<Vec2>, formation: FormationId) -> Agent<Vec2> {
         match self {
             Self::Horde | Self::Siege | Self::Dungeon => agent.chase(PLAYER),
             Self::Herd => agent.herd(),
@@ -94,7 +94,7 @@ impl Scene {
     }
 
     /// Fills a level, and returns its tile grid if it has one.
-    pub fn build(self, level: &mut Level) -> Result<Option<Piece>, LevelError> {
+    pub fn build(self, level: &mut Level) -> Result<Option<PieceId>, LevelError> {
         match self {
             Self::Horde | Self::Herd => {
                 for (x, y, radius) in [(-5.0, -3.0, 2.0), (8.0, 4.0, 2.6), (-9.0, 7.0, 1.3)] {

@@ -3,7 +3,8 @@
 use crate::host;
 use crate::scene::{ARENA, PLAYER, PREDATOR, RADIUS, Scene};
 use drove::{
-    Agent, Error, Formation, FormationShape, Kind, Outline, Piece, Status, Steering, SteeringParams,
+    Agent, Error, FormationId, FormationShape, Kind, Outline, PieceId, Status, Steering,
+    SteeringParams,
 };
 use macroquad::prelude::Vec2;
 
@@ -29,14 +30,14 @@ pub struct World {
     /// A body's id is its place here, so the player comes first.
     pub bodies: Vec<Body>,
     /// The walls that can be erased, which is all but the dungeon's tiles.
-    pub walls: Vec<(Piece, Outline<Vec2>)>,
+    pub walls: Vec<(PieceId, Outline<Vec2>)>,
     /// Where the mouse has sent the player, if it has.
     pub order: Option<Vec2>,
     /// The place in `SHAPES` of the shape that a squad holds.
     pub shape: usize,
-    formations: [Formation; SHAPES.len()],
+    formations: [FormationId; SHAPES.len()],
     player_kind: Kind,
-    tiles: Option<Piece>,
+    tiles: Option<PieceId>,
     tour_stop: usize,
 }
 

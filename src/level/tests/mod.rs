@@ -54,8 +54,8 @@ fn random_level(seed: u64, scale: f32) -> Level {
 }
 
 /// The distance to the nearest of `outlines`, worked out apart from the level's own geometry.
-fn brute_clearance(outlines: &[(Piece, Outline<Vec2>)], p: Vec2) -> f32 {
-    let distance = |(_, outline): &(Piece, Outline<Vec2>)| match *outline {
+fn brute_clearance(outlines: &[(PieceId, Outline<Vec2>)], p: Vec2) -> f32 {
+    let distance = |(_, outline): &(PieceId, Outline<Vec2>)| match *outline {
         Outline::Line(a, b) => {
             let t = ((p - a).dot(b - a) / (b - a).length_squared().max(1e-20)).clamp(0.0, 1.0);
             p.distance_squared(a + (b - a) * t)

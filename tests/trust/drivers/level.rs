@@ -1,7 +1,7 @@
 //! Builds, edits and questions a level.
 
 use super::{assert_finite, draw::Draw};
-use drove::{Level, Outline, Piece, Tiles};
+use drove::{Level, Outline, PieceId, Tiles};
 
 pub fn drive(bytes: &[u8]) {
     let (draw, mut level, mut pieces) = (&mut Draw::new(bytes), Level::new(), Vec::new());
@@ -26,7 +26,7 @@ pub fn drive(bytes: &[u8]) {
 }
 
 /// Makes one change, which may be refused. `pieces` keeps stale handles too.
-pub fn edit(draw: &mut Draw, level: &mut Level, pieces: &mut Vec<Piece>) {
+pub fn edit(draw: &mut Draw, level: &mut Level, pieces: &mut Vec<PieceId>) {
     let added = match (draw.below(8), draw.any_of(pieces)) {
         (0, Some(piece)) => return drop(level.remove(piece)),
         (1, Some(piece)) => {

@@ -2,8 +2,8 @@
 
 use super::{draw::Draw, level, pure};
 use drove::{
-    Agent, Formation, FormationShape, Kind, Move, Navigator, Obstacle, Path, Piece, Steering,
-    SteeringParams, Up,
+    Agent, FormationId, FormationShape, Kind, Move, Navigator, ObstacleId, PathId, PieceId,
+    Steering, SteeringParams, Up,
 };
 
 const MOST_AGENTS: usize = 48;
@@ -18,7 +18,7 @@ pub fn drive(bytes: &[u8]) {
     }
 }
 
-fn add_obstacle(draw: &mut Draw, steering: &mut Steering<[f32; 3]>) -> Option<Obstacle> {
+fn add_obstacle(draw: &mut Draw, steering: &mut Steering<[f32; 3]>) -> Option<ObstacleId> {
     if draw.flag() {
         steering.add_sphere(draw.point(), draw.length()).ok()
     } else {
@@ -26,7 +26,7 @@ fn add_obstacle(draw: &mut Draw, steering: &mut Steering<[f32; 3]>) -> Option<Ob
     }
 }
 
-type AddObstacle<const N: usize> = fn(&mut Draw, &mut Steering<[f32; N]>) -> Option<Obstacle>;
+type AddObstacle<const N: usize> = fn(&mut Draw, &mut Steering<[f32; N]>) -> Option<ObstacleId>;
 
 struct Game<const N: usize> {
     steering: Steering<[f32; N]>,
@@ -34,10 +34,10 @@ struct Game<const N: usize> {
     earlier: Steering<[f32; N]>,
     roles: Vec<Role<N>>,
     kinds: Vec<Kind>,
-    paths: Vec<Path>,
-    formations: Vec<Formation>,
-    obstacles: Vec<Obstacle>,
-    pieces: Vec<Piece>,
+    paths: Vec<PathId>,
+    formations: Vec<FormationId>,
+    obstacles: Vec<ObstacleId>,
+    pieces: Vec<PieceId>,
 }
 
 /// An agent, as a function of where it has got to.
@@ -229,8 +229,12 @@ fn shape(draw: &mut Draw) -> FormationShape {
 }
 
 fn tuning(draw: &mut Draw) -> SteeringParams {
-    let bases =
-        [SteeringParams::new, SteeringParams::new, SteeringParams::classic, SteeringParams::mill];
+    let bases = [
+        SteeringParams::new,
+        SteeringParams::new,
+        SteeringParams::classic,
+        SteeringParams::flock_mill,
+    ];
     let mut params = draw.pick(&bases)(draw.length(), draw.length());
     let SteeringParams {
         height,
