@@ -1,9 +1,9 @@
 //! The neighbour index, as a game sees it.
 
 use crate::behaviour::{Sums, SumsKernel};
-use crate::index::{Columns, Filter, Reach, Scanner, Site, Sorter, Tree};
-use crate::math::{MAX_LENGTH, all_in_range, clamp, set_len};
-use crate::types::{Error, MAX_AGENTS, Up, Vector};
+use crate::index::{Columns, Filter, Reach, Scanner, Search, Sorter, Tree};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, refill};
+use crate::types::{Error, MAX_AGENTS, Site, Up, Vector};
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::fmt;
@@ -51,18 +51,32 @@ pub(crate) struct Points {
     /// In the order given, those left out of the tree included.
     pub ids: Vec<u64>,
     pub skipped: Vec<u64>,
+    /// Working memory, for a world that wraps.
+    folded: Vec<Site>,
 }
-crate::math::clone_by_field!(Points { tree, ids, skipped });
+
+impl Clone for Points {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.tree.clone_from(&source.tree);
+        self.ids.clone_from(&source.ids);
+        self.skipped.clone_from(&source.skipped);
+    }
+}
 
 #[derive(Default)]
 struct Scratch {
     ids: Vec<u64>,
     sites: Vec<Site>,
     sorter: Sorter,
-    scanner: Scanner,
+    scanner: Scanner<Sums>,
     given: Vec<Vec3>,
     velocities: Columns,
-    sums: Vec<Sums>,
 }
 
 impl<V> NeighbourIndex<V> {
@@ -70,15 +84,12 @@ impl<V> NeighbourIndex<V> {
     pub(crate) fn shift(&mut self, offset: Vec3) {
         let Scratch { sites, sorter, .. } = &mut self.scratch;
         let packets = &self.points.tree.packets;
-        sites.clear();
-        sites.extend((0..packets.len()).map(|slot| Site {
-            position: crate::math::shifted(packets.positions.at(slot), offset),
-            extent: 0.0,
-            source: packets.sources[slot],
-        }));
-        let skipped = core::mem::take(&mut self.points.skipped);
-        self.points.rebuild(sites, false, sorter);
-        self.points.skipped = skipped;
+        refill(sites, self.points.ids.iter().map(|_| Site::new(Vec3::NAN, 0)));
+        for (slot, &source) in packets.sources.iter().enumerate() {
+            sites[source as usize].position =
+                crate::math::shifted(packets.positions.at(slot), offset);
+        }
+        self.points.rebuild_bare(sites, sorter);
     }
 
     /// An empty index.
@@ -127,15 +138,11 @@ impl<V> NeighbourIndex<V> {
             if ids.len() == MAX_AGENTS {
                 return Err(Error::TooManyAgents { limit: MAX_AGENTS });
             }
-            sites.push(Site {
-                position: self.up.inward(position),
-                extent: 0.0,
-                source: ids.len() as u32,
-            });
+            sites.push(Site::new(self.up.inward(position), 0));
             ids.push(id);
         }
         core::mem::swap(ids, &mut self.points.ids);
-        self.points.rebuild(sites, false, sorter);
+        self.points.rebuild_bare(sites, sorter);
         Ok(())
     }
 
@@ -184,61 +191,68 @@ impl<V> NeighbourIndex<V> {
         let velocities = velocities.into_iter().take(self.points.ids.len());
         scratch.given.clear();
         scratch.given.extend(velocities.map(|velocity| up.inward(*velocity.borrow())));
-        scratch.scan(&mut self.points.tree, radius);
-        for (slot, (sums, &source)) in
-            scratch.sums.iter().zip(&self.points.tree.packets.sources).enumerate()
-        {
-            let count = sums.count.saturating_sub(1);
-            let share = if count > 0 { 1.0 / count as f32 } else { 0.0 };
-            let around = Neighbourhood {
-                count,
-                separation: up.outward(sums.separation),
-                mean_offset: up.outward(sums.offset * share),
-                mean_velocity: up.outward((sums.velocity - scratch.velocities.at(slot)) * share),
-            };
-            each(source as usize, around);
-        }
+        scratch.scan(&mut self.points.tree, radius, &mut |sources, sums| {
+            for (&source, sums) in sources.iter().zip(sums) {
+                let around = Neighbourhood {
+                    count: sums.count.saturating_sub(1),
+                    separation: up.outward(sums.separation),
+                    mean_offset: up.outward(sums.offset),
+                    mean_velocity: up.outward(sums.velocity),
+                };
+                each(source as usize, around);
+            }
+        });
     }
 }
 
 impl Points {
     /// Indexes those `sites` whose positions are in range. There is one for each id.
-    pub fn rebuild(&mut self, sites: &mut Vec<Site>, walkers_only: bool, sorter: &mut Sorter) {
+    pub fn rebuild<'a>(
+        &'a mut self,
+        mut sites: &'a [Site],
+        extent: impl Fn(usize) -> f32 + Sync,
+        walkers_only: bool,
+        sorter: &mut Sorter,
+    ) {
+        let (space, usable) = (self.tree.space, |site: &Site| all_in_range(site.position));
+        if space.wraps() {
+            let fold = |site: &Site| {
+                if usable(site) { Site::new(space.fold(site.position), 0) } else { *site }
+            };
+            refill(&mut self.folded, sites.iter().map(fold));
+            sites = &self.folded;
+        }
+        self.tree.rebuild((sites, &self.ids), extent, walkers_only, sorter);
         self.skipped.clear();
-        if !sites.iter().fold(true, |all, site| all & all_in_range(site.position)) {
-            let bad = sites.iter().filter(|site| !all_in_range(site.position));
-            self.skipped.extend(bad.map(|site| self.ids[site.source as usize]));
-            sites.retain(|site| all_in_range(site.position));
+        if self.tree.packets.len() < sites.len() {
+            let bad = sites.iter().zip(&self.ids).filter(|(site, _)| !usable(site));
+            self.skipped.extend(bad.map(|(_, &id)| id));
         }
-        if self.tree.space.wraps() {
-            sites.iter_mut().for_each(|site| site.position = self.tree.space.fold(site.position));
-        }
-        self.tree.rebuild(sites, &self.ids, walkers_only, sorter);
+    }
+
+    fn rebuild_bare(&mut self, sites: &[Site], sorter: &mut Sorter) {
+        self.rebuild(sites, |_| 0.0, false, sorter);
     }
 }
 
 impl Scratch {
-    fn scan(&mut self, tree: &mut Tree, radius: f32) {
-        let mut climbs = false;
-        self.velocities.fill(tree.packets.sources.iter().map(|&source| {
-            let velocity = self
-                .given
-                .get(source as usize)
-                .copied()
-                .filter(|&v| all_in_range(v))
-                .unwrap_or_default();
-            climbs |= velocity.z != 0.0;
-            velocity
-        }));
-        tree.deep |= climbs;
+    /// Hands `take` the sources of some points, and the sums of each.
+    fn scan(&mut self, tree: &mut Tree, radius: f32, take: &mut dyn FnMut(&[u32], &[Sums])) {
+        let sources = &tree.packets.sources;
+        self.velocities.fill(sources.len(), |slot| {
+            let given = self.given.get(sources[slot] as usize);
+            given.copied().filter(|&velocity| all_in_range(velocity)).unwrap_or_default()
+        });
+        tree.deep |=
+            self.velocities.z[..sources.len()].iter().fold(false, |climbs, &z| climbs | (z != 0.0));
         let reach = Reach::ball(clamp(radius, 0.0, 4.0 * MAX_LENGTH));
         let kernel = SumsKernel {
-            search: &|_| (reach, usize::MAX, Filter::All),
+            search: &|_| Search { reach, cap: usize::MAX, filter: Filter::All },
             velocities: Some(&self.velocities),
             strangers: &[],
         };
-        set_len(&mut self.sums, tree.packets.len(), Sums::default());
-        self.scanner.scan(tree, &tree.packets, &kernel, &mut self.sums);
+        self.scanner
+            .scan(tree, &tree.packets, &kernel, |first, sums, ()| take(&sources[first..], sums));
     }
 }
 

@@ -7,11 +7,12 @@
 //! Hildreth's method, which has no branches and so runs for eight agents at once, in 2D or 3D.
 
 use super::mover::{Mover, Role};
-use super::right_of_way::{Standing, Variety};
+use super::right_of_way::Standing;
 use super::touch::Touch;
 use crate::index::{Filter, Kernel, MOST_NEAREST, Nearest, Probe, Reach, Storeys};
-use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, splat};
+use crate::math::wide::{LANES, Wide, each, fours, greater, keep, lesser, splat};
 use crate::params::SteeringParams;
+use crate::types::Profile;
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 use glam::Vec3;
 
@@ -29,10 +30,14 @@ const SWEEPS: usize = 3;
 
 pub(crate) struct AnticipateKernel<'a> {
     pub movers: &'a [Mover],
+    pub profiles: &'a [Profile],
     pub kinds: &'a [SteeringParams],
     /// Whether each packet holds an agent that is driven.
     pub stirring: &'a [bool],
-    pub variety: Variety,
+    /// Whether anybody has a meeting point.
+    pub meetings: bool,
+    /// Whether anybody takes no notice of somebody.
+    pub blind_spots: bool,
 }
 
 /// An item for each of the nearest neighbours, nearest first.
@@ -86,17 +91,19 @@ impl Kernel for AnticipateKernel<'_> {
     ) {
         let (simd, slots) = (probe.simd, probe.lanes());
         let own = slots.map(|slot| &self.movers[slot]);
-        let standing = Standing::of(simd, &own, self.variety);
+        for (out, mover) in out.iter_mut().zip(own) {
+            *out = super::Outcome::new(mover.wanted);
+        }
+        let standing = Standing::<S, DEEP>::of(simd, &own, self.meetings);
         let active = standing.has(Role::AVOIDS)
             & !standing.has(Role(Role::FIXED.0 | Role::COASTS.0))
             & probe.live();
-        let params = own.map(|mover| &self.kinds[mover.kind.index()]);
-        let horizon = each(simd, &own, |m| m.horizon);
+        let profiles = own.map(|mover| &self.profiles[mover.profile as usize]);
+        let params = profiles.map(|profile| &self.kinds[profile.kind.index()]);
+        let [_, speed_limit, horizon, frustration] =
+            fours(simd, &own, |m| [m.depth, m.speed_limit, m.horizon, m.frustration]);
         // As far as it and another as fast can close within the horizon.
-        let range = keep(
-            active,
-            standing.radius * BERTH + each(simd, &own, |m| m.speed_limit) * horizon * 2.0,
-        );
+        let range = keep(active, standing.radius * BERTH + speed_limit * horizon * 2.0);
         let range = lesser(range, splat(simd, crate::math::MAX_LENGTH));
         let heights = each(simd, &params, |params| params.height);
         let reach = Reach { radius: range.reduce_max(), height: None };
@@ -118,12 +125,11 @@ impl Kernel for AnticipateKernel<'_> {
             Storeys::new(standing.has(Role::FLIES).select(splat(simd, f32::INFINITY), heights));
         let (at, wrap, positions) =
             (probe.positions::<DEEP>(), probe.wrap(), &probe.tree.packets.positions);
-        let bits =
-            |field: fn(&Mover) -> u32, movers: &[&Mover; LANES]| movers.map(|m| field(m) as i32);
         let (masks, layers) = (
-            i32x8::load_array(simd, bits(|m| m.mask, &own)),
-            i32x8::load_array(simd, bits(|m| m.layers, &own)),
+            i32x8::load_array(simd, profiles.map(|profile| profile.mask as i32)),
+            i32x8::load_array(simd, profiles.map(|profile| profile.layers as i32)),
         );
+        let profile = |mover: &Mover| &self.profiles[mover.profile as usize];
         let (own_slots, columns) =
             (i32x8::load_array(simd, slots.map(|slot| slot as i32)), positions.borrow());
         let counts = each(simd, &params, |params| params.crowd.max_neighbours as f32);
@@ -141,14 +147,16 @@ impl Kernel for AnticipateKernel<'_> {
                 let (offset, same_floor) =
                     storeys.see(at.offset_to(columns.splat(simd, slot), wrap));
                 let distance = greater(offset.dot(offset).sqrt() - other.radius, splat(simd, 0.0));
-                let minded =
-                    !((masks & other.layers as i32).simd_eq(0) | own_slots.simd_eq(slot as i32));
+                let mut minded = !own_slots.simd_eq(slot as i32);
+                if self.blind_spots {
+                    minded &= !(masks & profile(other).layers as i32).simd_eq(0);
+                }
                 (distance, same_floor & minded & distance.simd_le(range))
             },
         );
 
-        let velocity = Wide::<S, DEEP>::each(simd, &own, |m| m.velocity);
-        let pushy = splat(simd, FIRMEST) - each(simd, &own, |m| m.frustration) * PUSHINESS;
+        let velocity = standing.velocity;
+        let pushy = splat(simd, FIRMEST) - frustration * PUSHINESS;
         let urgency = splat(simd, 1.0) / horizon;
         let mut encounters = ByRank::new();
         let mut sees_mate = mask32x8::splat(simd, false);
@@ -169,9 +177,10 @@ impl Kernel for AnticipateKernel<'_> {
                 &self.movers[g],
                 &self.movers[h],
             ];
-            let other = Standing::of(simd, &others, self.variety);
-            let unseen = if self.variety.layers {
-                (i32x8::load_array(simd, bits(|m| m.mask, &others)) & layers).simd_eq(0)
+            let other = Standing::of(simd, &others, self.meetings);
+            let unseen = if self.blind_spots {
+                (i32x8::load_array(simd, others.map(|other| profile(other).mask as i32)) & layers)
+                    .simd_eq(0)
             } else {
                 mask32x8::splat(simd, false)
             };
@@ -181,8 +190,7 @@ impl Kernel for AnticipateKernel<'_> {
             // One that stands does not back away from those who come for it, or they would herd it along.
             let share = keep(standing.has(Role::DRIVEN) | !other.seeks(at), share);
             let offset = at.offset_to(columns.pick(simd, &slots), wrap).keep_height(storeys.flies);
-            let closing =
-                (velocity - Wide::each(simd, &others, |m| m.velocity)).keep_height(storeys.flies);
+            let closing = (velocity - other.velocity).keep_height(storeys.flies);
             let firmness = lesser(share * 2.0, splat(simd, 1.0))
                 * unpushable.select(splat(simd, FIRMEST), pushy);
             let squared = offset.dot(offset);

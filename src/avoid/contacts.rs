@@ -1,13 +1,13 @@
 //! Finds every pair of bodies that could touch within the step.
 
 use super::mover::{Mover, Role};
-use super::right_of_way::{are_mates, contact_shares, yields};
+use super::right_of_way::{are_mates, contact_share, yields};
 use super::solver::Outcome;
-use crate::index::{Filter, Kernel, Probe, Reach, Sieve, Storeys, load};
+use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, load};
 use crate::math::wide::{LANES, each, keep, set_bits, splat};
 use crate::math::{MAX_LENGTH, Space, flat, max, min, sqrt, unit_and_length};
 use crate::params::SteeringParams;
-use crate::types::Body;
+use crate::types::{Body, Profile};
 use alloc::vec::Vec;
 use fearless_simd::{i32x8, prelude::*};
 use glam::Vec3;
@@ -37,7 +37,8 @@ pub(crate) struct Contact {
     pub gap: f32,
     /// The sum of their radii.
     pub size: f32,
-    pub shares: (f32, f32),
+    /// The share of it that `a` takes; `b` takes the rest.
+    pub share: f32,
     pub yields: (bool, bool),
     /// Whether each one's meeting point is under the other, which stands and cannot be moved.
     pub covered: (bool, bool),
@@ -48,6 +49,7 @@ pub(crate) struct Contact {
 pub(crate) struct ContactKernel<'a, B> {
     pub movers: &'a [Mover],
     pub outcomes: &'a [Outcome],
+    pub profiles: &'a [Profile],
     pub kinds: &'a [SteeringParams],
     /// For a slot, a vector in the unit ball that is its own: the way out of a pile.
     pub burst: B,
@@ -80,21 +82,25 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
             keep(solid, extent).reduce_max(),
             solid.select(extent, splat(simd, MAX_LENGTH)).reduce_min(),
         );
-        let heights =
-            each(simd, &own, |m| self.kinds[m.kind.index()].storey(m.role.has(Role::FLIES)));
+        let profiles = own.map(|mover| &self.profiles[mover.profile as usize]);
+        let heights = each(simd, &profiles, |p| self.kinds[p.kind.index()].storey(p.flies));
         let storeys = Storeys::new(heights);
         let height =
             (!storeys.flies.all_true()).then(|| storeys.flies.select(extent, heights).reduce_max());
         // The smaller of two bodies brings their pair, so a giant need not look at the runts round it.
         probe.gather::<DEEP>(
             Sieve::Bodies,
-            (Reach { radius: widest, height }, MOST_PACKETS, Filter::AtLeast(0.5 * narrowest)),
+            &Search {
+                reach: Reach { radius: widest, height },
+                cap: MOST_PACKETS,
+                filter: Filter::AtLeast(0.5 * narrowest),
+            },
         );
 
         let (at, wrap, positions) =
             (probe.positions::<DEEP>(), probe.wrap(), points.positions.borrow());
         let own_slots = i32x8::load_array(simd, slots.map(|slot| slot as i32));
-        let masks = i32x8::load_array(simd, own.map(|m| m.mask as i32));
+        let masks = i32x8::load_array(simd, profiles.map(|profile| profile.mask as i32));
         let (first, mut overlaps) = (contacts.len(), i32x8::splat(simd, 0));
         for &slot in probe.candidates() {
             let (other, other_extent) =
@@ -105,8 +111,8 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
             let (offset, same_floor) = storeys.see(at.offset_to(positions.splat(simd, slot), wrap));
             let (squared, reach, size) =
                 (offset.dot(offset), extent + other_extent, radius + other.radius);
-            let minded =
-                !(masks & other.layers as i32).simd_eq(0) & radius.simd_le(2.0 * other.radius);
+            let minded = !(masks & self.profiles[other.profile as usize].layers as i32).simd_eq(0)
+                & radius.simd_le(2.0 * other.radius);
             overlaps -= (same_floor & minded & squared.simd_lt(size * size)).to_vector();
             let brings = extent.simd_lt(other_extent)
                 | extent.simd_eq(other_extent) & own_slots.simd_lt(slot as i32);
@@ -176,10 +182,8 @@ impl<B: Fn(usize) -> Vec3> ContactKernel<'_, B> {
     fn contact(&self, a: usize, b: usize, from: Vec3, to: Vec3, space: &Space) -> Option<Contact> {
         let (first, second) = (&self.movers[a], &self.movers[b]);
         let mates = are_mates(first, second, space);
-        let shares = contact_shares(first, second, mates);
-        if shares == (0.0, 0.0) {
-            return None;
-        }
+        let yields = yields(first, second, self.profiles);
+        let share = contact_share(first, second, yields, mates)?;
         let (mut offset, mut travel) = (
             space.offset(from, to),
             (self.outcomes[b].velocity - self.outcomes[a].velocity) * self.dt,
@@ -208,8 +212,8 @@ impl<B: Fn(usize) -> Vec3> ContactKernel<'_, B> {
             normal,
             gap,
             size,
-            shares,
-            yields: (yields(first, second), yields(second, first)),
+            share,
+            yields,
             mates,
             felt,
         })

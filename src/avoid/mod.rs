@@ -14,9 +14,9 @@ mod walls;
 
 pub(crate) use anticipate::AnticipateKernel;
 pub(crate) use contacts::{Contact, ContactKernel, FEEL, extent};
-pub(crate) use motion::{beat, braking_speed, limit_change, manoeuvre};
+pub(crate) use motion::{braking_speed, limit_change, manoeuvre};
 pub(crate) use mover::{Mover, Role};
-pub(crate) use right_of_way::Variety;
+
 pub(crate) use solids::Shell;
 pub(crate) use solver::{Barriers, Outcome, solve};
 pub(crate) use touch::Touch;

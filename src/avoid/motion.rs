@@ -1,8 +1,7 @@
 //! Limits on how one body's velocity changes.
 
 use crate::math::{
-    MAX_LENGTH, clamp, direction, flat, limit, max, min, sqrt, stopping_speed, turn_towards,
-    unit_and_length,
+    clamp, direction, flat, limit, max, min, sqrt, stopping_speed, turn_towards, unit_and_length,
 };
 use crate::params::SteeringParams;
 use crate::types::Body;
@@ -11,13 +10,6 @@ use glam::Vec3;
 
 /// Braking plans on this share of the acceleration, and leaves the rest for steering.
 const BRAKING: f32 = 0.8;
-
-/// The time in which a body covers its own radius at top speed. Reactions are timed by it, so a
-/// mouse and a barge behave alike, each at its own pace.
-#[inline(always)]
-pub(crate) fn beat(body: &Body) -> f32 {
-    clamp(body.radius / body.max_speed, 1.0 / MAX_LENGTH, MAX_LENGTH)
-}
 
 /// The highest speed from which a body can stop within `distance`, in whole steps of `dt`.
 #[inline]

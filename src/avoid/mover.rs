@@ -1,11 +1,10 @@
 //! What avoidance and contacts know about one agent.
 
-use crate::types::Kind;
 use glam::{Vec2, Vec3};
 
-/// A set of flags.
+/// A set of flags, below a rank.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Role(pub u16);
+pub(crate) struct Role(pub i32);
 
 impl Role {
     /// It has contacts.
@@ -29,6 +28,26 @@ impl Role {
     /// It makes for a place by another agent, which a body that cannot move may have taken.
     pub const PLACED: Self = Self(1 << 9);
 
+    /// It thinks seldom and does so now, so it may turn by as much as it could have since it last did.
+    pub const CATCHES_UP: Self = Self(1 << 10);
+    pub(super) const FLAG_BITS: u32 = 11;
+
+    /// A goal's favour, from -1 to 1, counts for more than insisting; together they are less than a
+    /// whole priority.
+    #[inline(always)]
+    pub fn ranked(priority: i16, favour: i8, insists: bool) -> Self {
+        Self(
+            (8 * i32::from(priority) + 2 * i32::from(favour) + i32::from(insists))
+                << Self::FLAG_BITS,
+        )
+    }
+
+    /// A lower one gives way altogether.
+    #[inline(always)]
+    pub fn rank(self) -> i32 {
+        self.0 >> Self::FLAG_BITS
+    }
+
     #[inline(always)]
     pub fn has(self, role: Self) -> bool {
         self.0 & role.0 != 0
@@ -36,32 +55,30 @@ impl Role {
 
     #[inline(always)]
     pub fn and_if(self, condition: bool, role: Self) -> Self {
-        Self(self.0 | (role.0 * u16::from(condition)))
+        Self(self.0 | (role.0 * i32::from(condition)))
     }
 }
 
+/// One cache line. Kernels read it four words at a time, so their order matters.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 pub(crate) struct Mover {
     /// Its velocity as the step begins.
     pub velocity: Vec3,
     pub radius: f32,
     /// How hard it is to shift, on the scale of a length. Shares go by its square.
     pub heft: f32,
-    /// Its priority; a lower one gives way altogether.
-    pub rank: f32,
     pub role: Role,
-    pub kind: Kind,
-    pub layers: u32,
-    pub mask: u32,
     pub meeting: Vec2,
     /// How far it has to go to the meeting point.
     pub depth: f32,
-    pub wanted: Vec3,
     pub speed_limit: f32,
-    pub acceleration: f32,
     /// Seconds ahead that it heeds a collision.
     pub horizon: f32,
     pub frustration: f32,
+    pub wanted: Vec3,
+    /// The index of its profile.
+    pub profile: u32,
 }
 
 impl Mover {

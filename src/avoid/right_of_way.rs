@@ -6,7 +6,8 @@
 
 use super::mover::{Mover, Role};
 use crate::math::Space;
-use crate::math::wide::{LANES, Wide, each, keep, splat};
+use crate::math::wide::{LANES, Wide, each, fours, keep, splat};
+use crate::types::Profile;
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
 /// How many times heavier the mate that is nearer to the goal counts.
@@ -22,21 +23,30 @@ pub(super) fn are_mates(a: &Mover, b: &Mover, space: &Space) -> bool {
     a.role.has(Role::MEETS) & b.role.has(Role::MEETS) & (apart.length_squared() <= body * body)
 }
 
-/// Whether `own` can be moved or slowed by `other` at all.
+/// Whether each of the two can be moved or slowed by the other at all.
 #[inline(always)]
-pub(super) fn yields(own: &Mover, other: &Mover) -> bool {
-    !own.role.has(Role::FIXED) && own.mask & other.layers != 0
+pub(super) fn yields(a: &Mover, b: &Mover, profiles: &[Profile]) -> (bool, bool) {
+    let (first, second) = (&profiles[a.profile as usize], &profiles[b.profile as usize]);
+    (
+        !a.role.has(Role::FIXED) & (first.mask & second.layers != 0),
+        !b.role.has(Role::FIXED) & (second.mask & first.layers != 0),
+    )
 }
 
-/// The shares of a contact that `a` and `b` take. Both are zero if neither minds the other.
+/// The share of a contact that `a` takes; `b` takes the rest. `None` if neither minds the other.
 #[inline(always)]
-pub(super) fn contact_shares(a: &Mover, b: &Mover, mates: bool) -> (f32, f32) {
-    let share = match (yields(a, b), yields(b, a)) {
-        (false, false) => return (0.0, 0.0),
+pub(super) fn contact_share(
+    a: &Mover,
+    b: &Mover,
+    yields: (bool, bool),
+    mates: bool,
+) -> Option<f32> {
+    Some(match yields {
+        (false, false) => return None,
         (true, false) => 1.0,
         (false, true) => 0.0,
-        _ if a.rank != b.rank => {
-            if a.rank < b.rank {
+        _ if a.role.rank() != b.role.rank() => {
+            if a.role.rank() < b.role.rank() {
                 1.0 - LEAST_SHARE
             } else {
                 LEAST_SHARE
@@ -52,66 +62,43 @@ pub(super) fn contact_shares(a: &Mover, b: &Mover, mates: bool) -> (f32, f32) {
             }
             other / (own + other)
         }
-    };
-    (share, 1.0 - share)
+    })
 }
 
 /// What right of way depends on, for eight agents.
 #[derive(Clone, Copy)]
-pub(super) struct Standing<S: Simd> {
+pub(super) struct Standing<S: Simd, const DEEP: bool> {
+    pub velocity: Wide<S, DEEP>,
     pub radius: f32x8<S>,
     weight: f32x8<S>,
     role: i32x8<S>,
-    /// Left out when nobody has a priority.
-    rank: f32x8<S>,
-    /// Left out, with the depth, when nobody has a meeting point.
     meeting: Wide<S, false>,
+    /// Left out when nobody has a meeting point.
     depth: f32x8<S>,
 }
 
-/// Which of the rarer things differ between agents in this step.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Variety {
-    pub ranks: bool,
-    pub meetings: bool,
-    pub layers: bool,
-}
-
-impl Variety {
-    pub fn among(movers: &[Mover]) -> Self {
-        movers.iter().fold(Self::default(), |variety, mover| Self {
-            ranks: variety.ranks | (mover.rank != 0.0),
-            meetings: variety.meetings | mover.role.has(Role::MEETS),
-            layers: variety.layers | (mover.mask != u32::MAX) | (mover.layers == 0),
-        })
-    }
-}
-
-impl<S: Simd> Standing<S> {
+impl<S: Simd, const DEEP: bool> Standing<S, DEEP> {
     #[inline(always)]
-    pub fn of(simd: S, movers: &[&Mover; LANES], variety: Variety) -> Self {
-        let (zero, heft) = (splat(simd, 0.0), each(simd, movers, |m| m.heft));
-        let mut standing = Self {
-            radius: each(simd, movers, |m| m.radius),
+    pub fn of(simd: S, movers: &[&Mover; LANES], meetings: bool) -> Self {
+        let [x, y, z, radius] =
+            fours(simd, movers, |m| [m.velocity.x, m.velocity.y, m.velocity.z, m.radius]);
+        let [heft, role, u, v] = fours(simd, movers, |m| {
+            [m.heft, f32::from_bits(m.role.0 as u32), m.meeting.x, m.meeting.y]
+        });
+        let zero = splat(simd, 0.0);
+        Self {
+            velocity: Wide { x, y, z: if DEEP { z } else { zero } },
+            radius,
             weight: heft * heft,
-            role: each(simd, movers, |m| f32::from_bits(m.role.0.into())).bitcast(),
-            rank: zero,
-            meeting: Wide { x: zero, y: zero, z: zero },
-            depth: zero,
-        };
-        if variety.ranks {
-            standing.rank = each(simd, movers, |m| m.rank);
+            role: role.bitcast(),
+            meeting: Wide { x: u, y: v, z: zero },
+            depth: if meetings { each(simd, movers, |m| m.depth) } else { zero },
         }
-        if variety.meetings {
-            standing.meeting = Wide::each(simd, movers, |m| m.meeting.extend(0.0));
-            standing.depth = each(simd, movers, |m| m.depth);
-        }
-        standing
     }
 
     #[inline(always)]
     pub fn has(&self, role: Role) -> mask32x8<S> {
-        (self.role & i32::from(role.0)).simd_gt(0)
+        (self.role & role.0).simd_gt(0)
     }
 
     #[inline(always)]
@@ -123,7 +110,7 @@ impl<S: Simd> Standing<S> {
 
     /// Where these agents make for the very point `at`.
     #[inline(always)]
-    pub fn seeks<const DEEP: bool>(&self, at: Wide<S, DEEP>) -> mask32x8<S> {
+    pub fn seeks(&self, at: Wide<S, DEEP>) -> mask32x8<S> {
         self.has(Role::MEETS) & self.meeting.x.simd_eq(at.x) & self.meeting.y.simd_eq(at.y)
     }
 
@@ -144,7 +131,8 @@ impl<S: Simd> Standing<S> {
         let mut share = others / (own + others);
         share = (mates & other.has(Role::RESTS)).select(one, share);
         share = (mates & self.has(Role::RESTS)).select(zero, share);
-        let (outranked, outranks) = (self.rank.simd_lt(other.rank), self.rank.simd_gt(other.rank));
+        let ranks = [self.role >> Role::FLAG_BITS, other.role >> Role::FLAG_BITS];
+        let (outranked, outranks) = (ranks[0].simd_lt(ranks[1]), ranks[0].simd_gt(ranks[1]));
         share = outranked.select(one, outranks.select(zero, share));
         let unmoved = other.has(Role::FIXED) | unseen;
         share = (unmoved | !other.has(Role::AVOIDS)).select(one, share);

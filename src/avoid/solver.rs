@@ -59,22 +59,28 @@ impl Barriers {
     }
 }
 
-/// Takes velocities that are already [confined](Barriers::confine), and returns the number of passes made. Contacts come in lists, as the jobs found them.
+/// Takes velocities that are already [confined](Barriers::confine), and returns the number of passes made.
 pub(crate) fn solve(
-    lists: &[Vec<Contact>],
+    contacts: &[Contact],
     barriers: &Barriers,
     movers: &[Mover],
     outcomes: &mut [Outcome],
     dt: f32,
 ) -> usize {
-    for contact in lists.iter().flat_map(|list| list.iter()).filter(|contact| contact.felt) {
+    for contact in contacts.iter().filter(|contact| contact.felt) {
         let (a, b) = (contact.a as usize, contact.b as usize);
-        let Contact { normal, mates, shares, covered, yields, .. } = *contact;
+        let Contact { normal, mates, share, covered, yields, .. } = *contact;
         if yields.0 {
-            outcomes[a].touch.feel(&movers[a], &movers[b], normal, (mates, covered.0), shares.0);
+            outcomes[a].touch.feel(&movers[a], &movers[b], normal, (mates, covered.0), share);
         }
         if yields.1 {
-            outcomes[b].touch.feel(&movers[b], &movers[a], -normal, (mates, covered.1), shares.1);
+            outcomes[b].touch.feel(
+                &movers[b],
+                &movers[a],
+                -normal,
+                (mates, covered.1),
+                1.0 - share,
+            );
         }
     }
     let (rate, parting) = (1.0 / dt, 1.0 / max(dt, PARTING_TIME));
@@ -83,7 +89,7 @@ pub(crate) fn solve(
     while passes < if rammed { RAMMED_PASSES } else { PUSH_PASSES } {
         rammed = false;
         passes += 1;
-        if !sweep(lists, passes, |contact| {
+        if !sweep(contacts, passes, |contact| {
             push(contact, movers, outcomes, (rate, parting), &mut rammed)
         }) {
             break;
@@ -92,24 +98,21 @@ pub(crate) fn solve(
     }
     for _ in 0..BRAKE_PASSES {
         passes += 1;
-        if !sweep(lists, passes, |contact| brake(contact, outcomes, rate, true)) {
+        if !sweep(contacts, passes, |contact| brake(contact, outcomes, rate, true)) {
             return passes;
         }
     }
-    sweep(lists, 0, |contact| brake(contact, outcomes, rate, false));
+    sweep(contacts, 0, |contact| brake(contact, outcomes, rate, false));
     passes + 1
 }
 
 /// Passes go forward and back by turns, so that a push travels either way along a row.
 #[inline(always)]
-fn sweep(lists: &[Vec<Contact>], pass: usize, mut visit: impl FnMut(&Contact) -> bool) -> bool {
+fn sweep(contacts: &[Contact], pass: usize, mut visit: impl FnMut(&Contact) -> bool) -> bool {
     let mut changed = false;
-    let turn = |i: usize, len: usize| if pass % 2 == 1 { i } else { len - 1 - i };
-    for list in 0..lists.len() {
-        let list = &lists[turn(list, lists.len())];
-        for contact in 0..list.len() {
-            changed |= visit(&list[turn(contact, list.len())]);
-        }
+    let last = contacts.len().wrapping_sub(1);
+    for i in 0..contacts.len() {
+        changed |= visit(&contacts[if pass % 2 == 1 { i } else { last - i }]);
     }
     changed
 }
@@ -135,7 +138,7 @@ fn push(
         return false;
     }
     *rammed |= contact.yields != (true, true) && !movers[a].is_planted() && !movers[b].is_planted();
-    for (slot, share) in [(a, -contact.shares.0), (b, contact.shares.1)] {
+    for (slot, share) in [(a, -contact.share), (b, 1.0 - contact.share)] {
         if share != 0.0 {
             let mut change = contact.normal * (short * share);
             if !movers[slot].role.has(Role::FLIES) {

@@ -1,6 +1,6 @@
 //! The rules of a flock (Reynolds, 1987), each as a vector no longer than 1.
 
-use crate::index::{Columns, Filter, Kernel, Nearest, Probe, Sieve, Storeys};
+use crate::index::{Among, Columns, Filter, Kernel, Nearest, Probe, Search, Sieve, Storeys};
 use crate::math::wide::{LANES, Wide, greater, keep, lesser, splat};
 use crate::math::{all_in_range, direction, max, unit_or_zero};
 use crate::params::{FlockParams, SteeringParams};
@@ -80,8 +80,7 @@ pub(crate) struct FlockKernel<'a> {
     pub kinds: &'a [SteeringParams],
     /// Unit vectors, by slot of the tree.
     pub headings: &'a Columns,
-    /// If the queries are the tree's own untagged packets, the company that they all belong to.
-    pub only_company: Option<u64>,
+    pub flocks: &'a Among<'a>,
     /// Whether the game is in 3D, so that a kind can fly.
     pub deep: bool,
 }
@@ -178,15 +177,17 @@ impl Kernel for FlockKernel<'_> {
         (): &mut (),
     ) {
         let (simd, headings) = (probe.simd, self.headings.borrow());
-        let (filter, heading) = match self.only_company {
-            Some(_) => (Filter::All, headings.load(simd, probe.slots.start)),
-            None => (
-                Filter::Tagged(probe.tag),
-                headings
-                    .pick(simd, &probe.lanes().map(|slot| probe.queries.sources[slot] as usize)),
-            ),
+        let Among { tagged, query_tag, strangers, .. } = *self.flocks;
+        let heading = match query_tag {
+            Some(_) => headings.load(simd, probe.slots.start),
+            None => {
+                headings.pick(simd, &probe.lanes().map(|slot| probe.queries.sources[slot] as usize))
+            }
         };
-        let params = &self.kinds[(self.only_company.unwrap_or(probe.tag) >> 32) as usize];
+        let company = query_tag.unwrap_or(probe.tag);
+        let filter =
+            if tagged && query_tag.is_none() { Filter::Tagged(company) } else { Filter::All };
+        let params = &self.kinds[(company >> 32) as usize];
         let (flock, flies) = (&params.flock, self.deep && params.flight.enabled);
         let radius =
             max(max(flock.separation_radius, flock.alignment_radius), flock.cohesion_radius);
@@ -226,7 +227,8 @@ impl Kernel for FlockKernel<'_> {
                     let (offset, same_floor) =
                         storeys.see(at.offset_to(positions.splat(simd, slot), wrap));
                     let (distance, seen) = tally.look(offset);
-                    (distance, seen & same_floor & distance.simd_lt(radius))
+                    let member = mask32x8::splat(simd, !strangers.contains(&slot));
+                    (distance, member & seen & same_floor & distance.simd_lt(radius))
                 },
             );
             for rank in 0..k as usize {
@@ -237,13 +239,15 @@ impl Kernel for FlockKernel<'_> {
             }
         } else if wrap.is_none() && flies == DEEP {
             // The usual case, with no seam and no floors to mind.
-            probe.gather::<DEEP>(Sieve::Centres, (reach, MOST_PACKETS, filter));
+            probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_PACKETS, filter });
+            probe.leave_out(strangers);
             let all = mask32x8::splat(simd, true);
             for &slot in probe.candidates() {
                 tally.add(positions.splat(simd, slot) - at, headings.splat(simd, slot), all);
             }
         } else {
-            probe.gather::<DEEP>(Sieve::Centres, (reach, MOST_PACKETS, filter));
+            probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_PACKETS, filter });
+            probe.leave_out(strangers);
             for &slot in probe.candidates() {
                 let (offset, same_floor) =
                     storeys.see(at.offset_to(positions.splat(simd, slot), wrap));

@@ -1,12 +1,12 @@
 //! Pushing away from near neighbours.
 
-use crate::index::{Columns, Filter, Kernel, Probe, Reach, Sieve, Storeys};
-use crate::math::wide::{LANES, Wide, greater, splat};
+use crate::index::{Columns, Kernel, Probe, Search, Sieve, Storeys};
+use crate::math::wide::{LANES, Wide, greater, keep, splat};
 use crate::math::{all_in_range, in_range, sqrt};
 use crate::params::ChaseParams;
 use crate::types::{Vector, narrow, widen};
 use core::borrow::Borrow;
-use fearless_simd::{i32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
 
 /// The sum, over neighbours nearer than `radius`, of `unit(position - neighbour) * (radius - distance) * strength`.
@@ -76,17 +76,17 @@ pub(crate) struct Sums {
     pub count: u32,
     /// [`separation`] at strength 1.
     pub separation: Vec3,
-    /// The sum of the offsets to them, if velocities were given.
+    /// The mean of the offsets to the others, if velocities were given.
     pub offset: Vec3,
-    /// The sum of their velocities, if given.
+    /// The mean of their velocities, if given.
     pub velocity: Vec3,
 }
 
 /// [`separation`] for eight agents at once, and with `velocities` the sums that flocking needs.
 pub(crate) struct SumsKernel<'a> {
-    /// For the queries' tag: their reach, the most packets that they may look through, and which.
-    pub search: &'a (dyn Fn(u64) -> (Reach, usize, Filter) + Sync),
-    /// By slot of the tree.
+    /// What the queries with a tag look for.
+    pub search: &'a (dyn Fn(u64) -> Search + Sync),
+    /// By slot of the tree, whose own packets must then be the queries.
     pub velocities: Option<&'a Columns>,
     /// Slots of the tree that count for nobody.
     pub strangers: &'a [u32],
@@ -104,8 +104,9 @@ impl Kernel for SumsKernel<'_> {
         (): &mut (),
     ) {
         let (simd, tag) = (probe.simd, probe.tag);
-        let (reach, cap, filter) = (self.search)(tag);
-        probe.gather::<DEEP>(Sieve::Centres, (reach, cap, filter));
+        let search = (self.search)(tag);
+        probe.gather::<DEEP>(Sieve::Centres, &search);
+        let reach = search.reach;
         probe.leave_out(self.strangers);
         let radius = splat(simd, reach.radius);
         let storeys = Storeys::new(splat(simd, reach.height.unwrap_or(f32::INFINITY)));
@@ -135,10 +136,16 @@ impl Kernel for SumsKernel<'_> {
         }
         match self.velocities.map(Columns::borrow) {
             None => for_each_candidate!(|slot, offset, near| {}),
-            Some(velocities) => for_each_candidate!(|slot, offset, near| {
-                offsets = offsets + offset;
-                velocity = velocity + velocities.splat(simd, slot).keep(near);
-            }),
+            Some(velocities) => {
+                for_each_candidate!(|slot, offset, near| {
+                    offsets = offsets + offset;
+                    velocity = velocity + velocities.splat(simd, slot).keep(near);
+                });
+                let others = (count - 1).to_float::<f32x8<S>>();
+                let share = keep(others.simd_gt(0.0), one / others);
+                offsets = offsets * share;
+                velocity = (velocity - velocities.load(simd, probe.slots.start)) * share;
+            }
         }
         separation = separation + last_offset * (one - radius / last_distance);
         for (lane, out) in out.iter_mut().enumerate().take(LANES) {

@@ -2,7 +2,7 @@
 
 use super::rings::{Place, Stance};
 use super::turns::Turn;
-use super::{GoalMemory, Intent, Luck, Memory, Party, World};
+use super::{Brief, GoalMemory, Intent, Luck, Memory, Party, World};
 use crate::math::{bearing, direction, is_zero, limit, max, min, sqrt};
 use crate::types::{Body, Status};
 use glam::{Vec2, Vec3};
@@ -47,28 +47,26 @@ impl ChaseMemory {
         self.committed = false;
     }
 
-    /// Takes in a scan that found `count` chasers, itself included.
+    /// Takes in a scan, whose count includes the chaser itself.
     #[inline(always)]
     pub(super) fn scanned(
         &mut self,
         world: &World<'_>,
-        agent: usize,
-        separation: Vec3,
-        count: u32,
+        body: &Body,
+        &Brief { way: separation, measure: count, .. }: &Brief,
     ) {
-        let body = &world.bodies[agent];
         let params = &world.params(body).chase;
         self.separation = limit(separation, crate::math::MAX_LENGTH) * params.separation_strength;
-        if params.surround && count > 1 && params.separation_strength > 0.0 {
+        if params.surround && count > 1.0 && params.separation_strength > 0.0 {
             let pursuit = world.target(body).map_or(0.0, |target| {
-                pace(body, target)
+                pace(body, &target)
                     * max(
                         world.space.offset(body.position, target.position).length()
                             - REARGUARD * body.radius,
                         0.0,
                     )
             });
-            self.separation += world.luck(agent, Luck::Flank).within_unit(body.flies)
+            self.separation += world.luck(body.agent, Luck::Flank).within_unit(body.flies)
                 * (FLANK * body.radius + WIDE_FLANK * pursuit);
         }
     }
@@ -82,16 +80,15 @@ impl ChaseMemory {
 #[inline(always)]
 pub(super) fn intend(
     world: &World<'_>,
-    agent: usize,
+    body: &Body,
     place: Option<Place>,
     memory: &mut Memory,
 ) -> Intent {
-    let body = &world.bodies[agent];
     let params = world.params(body);
     let GoalMemory::Chase(chase) = &mut memory.goal else {
         return Intent::stand(body, Status::Idle);
     };
-    let Some(target) = world.target(body) else {
+    let Some(target) = &world.target(body) else {
         chase.release();
         return Intent::stand(body, Status::NoTarget);
     };
@@ -137,7 +134,7 @@ pub(super) fn intend(
         party,
         waits: params.chase.surround && !(in_range && (allowed || chase.turn.is_held())),
         meeting: centre,
-        faces_meeting: true,
+        faces_target: true,
         favour: chase.turn.is_held().into(),
         ..intent
     }

@@ -42,7 +42,7 @@ impl Companies {
                 world.ids[agent],
             )
         };
-        for (agent, (body, memory)) in world.bodies.iter().zip(memories).enumerate() {
+        for (agent, (ref body, memory)) in world.bodies.iter_from(0).zip(memories).enumerate() {
             if !matches!(memory.goal, GoalMemory::Herd(_)) || body.fault.is_some() {
                 continue;
             }
@@ -53,7 +53,7 @@ impl Companies {
                 entry.or_insert(Company { key, leader: agent, lookout: agent }).into_mut();
             let claim = |agent: usize| {
                 (
-                    world.bodies[agent].priority,
+                    world.body(agent).priority,
                     leaders.binary_search(&(key, world.ids[agent])).is_ok(),
                     !world.ids[agent],
                 )
@@ -69,7 +69,7 @@ impl Companies {
         let led = self
             .0
             .iter()
-            .filter(|company| world.params(&world.bodies[company.leader]).herd.has_leader);
+            .filter(|company| world.params(&world.body(company.leader)).herd.has_leader);
         leaders.extend(led.map(|company| (company.key, world.ids[company.leader])));
         leaders.sort_unstable();
     }

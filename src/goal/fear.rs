@@ -12,9 +12,8 @@ const RELIEF: f32 = 0.1;
 /// The share of top speed that it still has there, so that it gets there in a finite time.
 const LAST_PACE: f32 = 0.1;
 
-pub(super) fn flee(world: &World<'_>, agent: usize, memory: &Memory) -> Intent {
-    let body = &world.bodies[agent];
-    let Some(threat) = world.target(body) else {
+pub(super) fn flee(world: &World<'_>, body: &Body, memory: &Memory) -> Intent {
+    let Some(threat) = &world.target(body) else {
         return Intent::stand(body, Status::NoTarget);
     };
     let offset = body.movable(world.space.offset(body.position, threat.position));
@@ -23,7 +22,7 @@ pub(super) fn flee(world: &World<'_>, agent: usize, memory: &Memory) -> Intent {
         return Intent::stand(body, Status::Arrived);
     }
     let away = match evasion(offset, body.movable(threat.velocity), body.max_speed) {
-        Vec3::ZERO => super::flock::heading(world, agent, memory),
+        Vec3::ZERO => super::flock::heading(world, body, memory),
         away => unit_or_zero(away),
     };
     let pace = min(LAST_PACE + (1.0 - distance / safe) / RELIEF, 1.0);
@@ -40,7 +39,7 @@ pub(crate) fn take_fright(world: &World<'_>, body: &Body, alarm: Vec3, intent: &
         return;
     }
     let away = shy_away(world, body, away);
-    let velocity = if super::flock::flocks(body) && fright < 1.0 {
+    let velocity = if body.goal.flocks() && fright < 1.0 {
         // A flocker steers from its last heading, so a turn made in every step adds up. Easing it
         // as the flock's own rules are eased keeps the balance the same at any frame rate.
         let (way, speed) = unit_and_length(intent.velocity);
@@ -54,7 +53,7 @@ pub(crate) fn take_fright(world: &World<'_>, body: &Body, alarm: Vec3, intent: &
     // The destination gives way too, for games that apply nothing else.
     *intent = Intent {
         destination: world.ground_for(body).clip(body.position, fleeing.destination, body.radius),
-        min_speed: intent.min_speed,
+
         attack: intent.attack,
         ..fleeing
     };

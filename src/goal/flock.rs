@@ -1,7 +1,7 @@
 //! The flock: head along the sum of the rules, at a speed that keeps it together.
 
 use super::surroundings::shy_away;
-use super::{GoalMemory, Intent, Luck, Memory, World};
+use super::{Brief, GoalMemory, Intent, Luck, Memory, World};
 use crate::behaviour::Urge;
 use crate::math::{Dice, direction, is_zero, min, turn_towards, unit_and_length, unit_or_zero};
 use crate::types::{Body, Goal, Status};
@@ -16,56 +16,47 @@ pub(super) const ABEAM: Vec2 = Vec2::Y;
 /// in line with its flockmates, and the whole flock slides up against the edge.
 const URGENCY: f32 = 3.0;
 
-#[inline]
-pub(crate) fn flocks(body: &Body) -> bool {
-    matches!(body.goal, Goal::Flock | Goal::FlockTo(_))
-}
-
 /// The way that an agent is going; from a standstill, the way that it faces or else any way.
 #[inline(always)]
-pub(crate) fn heading(world: &World<'_>, agent: usize, memory: &Memory) -> Vec3 {
-    let body = &world.bodies[agent];
+pub(crate) fn heading(world: &World<'_>, body: &Body, memory: &Memory) -> Vec3 {
     // Drift is left out, or the least breeze would turn it downwind.
-    let own = if is_zero(body.push) {
-        body.velocity
-    } else {
-        body.velocity - body.movable(memory.carried)
-    };
+    let own =
+        if !body.pushed { body.velocity } else { body.velocity - body.movable(memory.carried) };
     match unit_and_length(own) {
         (_, 0.0) if !is_zero(memory.facing) => memory.facing,
-        (_, 0.0) => unit_or_zero(world.luck(agent, Luck::Flank).within_unit(body.flies)),
+        (_, 0.0) => unit_or_zero(world.luck(body.agent, Luck::Flank).within_unit(body.flies)),
         (heading, _) => heading,
     }
 }
 
 /// What the agent makes of a scan, until its next.
 #[inline(always)]
-pub(super) fn decide(world: &World<'_>, agent: usize, scanned: Urge) -> Urge {
-    let body = &world.bodies[agent];
+pub(super) fn decide(world: &World<'_>, body: &Body, scanned: &Brief) -> Urge {
     let params = &world.params(body).flock;
-    let mut wanted = scanned.heading;
-    if let Goal::FlockTo(point) = body.goal {
-        let way = unit_or_zero(body.movable(world.space.offset(body.position, point)));
+    let mut wanted = scanned.way;
+    if body.goal == Goal::FlockTo {
+        let way = unit_or_zero(body.movable(world.space.offset(body.position, body.point)));
         let pull = turn_towards(wanted, way, NEARLY_ASTERN);
         wanted = unit_or_zero(wanted + pull * params.goal_weight);
     }
     if params.noise > 0.0 {
-        wanted = jitter(body, wanted, params.noise, &mut world.dice(agent));
+        wanted = jitter(body, wanted, params.noise, &mut world.dice(body.agent));
     }
     let heading = shy_away(world, body, wanted);
-    Urge { heading, alarm: heading.distance_squared(wanted), ..scanned }
+    Urge { heading, alarm: heading.distance_squared(wanted), haste: scanned.measure }
 }
 
 #[inline(always)]
-pub(super) fn intend(world: &World<'_>, agent: usize, memory: &Memory) -> Intent {
-    let (body, heading) = (&world.bodies[agent], heading(world, agent, memory));
+pub(super) fn intend(world: &World<'_>, body: &Body, memory: &Memory) -> Intent {
+    let heading = || heading(world, body, memory);
     let params = &world.params(body).flock;
     let GoalMemory::Flock(urge) = &memory.goal else {
         return Intent::stand(body, Status::Idle);
     };
-    let least = min(params.min_speed, body.max_speed);
+    let least = body.min_speed;
     let speed = least + (body.max_speed - least) * (0.5 + 0.5 * urge.haste);
     let way = if params.response_time > 0.0 {
+        let heading = heading();
         let towards = turn_towards(heading, urge.heading, ABEAM);
         let ease =
             world.dt / (world.dt + params.response_time / (1.0 + URGENCY * min(urge.alarm, 1.0)));
@@ -73,10 +64,7 @@ pub(super) fn intend(world: &World<'_>, agent: usize, memory: &Memory) -> Intent
     } else {
         urge.heading
     };
-    Intent {
-        min_speed: least,
-        ..Intent::at(body, if is_zero(way) { heading } else { way } * speed)
-    }
+    Intent::at(body, if is_zero(way) { heading() } else { way } * speed)
 }
 
 /// The share of the way to a new heading that a flocker comes round in this step, in the open.

@@ -13,7 +13,7 @@ const IN_STEP: f32 = 4.0;
 const HAIRPIN: f32 = 0.25;
 
 pub(super) fn leader(world: &World<'_>, body: &Body) -> Intent {
-    let Some(leader) = world.target(body) else {
+    let Some(leader) = &world.target(body) else {
         return Intent::stand(body, Status::NoTarget);
     };
     let centre = world.space.image(leader.position, body.position);

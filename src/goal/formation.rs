@@ -60,7 +60,7 @@ impl Muster {
         self.members.clear();
         for (slot, &agent) in (0..).zip(order) {
             if let GoalMemory::Formation(own) = &memories[agent as usize].goal {
-                let leader = world.bodies[agent as usize].target;
+                let leader = world.body(agent as usize).target();
                 self.members.push(Member {
                     leader,
                     formation: own.formation.0,
@@ -93,7 +93,7 @@ fn arrange(
     members: &mut [Member],
     taken: &mut Vec<bool>,
 ) {
-    let ways = [memories[leader].facing, world.bodies[leader].velocity];
+    let ways = [memories[leader].facing, world.body(leader).velocity];
     let ways = ways.map(|way| unit_or_zero(flat(way)).truncate());
     let before = match &memories[members[0].agent as usize].goal {
         GoalMemory::Formation(own) => own.heading,
@@ -109,11 +109,11 @@ fn arrange(
     }
     let heading = if afresh { facing } else { before };
 
-    let bodies = members.iter().map(|member| &world.bodies[member.agent as usize]);
+    let bodies = members.iter().map(|member| world.body(member.agent as usize));
     let (radius, speed) = bodies.fold((0.0, 0.0), |(radius, speed), body| {
         (max(radius, body.radius), max(speed, body.max_speed))
     });
-    let (count, centre) = (members.len(), world.bodies[leader].position);
+    let (count, centre) = (members.len(), world.body(leader).position);
     let mirror = Vec2::new(1.0, world.up.handedness());
     let local = |place: usize| shape.offset(place, count, REPEAT_GAP * radius) * mirror;
     fill(world, members, taken, |place| centre + heading.rotate(local(place)).extend(0.0));
@@ -156,7 +156,7 @@ fn fill(
     for place in (0..count).filter(|&place| !taken[place]) {
         let spot = spot(place);
         let distance = |&i: &usize| {
-            let position = world.bodies[members[i].agent as usize].position;
+            let position = world.body(members[i].agent as usize).position;
             world.space.offset(position, spot).length_squared().to_bits()
         };
         let nearest = (placed..count).take(CHOICE).min_by_key(distance);

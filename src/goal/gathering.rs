@@ -3,7 +3,7 @@
 use super::progress::Progress;
 use super::{Aim, Intent, Memory, Party, World};
 use crate::math::{Dice, limit, max, min, sqrt};
-use crate::types::{Body, Status};
+use crate::types::{Body, Goal, Status};
 use alloc::vec::Vec;
 use glam::Vec3;
 use hashbrown::HashTable;
@@ -111,39 +111,62 @@ fn is_member(intent: &Intent, progress: &Progress) -> bool {
     intent.party == Party::Gathering && progress.has_company()
 }
 
+/// The intent of an agent that is a member of a group. Unless it has been `asked` already, this is
+/// what it is going to answer.
+#[inline(always)]
+pub(crate) fn as_member(
+    world: &World<'_>,
+    body: &Body,
+    memory: &Memory,
+    asked: Option<&Intent>,
+) -> Option<Intent> {
+    let mut progress = memory.progress.has_company().then_some(memory.progress)?;
+    if let Some(intent) = asked {
+        return is_member(intent, &progress).then_some(*intent);
+    }
+    let mut intent = match body.goal {
+        Goal::MoveTo => move_to(world, body, body.point),
+        Goal::Idle if body.fault.is_none() => idle(body, memory),
+        Goal::FollowPath(_) => {
+            let mut after = *memory;
+            let intent = super::follow::path(world, body, &mut after);
+            progress = after.progress;
+            intent
+        }
+        _ => return None,
+    };
+    if !world.airspace.is_empty() {
+        super::surroundings::fly_round(world, body, &mut intent);
+    }
+    is_member(&intent, &progress).then_some(intent)
+}
+
 impl Gatherings {
     pub fn clear(&mut self) {
         self.table.clear();
         self.entries.clear();
     }
 
-    /// `order` lists the agents by slot.
+    /// `order` lists the agents by slot, and `as_member` is [`as_member`].
     pub fn count(
         &mut self,
         world: &World<'_>,
-        intents: &[Intent],
-        memories: &[Memory],
         order: &[u32],
+        as_member: impl Fn(&Body) -> Option<Intent>,
     ) {
-        let member = |&agent: &usize| is_member(&intents[agent], &memories[agent].progress);
-        self.cell_size = (0..intents.len())
-            .filter(member)
-            .fold(0.0, |size, agent| max(size, 2.0 * world.bodies[agent].radius));
+        let members = world.bodies.iter_from(0).filter(|body| as_member(body).is_some());
+        self.cell_size = members.fold(0.0, |size, body| max(size, 2.0 * body.radius));
         if self.cell_size == 0.0 {
             return;
         }
-        for agent in order.iter().map(|&agent| agent as usize).filter(member) {
-            let (body, meeting) = (&world.bodies[agent], intents[agent].meeting);
+        for body in order.iter().map(|&agent| world.body(agent as usize)) {
+            let Some(Intent { aim, destination, meeting, .. }) = as_member(&body) else {
+                continue;
+            };
+            let centre = if aim == Aim::Point { destination } else { meeting };
             let (cell, offset) = (
                 self.cell_of(world, meeting),
-                body.movable(world.space.offset(
-                    if intents[agent].aim == Aim::Point {
-                        intents[agent].destination
-                    } else {
-                        meeting
-                    },
-                    body.position,
-                )),
+                body.movable(world.space.offset(centre, body.position)),
             );
             let index = self.find(cell).unwrap_or_else(|| {
                 let index = self.entries.len();

@@ -50,18 +50,14 @@ pub(crate) struct Intent {
     pub attack: bool,
     /// Whether its destination is only a place in a queue.
     pub waits: bool,
-    /// Whether it faces the meeting point and not the way that it goes.
-    pub faces_meeting: bool,
+    /// Whether it faces its target and not the way that it goes.
+    pub faces_target: bool,
     /// Its right of way among agents of the same priority: -1, 0 or 1.
     pub favour: i8,
     /// The share of top speed that it holds back.
     pub leisure: f32,
     /// The speed at which it may pass its destination, if that is only a waypoint.
     pub exit_speed: f32,
-    /// The speed below which it never chooses to go.
-    pub min_speed: f32,
-    /// Set by the report.
-    pub destination_changed: bool,
 }
 
 impl Intent {

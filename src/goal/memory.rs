@@ -38,7 +38,6 @@ pub(crate) struct Memory {
     pub goal: GoalMemory,
     /// False until its first step is over.
     pub seen: bool,
-    pub scan_due: bool,
 }
 
 /// What is forgotten when the goal changes.
@@ -75,8 +74,8 @@ pub(super) fn count_down(timer: &mut f32, dt: f32) {
 impl Memory {
     /// Brings the memory up to this step, and fills in what the game left out of `body`.
     /// `world` has no bodies yet.
-    #[inline]
-    pub fn recall(&mut self, world: &World<'_>, agent: usize, body: &mut Body) {
+    #[inline(always)]
+    pub fn recall(&mut self, world: &World<'_>, body: &mut Body) {
         if !self.seen {
             self.position = body.position;
         }
@@ -107,25 +106,23 @@ impl Memory {
         }
         count_down(&mut self.cooldown, world.dt);
         if let Some(interval) = scan_interval(body, world.params(body)) {
-            self.tick_scan(world, agent, interval, body.jumped || !same_goal);
+            body.scan_due = self.tick_scan(world, body.agent, interval, body.jumped || !same_goal);
         }
     }
 
     /// Returns false, having started afresh, if the goal is not the one remembered.
-    #[inline]
+    #[inline(always)]
     fn keep_goal(&mut self, body: &Body) -> bool {
         use GoalMemory as Kept;
         self.goal = match (body.goal, &self.goal) {
             (Goal::Chase(id), Kept::Chase(chase)) if chase.target == id => return true,
             (Goal::Chase(id), _) => Kept::Chase(ChaseMemory::new(id)),
-            (Goal::Herd | Goal::HerdAround(_), Kept::Herd(herd))
-                if herd.company == body.company() =>
-            {
+            (Goal::Herd | Goal::HerdAround, Kept::Herd(herd)) if herd.company == body.company() => {
                 return true;
             }
-            (Goal::Herd | Goal::HerdAround(_), _) => Kept::Herd(HerdMemory::new(body.company())),
-            (Goal::Flock | Goal::FlockTo(_), Kept::Flock(_)) => return true,
-            (Goal::Flock | Goal::FlockTo(_), _) => Kept::Flock(Urge::default()),
+            (Goal::Herd | Goal::HerdAround, _) => Kept::Herd(HerdMemory::new(body.company())),
+            (Goal::Flock | Goal::FlockTo, Kept::Flock(_)) => return true,
+            (Goal::Flock | Goal::FlockTo, _) => Kept::Flock(Urge::default()),
             (Goal::Wander, Kept::Wander(_)) => return true,
             (Goal::Wander, _) => Kept::Wander(Vec3::ZERO),
             (Goal::FollowPath(path), Kept::Path(along)) if along.path == path => return true,
@@ -150,18 +147,20 @@ impl Memory {
         false
     }
 
-    /// A fresh agent scans at once, and from then on at a phase of its own.
-    #[inline]
-    fn tick_scan(&mut self, world: &World<'_>, agent: usize, interval: f32, fresh: bool) {
+    /// A fresh agent scans at once, and from then on at a phase of its own. Returns whether it
+    /// scans now.
+    #[inline(always)]
+    fn tick_scan(&mut self, world: &World<'_>, agent: usize, interval: f32, fresh: bool) -> bool {
         let left = min(self.scan_in, interval) - world.dt;
-        self.scan_due = fresh || interval <= world.dt || left <= TIMER_SLACK * world.dt;
-        self.scan_in = if !self.scan_due {
+        let due = fresh || interval <= world.dt || left <= TIMER_SLACK * world.dt;
+        self.scan_in = if !due {
             left
         } else if !fresh && left + interval > 0.0 || interval <= world.dt {
             max(left + interval, 0.0)
         } else {
             interval * (1.0 - world.luck(agent, Luck::ScanPhase).share())
         };
+        due
     }
 
     /// Follows the origin to `offset`.
@@ -186,8 +185,8 @@ impl Memory {
 fn scan_interval(body: &Body, params: &SteeringParams) -> Option<f32> {
     match body.goal {
         Goal::Chase(_) => Some(params.chase.scan_interval),
-        Goal::Herd | Goal::HerdAround(_) => Some(params.herd.scan_interval),
-        Goal::Flock | Goal::FlockTo(_) => Some(params.flock.scan_interval),
+        Goal::Herd | Goal::HerdAround => Some(params.herd.scan_interval),
+        Goal::Flock | Goal::FlockTo => Some(params.flock.scan_interval),
         _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! Goals. Each turns what an agent senses and remembers into an [`Intent`].
 
+mod brief;
 pub(crate) mod chase;
 pub(crate) mod companies;
 pub(crate) mod fear;
@@ -20,21 +21,21 @@ pub(crate) mod travel;
 pub(crate) mod turns;
 mod wander;
 
+pub(crate) use brief::{Brief, Gaze, Resolve, Slate};
 pub(crate) use intent::{Aim, Intent, Party};
 pub(crate) use memory::{GoalMemory, Memory};
 pub(crate) use plans::{Plans, check_path, check_shape};
 
-use crate::behaviour::Urge;
 use crate::level::{Airspace, Ground, Level};
 use crate::math::{Dice, Space};
 use crate::params::SteeringParams;
-use crate::types::{Body, Goal, Status, Up};
+use crate::types::{Bodies, Body, Goal, Profile, Status, Up};
 use glam::Vec3;
 
 /// What every goal may read in one step. Agents are named by their index in the input.
 #[derive(Clone, Copy)]
 pub(crate) struct World<'a> {
-    pub bodies: &'a [Body],
+    pub bodies: Bodies<'a>,
     pub ids: &'a [u64],
     pub kinds: &'a [SteeringParams],
     /// Turns what is stored on the game's axes into ground coordinates.
@@ -77,8 +78,13 @@ impl<'a> World<'a> {
     }
 
     #[inline(always)]
-    pub fn params(&self, body: &Body) -> &SteeringParams {
+    pub fn params(&self, body: &Profile) -> &'a SteeringParams {
         &self.kinds[body.kind.index()]
+    }
+
+    #[inline(always)]
+    pub fn body(&self, agent: usize) -> Body<'a> {
+        self.bodies.at(agent)
     }
 
     /// Random numbers that are new in every step.
@@ -95,35 +101,28 @@ impl<'a> World<'a> {
 
     /// The agent that `body`'s goal names, if it is present and valid.
     #[inline(always)]
-    pub fn target(&self, body: &Body) -> Option<&Body> {
-        self.bodies.get(body.target as usize)
+    pub fn target(&self, body: &Body) -> Option<Body<'a>> {
+        let target = body.target() as usize;
+        (target < self.bodies.len()).then(|| self.body(target))
     }
 }
 
 /// What was worked out for all agents together, before each is asked.
 pub(crate) struct Briefing<'a> {
-    pub rings: &'a rings::Rings,
     pub companies: &'a companies::Companies,
-    pub separations: &'a [(Vec3, u32)],
-    pub urges: &'a [Urge],
+
     pub alarms: &'a [Vec3],
 }
 
 /// Remembers what the agent's scan found, if it made one in this step.
 #[inline(always)]
-pub(crate) fn take_in(
-    world: &World<'_>,
-    briefing: &Briefing<'_>,
-    agent: usize,
-    memory: &mut Memory,
-) {
-    match &mut memory.goal {
-        _ if !memory.scan_due || world.bodies[agent].fault.is_some() => {}
-        GoalMemory::Chase(chase) => {
-            let (separation, count) = briefing.separations[agent];
-            chase.scanned(world, agent, separation, count);
+pub(crate) fn take_in(world: &World<'_>, body: &Body, slate: &Slate, memory: &mut Memory) {
+    match (&mut memory.goal, slate) {
+        _ if !body.scan_due => {}
+        (GoalMemory::Chase(chase), Slate::Briefed(brief)) => chase.scanned(world, body, brief),
+        (GoalMemory::Flock(urge), Slate::Briefed(brief)) => {
+            *urge = flock::decide(world, body, brief)
         }
-        GoalMemory::Flock(urge) => *urge = flock::decide(world, agent, briefing.urges[agent]),
         _ => {}
     }
 }
@@ -133,11 +132,11 @@ pub(crate) fn take_in(
 pub(crate) fn intend(
     world: &World<'_>,
     briefing: &Briefing<'_>,
-    agent: usize,
+    body: &Body,
+    slate: &Slate,
     intent: &mut Intent,
     memory: &mut Memory,
 ) {
-    let body = &world.bodies[agent];
     // Each arm writes for itself; through one shared temporary, the copy would stall.
     match body.goal {
         Goal::Idle => {
@@ -147,17 +146,15 @@ pub(crate) fn intend(
             )
         }
         Goal::Scripted => *intent = Intent::stand(body, Status::Scripted),
-        Goal::Chase(_) => {
-            *intent = chase::intend(world, agent, briefing.rings.place(agent), memory)
-        }
-        Goal::Herd | Goal::HerdAround(_) => *intent = herd::intend(world, briefing, agent, memory),
-        Goal::Flock | Goal::FlockTo(_) => *intent = flock::intend(world, agent, memory),
-        Goal::Flee(_) => *intent = fear::flee(world, agent, memory),
-        Goal::Wander => *intent = wander::intend(world, agent, memory),
+        Goal::Chase(_) => *intent = chase::intend(world, body, slate.place(), memory),
+        Goal::Herd | Goal::HerdAround => *intent = herd::intend(world, briefing, body, memory),
+        Goal::Flock | Goal::FlockTo => *intent = flock::intend(world, body, memory),
+        Goal::Flee(_) => *intent = fear::flee(world, body, memory),
+        Goal::Wander => *intent = wander::intend(world, body, memory),
         Goal::Follow(_) => *intent = follow::leader(world, body),
         Goal::FollowPath(_) => *intent = follow::path(world, body, memory),
         Goal::InFormation(..) => *intent = formation::intend(world, body, memory),
-        Goal::MoveTo(point) => *intent = gathering::move_to(world, body, point),
-        Goal::MoveAt(velocity) => *intent = Intent::at(body, velocity),
+        Goal::MoveTo => *intent = gathering::move_to(world, body, body.point),
+        Goal::MoveAt => *intent = Intent::at(body, body.point),
     }
 }

@@ -5,8 +5,9 @@
 //! same places come out again.
 
 use super::horizon::Horizon;
-use super::{GoalMemory, Memory, World};
-use crate::math::{bearing, clamp, max, min, set_len, sqrt};
+use super::{GoalMemory, Memory, Slate, World};
+use crate::index::Sorter;
+use crate::math::{bearing, clamp, make_room, max, min, sqrt};
 use crate::params::SteeringParams;
 use crate::types::{Body, Goal};
 use alloc::vec::Vec;
@@ -62,12 +63,8 @@ pub(crate) struct Place {
 
 #[derive(Clone, Copy)]
 struct Member {
-    /// Chasers with one target and one sort of stance share rings.
-    band: u64,
     /// Its distance less its radius: bodies of all sizes line up by their fronts.
     front: f32,
-    /// Where the fronts of the first ring are.
-    first_front: f32,
     bearing: f32,
     radius: f32,
     /// The unit of [`DRAW`].
@@ -87,7 +84,7 @@ struct Bunch {
 
 #[derive(Default)]
 pub(crate) struct Rings {
-    places: Vec<Place>,
+    /// Those of one ring.
     members: Vec<Member>,
     bunches: Vec<Bunch>,
 }
@@ -99,103 +96,135 @@ fn ordered(x: f32) -> u64 {
     u64::from(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31))
 }
 
+/// A chaser's place in the queue for rings: its band, and then its front above its slot. Chasers
+/// with one target and one sort of stance are a band, and share rings.
+type Claim = [u64; 2];
+
+/// In a band, marks those that wait for a turn to attack.
+const WAITS: u32 = 1 << 31;
+
 impl Rings {
-    #[inline]
-    pub fn place(&self, agent: usize) -> Option<Place> {
-        self.places.get(agent).copied().filter(|place| place.nearness > 0.0)
-    }
-
-    pub fn clear(&mut self) {
-        self.places.clear();
-    }
-
-    /// Gives a place to every chaser that surrounds. `order` lists the agents by slot.
-    pub fn assign(&mut self, world: &World<'_>, memories: &[Memory], order: &[u32]) {
-        self.places.clear();
-        set_len(&mut self.places, world.bodies.len(), Place::default());
-        self.members.clear();
-        crate::math::make_room(&mut self.members, order.len());
-        self.members.extend(
-            order
-                .iter()
-                .enumerate()
-                .filter_map(|(slot, &agent)| enrol(world, memories, slot, agent)),
+    /// Gives a place to every chaser that surrounds. `agents` lists them by slot, and `slots` leads
+    /// back. `claims` is working memory.
+    pub fn assign(
+        &mut self,
+        world: &World<'_>,
+        memories: &[Memory],
+        [agents, slots]: [&[u32]; 2],
+        claims: &mut Vec<Claim>,
+        slates: &mut [Slate],
+    ) {
+        make_room(claims, agents.len());
+        let chasers = world.bodies.iter_from(0).zip(memories).zip(slots);
+        claims.extend(
+            chasers.filter_map(|((body, memory), &slot)| claim(world, &body, memory, slot)),
         );
-        self.members.sort_unstable_by_key(|m| (m.band, ordered(m.front) << 32 | u64::from(m.slot)));
-        for mut band in self.members.chunk_by_mut(|a, b| a.band == b.band) {
-            // A lone melee chaser has nobody to make room for.
-            if band.len() == 1 && band[0].band as u32 == 0 {
-                continue;
+        Sorter::sort_pairs(claims);
+        // A lone melee chaser has nobody to make room for.
+        for band in claims
+            .chunk_by(|a, b| a[0] == b[0])
+            .filter(|band| band.len() > 1 || band[0][0] as u32 != 0)
+        {
+            self.seat(world, agents, band, slates);
+        }
+    }
+
+    fn seat(
+        &mut self,
+        world: &World<'_>,
+        agents: &[u32],
+        mut band: &[Claim],
+        slates: &mut [Slate],
+    ) {
+        let body_of = |&[_, place]: &Claim| world.body(agents[place as u32 as usize] as usize);
+        let (sort, body) = (band[0][0] as u32, &body_of(&band[0]));
+        let Some(target) = &world.target(body) else {
+            return;
+        };
+        let first_front = |body: &Body| {
+            let stance = Stance::new(world.params(body), body, target);
+            if sort & WAITS != 0 {
+                stance.range + body.radius
+            } else {
+                stance.nearest - body.radius
             }
-            let body = &world.bodies[band[0].agent as usize];
-            let Some(target) = world.target(body) else {
-                continue;
-            };
-            // One front for all, or a member could stand behind the next ring and lose its rank.
-            let firsts = band.iter().map(|member| member.first_front);
-            let mut front =
-                firsts.reduce(if band[0].band as u32 == 0 { min } else { max }).unwrap_or(0.0);
-            let mut first = true;
-            // Twice what the rings need in the open, since walls may hide most of each.
-            let distance = front + 3.0 * sqrt(band.iter().map(|m| m.radius * m.radius).sum());
-            let mut horizon = Horizon::new(
-                world.ground_for(body),
-                target.position,
-                distance,
-                body.radius,
-                band.len(),
+        };
+        // One front for all, or a member could stand behind the next ring and lose its rank.
+        let (mut front, mut last, mut area) = (first_front(body), body.sort, 0.0);
+        for body in band.iter().map(body_of) {
+            if core::mem::replace(&mut last, body.sort) != body.sort {
+                front = if sort == 0 { min } else { max }(front, first_front(&body));
+            }
+            area += body.radius * body.radius;
+        }
+        // Twice what the rings need in the open, since walls may hide most of each.
+        let distance = front + 3.0 * sqrt(area);
+        let mut horizon = Horizon::new(
+            world.ground_for(body),
+            target.position,
+            distance,
+            body.radius,
+            band.len(),
+        );
+        let mut first = true;
+        while !band.is_empty() {
+            let whole = horizon.focus(front + body_of(&band[0]).radius);
+            if whole == 0.0 {
+                break;
+            }
+            let ring = &mut self.members;
+            let waiting = band
+                .iter()
+                .map(|claim| Member::new(world, &body_of(claim), target, claim[1] as u32));
+            fill(ring, waiting, front, whole);
+            spread(
+                ring,
+                front,
+                core::mem::take(&mut first),
+                (&horizon, whole),
+                &mut self.bunches,
+                slates,
             );
-            while !band.is_empty() {
-                let whole = horizon.focus(front + band[0].radius);
-                if whole == 0.0 {
-                    break;
-                }
-                let (ring, rest) = band.split_at_mut(capacity(band, front, whole));
-                spread(
-                    ring,
-                    front,
-                    core::mem::take(&mut first),
-                    (&horizon, whole),
-                    &mut self.bunches,
-                    &mut self.places,
-                );
-                front += PITCH * ring.iter().map(|m| m.radius).sum::<f32>() / ring.len() as f32;
-                band = rest;
-            }
+            front += PITCH * ring.iter().map(|m| m.radius).sum::<f32>() / ring.len() as f32;
+            band = &band[ring.len()..];
         }
     }
 }
 
-fn enrol(world: &World<'_>, memories: &[Memory], slot: usize, agent: u32) -> Option<Member> {
-    let body = &world.bodies[agent as usize];
+#[inline(always)]
+fn claim(world: &World<'_>, body: &Body, memory: &Memory, slot: u32) -> Option<Claim> {
     let params = world.params(body);
-    let target = world.target(body).filter(|_| {
-        params.chase.surround && body.max_speed > 0.0 && matches!(body.goal, Goal::Chase(_))
-    })?;
-    let offset = world.space.offset(target.position, body.position);
-    if offset.z.abs() > params.storey(body.flies)
-        || memories[agent as usize].progress.is_out_of_sight(world)
-    {
+    let surrounds =
+        params.chase.surround && body.max_speed > 0.0 && matches!(body.goal, Goal::Chase(_));
+    let offset =
+        world.space.offset(world.target(body).filter(|_| surrounds)?.position, body.position);
+    if offset.z.abs() > params.storey(body.flies) || memory.progress.is_out_of_sight(world) {
         return None;
     }
-    let stance = Stance::new(params, body, target);
     let waits = params.chase.max_attackers.is_some()
-        && !matches!(&memories[agent as usize].goal, GoalMemory::Chase(chase) if chase.turn.is_held());
+        && !matches!(&memory.goal, GoalMemory::Chase(chase) if chase.turn.is_held());
     let sort = if waits || params.chase.keep_distance > 0.0 {
-        params.chase.keep_distance.to_bits() | u32::from(waits) << 31
+        params.chase.keep_distance.to_bits() | (u32::from(waits) * WAITS)
     } else {
         0
     };
-    Some(Member {
-        band: u64::from(body.target) << 32 | u64::from(sort),
-        front: body.movable(offset).length() - body.radius,
-        first_front: if waits { stance.range + body.radius } else { stance.nearest - body.radius },
-        bearing: bearing(offset.truncate()),
-        radius: body.radius,
-        draw: body.radius * (1.0 - (1.0 - DRAW_IN_PURSUIT) * super::chase::pace(body, target)),
-        slot: slot as u32,
-        agent,
-    })
+    let front = body.movable(offset).length() - body.radius;
+    Some([u64::from(body.target()) << 32 | u64::from(sort), ordered(front) << 32 | u64::from(slot)])
+}
+
+impl Member {
+    #[inline(always)]
+    fn new(world: &World<'_>, body: &Body, target: &Body, slot: u32) -> Self {
+        let offset = world.space.offset(target.position, body.position);
+        Self {
+            front: body.movable(offset).length() - body.radius,
+            bearing: bearing(offset.truncate()),
+            radius: body.radius,
+            draw: body.radius * (1.0 - (1.0 - DRAW_IN_PURSUIT) * super::chase::pace(body, target)),
+            slot,
+            agent: body.agent as u32,
+        }
+    }
 }
 
 /// The angle that a member takes up in the ring at `front`.
@@ -206,14 +235,19 @@ fn width(member: &Member, front: f32) -> f32 {
     2.0 * sine * (1.0 + sine * sine / 6.0)
 }
 
-/// How many of `members` fit in the ring at `front`, of which the angle `whole` is open.
-fn capacity(members: &[Member], front: f32, whole: f32) -> usize {
+/// Fills the ring at `front`, of which the angle `whole` is open, with the first of `waiting`.
+#[inline(always)]
+fn fill(ring: &mut Vec<Member>, waiting: impl Iterator<Item = Member>, front: f32, whole: f32) {
     let mut taken = 0.0;
-    let fits = |member: &&Member| {
-        taken += width(member, front);
-        taken <= whole
-    };
-    members.iter().take_while(fits).count().max(1)
+    ring.clear();
+    for member in waiting {
+        taken += width(&member, front);
+        if taken <= whole || ring.is_empty() {
+            ring.push(member);
+        } else {
+            break;
+        }
+    }
 }
 
 /// Moves the members of one ring as little as will part them: an isotonic regression, by pooling
@@ -224,7 +258,7 @@ fn spread(
     first: bool,
     (horizon, whole): (&Horizon, f32),
     bunches: &mut Vec<Bunch>,
-    places: &mut [Place],
+    slates: &mut [Slate],
 ) {
     let nearness = |member: &Member| {
         let far = DRAW.1 * member.draw + 0.5 * front;
@@ -273,7 +307,11 @@ fn spread(
             let bearing =
                 horizon.open_out(clamp(bunch.turn, low, low + slack) + offset + 0.5 * span(member));
             let radius = front + member.radius;
-            places[member.agent as usize] = Place { bearing, radius, nearness: nearness(member) };
+            slates[member.agent as usize].give_place(Place {
+                bearing,
+                radius,
+                nearness: nearness(member),
+            });
             offset += span(member);
         }
         start = bunch.end;

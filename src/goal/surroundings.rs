@@ -26,7 +26,7 @@ const FORESIGHT: f32 = 4.0;
 /// How far ahead it has to mind things: room to react, and the width of its turning circle.
 fn margin(world: &World<'_>, body: &Body) -> f32 {
     let (params, speed) = (world.params(body), body.max_speed);
-    let lag = if super::flock::flocks(body) { params.flock.response_time } else { 0.0 };
+    let lag = if body.goal.flocks() { params.flock.response_time } else { 0.0 };
     let turning = max(
         params.motion.max_turn_rate.map_or(0.0, |rate| TURNING_RADII / rate),
         2.0 * speed / body.acceleration,

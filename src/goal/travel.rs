@@ -3,7 +3,7 @@
 use super::gathering::Gatherings;
 use super::progress::{Progress, Rest};
 use super::{Aim, Intent, Luck, Memory, Party, World};
-use crate::avoid::{Touch, beat, braking_speed};
+use crate::avoid::{Touch, braking_speed};
 use crate::math::{MAX_LENGTH, is_zero, limit, max, min, sqrt, unit_and_length};
 use crate::types::{Body, Status};
 use core::f32::consts::PI;
@@ -27,11 +27,11 @@ const WEARY_AFTER: f32 = 20.0;
 pub(crate) fn travel(
     world: &World<'_>,
     gatherings: &Gatherings,
-    agent: usize,
+    body: &Body,
     memory: &mut Memory,
     intent: &mut Intent,
 ) {
-    let (body, progress) = (&world.bodies[agent], &mut memory.progress);
+    let progress = &mut memory.progress;
     let (heading, speed, drift) = match intent.aim {
         Aim::Stand => return *progress = Progress::default(),
         Aim::Rest => return,
@@ -40,12 +40,12 @@ pub(crate) fn travel(
             let (heading, speed) = unit_and_length(intent.velocity);
             (heading, speed, Vec3::ZERO)
         }
-        Aim::Point => match approach(world, gatherings, agent, memory.facing, progress, intent) {
+        Aim::Point => match approach(world, gatherings, body, memory.facing, progress, intent) {
             Some((heading, speed)) => (heading, speed, intent.velocity),
             None => return,
         },
     };
-    let beat = beat(body);
+    let beat = body.beat;
     let (heading, speed) = if is_zero(drift) {
         (heading, speed)
     } else {
@@ -78,12 +78,11 @@ pub(crate) fn travel(
 fn approach(
     world: &World<'_>,
     gatherings: &Gatherings,
-    agent: usize,
+    body: &Body,
     facing: Vec3,
     progress: &mut Progress,
     intent: &mut Intent,
 ) -> Option<(Vec3, f32)> {
-    let body = &world.bodies[agent];
     // However near it is, an agent with a corner still to turn has not arrived.
     let acceptance = max(
         if intent.beyond > 0.0 && progress.is_out_of_sight(world) {
@@ -97,7 +96,7 @@ fn approach(
     let mut left = leg + intent.beyond;
     let group = gatherings.group_of(world, intent, progress);
     // Long steps pack less finely.
-    let leeway = acceptance + max(body.radius, body.max_speed * min(world.dt, 2.0 * beat(body)));
+    let leeway = acceptance + max(body.radius, body.max_speed * min(world.dt, 2.0 * body.beat));
     let in_disc = group.is_some_and(|group| left <= group.radius + leeway);
     let exit_speed = if intent.status == Status::Unreachable { 0.0 } else { intent.exit_speed };
     let fixed = is_zero(intent.velocity) && exit_speed == 0.0;
@@ -130,7 +129,7 @@ fn approach(
                     + group.berth(
                         offset,
                         body.radius,
-                        world.luck(agent, Luck::Flank).within_unit(body.flies),
+                        world.luck(body.agent, Luck::Flank).within_unit(body.flies),
                     ),
                 body.radius,
             );
@@ -216,7 +215,7 @@ fn is_weary(body: &Body, progress: &Progress, intent: &Intent) -> bool {
         && progress.chafed
             > (WEARY_AFTER
                 + PI * body.movable(intent.meeting - body.position).length() / body.radius)
-                * beat(body)
+                * body.beat
 }
 
 fn is_as_near_as_it_can_be(
@@ -225,7 +224,7 @@ fn is_as_near_as_it_can_be(
     intent: &Intent,
     in_disc: Option<bool>,
 ) -> bool {
-    let (touch, waited) = (progress.touch, |beats: f32| progress.stalled >= beats * beat(body));
+    let (touch, waited) = (progress.touch, |beats: f32| progress.stalled >= beats * body.beat);
     match intent.party {
         Party::None => false,
         _ if !touch.has(Touch::BESIDE_MATE) && in_disc != Some(true) => false,

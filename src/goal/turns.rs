@@ -45,13 +45,15 @@ impl Queue {
     /// Ends the turns that are over, and gives free ones to those that have waited longest.
     pub fn deal(&mut self, world: &World<'_>, memories: &mut [Memory]) {
         self.0.clear();
-        for (agent, (body, memory)) in world.bodies.iter().zip(memories.iter_mut()).enumerate() {
+        for (agent, (ref body, memory)) in
+            world.bodies.iter_from(0).zip(memories.iter_mut()).enumerate()
+        {
             let GoalMemory::Chase(chase) = &mut memory.goal else {
                 continue;
             };
             let (turn, cooling) = (&mut chase.turn, memory.cooldown > 0.0);
             let capped = world.params(body).chase.max_attackers.is_some();
-            let Some(target) = world.target(body).filter(|target| {
+            let Some(target) = &world.target(body).filter(|target| {
                 capped && is_by(world, body, target) && !memory.progress.is_out_of_sight(world)
             }) else {
                 *turn = Turn::default();
@@ -68,7 +70,7 @@ impl Queue {
             let distance = world.space.offset(body.position, target.position).length();
             let waited = if turn.held { 0 } else { -(turn.waited.to_bits() as i32) };
             self.0.push((
-                body.target,
+                body.target(),
                 !turn.held,
                 waited,
                 distance.to_bits(),
@@ -80,7 +82,7 @@ impl Queue {
         for queue in self.0.chunk_by(|a, b| a.0 == b.0) {
             let mut holders = 0;
             for &(.., agent) in queue {
-                let params = &world.params(&world.bodies[agent as usize]).chase;
+                let params = &world.params(&world.body(agent as usize)).chase;
                 let GoalMemory::Chase(chase) = &mut memories[agent as usize].goal else {
                     continue;
                 };

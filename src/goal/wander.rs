@@ -2,10 +2,10 @@
 
 use super::surroundings::shy_away;
 use super::{GoalMemory, Intent, Luck, Memory, World};
-use crate::avoid::beat;
+
 use crate::behaviour::wandering::wander_heading;
 use crate::math::{direction, min, turn_towards, unit_or_zero};
-use crate::types::Status;
+use crate::types::{Body, Status};
 use glam::Vec3;
 
 /// Radians by which a whim can turn the heading in one interval.
@@ -17,8 +17,8 @@ const WIDEST_WHIM: f32 = 0.5;
 /// The same for a swerve, in radians: just short of a half turn, which has no direction.
 const WIDEST_SWERVE: f32 = 3.0;
 
-pub(super) fn intend(world: &World<'_>, agent: usize, memory: &mut Memory) -> Intent {
-    let (body, going) = (&world.bodies[agent], super::flock::heading(world, agent, memory));
+pub(super) fn intend(world: &World<'_>, body: &Body, memory: &mut Memory) -> Intent {
+    let going = super::flock::heading(world, body, memory);
     let params = &world.params(body).wander;
     let GoalMemory::Wander(heading) = &mut memory.goal else {
         return Intent::stand(body, Status::Idle);
@@ -27,7 +27,7 @@ pub(super) fn intend(world: &World<'_>, agent: usize, memory: &mut Memory) -> In
         *heading = going;
     }
     let whim = wander_heading(
-        world.luck(agent, Luck::Flank).bits(),
+        world.luck(body.agent, Luck::Flank).bits(),
         world.clock / f64::from(params.interval),
         body.flies,
     );
@@ -37,7 +37,7 @@ pub(super) fn intend(world: &World<'_>, agent: usize, memory: &mut Memory) -> In
     *heading = turn_towards(
         drifted,
         shy_away(world, body, drifted),
-        direction(min(SWERVE * world.dt / beat(body), WIDEST_SWERVE)),
+        direction(min(SWERVE * world.dt / body.beat, WIDEST_SWERVE)),
     );
     Intent::at(body, *heading * (params.pace * body.max_speed))
 }

@@ -2,7 +2,7 @@
 
 use super::bounds::Bounds;
 use super::packets::{Packets, load};
-use super::probe::{Cursor, Filter, Probe, Reach};
+use super::probe::{Cursor, Filter, Probe, Reach, Search};
 use super::shortlist::Half;
 use crate::math::wide::{LANES, Wide, greater, keep, lesser, splat, write_set_bits};
 use fearless_simd::{mask32x8, prelude::*};
@@ -27,19 +27,15 @@ impl<S: Simd> Probe<'_, S> {
     /// Finds every point of an accepted packet that is within `reach`. If that takes more than
     /// `cap` packets, settles for those next to the lanes in the order.
     #[inline(always)]
-    pub fn gather<const DEEP: bool>(&mut self, sieve: Sieve, search: (Reach, usize, Filter)) {
+    pub fn gather<const DEEP: bool>(&mut self, sieve: Sieve, search: &Search) {
         if !self.try_gather::<DEEP>(sieve, search) {
-            self.gather_window(search.2);
+            self.gather_window(search.filter);
         }
     }
 
     /// As [`Self::gather`], but gives up and returns false at the cap.
     #[inline(never)]
-    pub(super) fn try_gather<const DEEP: bool>(
-        &mut self,
-        sieve: Sieve,
-        search: (Reach, usize, Filter),
-    ) -> bool {
+    pub(super) fn try_gather<const DEEP: bool>(&mut self, sieve: Sieve, search: &Search) -> bool {
         // Entering the instruction set afresh lets every kernel share one copy of this.
         self.simd.vectorize(
             #[inline(always)]
@@ -51,7 +47,7 @@ impl<S: Simd> Probe<'_, S> {
     fn gather_images<const DEEP: bool>(
         &mut self,
         sieve: Sieve,
-        (mut reach, cap, mut filter): (Reach, usize, Filter),
+        &Search { mut reach, cap, mut filter }: &Search,
     ) -> bool {
         let (simd, tree) = (self.simd, self.tree);
         if matches!(filter, Filter::AtLeast(extent) if extent <= tree.least_extent) {
@@ -70,7 +66,8 @@ impl<S: Simd> Probe<'_, S> {
             let (query, slots) = (self.bounds.shifted(shift), self.lanes());
             let Cursor { shortlist, candidates, found, .. } = self.cursor;
             let boxes = [&query, &self.ahead];
-            let Some(halves) = shortlist.near::<S, DEEP>(simd, tree, boxes, (reach, cap, filter))
+            let Some(halves) =
+                shortlist.near::<S, DEEP>(simd, tree, boxes, Search { reach, cap, filter })
             else {
                 return false;
             };

@@ -2,7 +2,7 @@
 
 use super::gather::Sieve;
 use super::packets::PACKET;
-use super::probe::{Filter, Probe, Reach};
+use super::probe::{Filter, Probe, Reach, Search};
 use crate::math::wide::{LANES, greater, keep, lesser, splat};
 use crate::math::{max, min};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
@@ -86,7 +86,7 @@ impl<S: Simd> Nearest<S> {
                 probe.gather_window(filter);
             } else if !probe.try_gather::<DEEP>(
                 Sieve::Bodies,
-                (Reach { radius, ..reach }, MOST_PACKETS, filter),
+                &Search { reach: Reach { radius, ..reach }, cap: MOST_PACKETS, filter },
             ) || probe.candidates().len() > 1 << INDEX_BITS
             {
                 too_far = radius;

@@ -2,8 +2,8 @@
 
 use super::bounds::{Bounds, Shape};
 use super::hilbert::{KEY_BITS, planar_key, solid_key};
-use super::packets::Site;
-use crate::math::{refill, set_len, threads};
+use crate::math::{all_in_range, set_len, threads};
+use crate::types::Site;
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -14,31 +14,49 @@ const RADIX_FROM: usize = 256;
 /// From this many points two wide radix passes beat three narrow ones.
 const WIDE_RADIX_FROM: usize = 8192;
 
-/// The working memory of the sort. An entry is a key above an index into the sites.
+/// Working memory for sorting: two words for each point. It is lent to whoever else has to sort.
 #[derive(Default)]
-pub(crate) struct Sorter {
-    entries: Vec<u64>,
-    spare: Vec<u64>,
-}
+pub(crate) struct Sorter(Vec<[u64; 2]>);
 
+/// An entry is a key above an index into the sites.
 #[inline(always)]
-fn site_of(entry: u64) -> usize {
+pub(super) fn site_of(entry: u64) -> usize {
     entry as u32 as usize
 }
 
+#[inline(always)]
+pub(super) fn is_usable(site: &Site) -> bool {
+    all_in_range(site.position)
+}
+
 impl Sorter {
-    /// Indices into `sites`, in order. `ids` is indexed by each site's `source`.
-    pub fn sort(
+    /// The usable `sites` in order, as entries. `ids` has one for each site.
+    pub(super) fn sort(
         &mut self,
         sites: &[Site],
         ids: &[u64],
         bounds: &Bounds,
         shape: Shape,
-    ) -> impl ExactSizeIterator<Item = usize> + Clone + '_ {
-        refill(&mut self.entries, (0..sites.len()).map(|i| i as u64));
-        set_len(&mut self.spare, sites.len(), 0);
-        sort_within(&mut self.entries, &mut self.spare, sites, ids, bounds, shape);
-        self.entries.iter().map(|&entry| site_of(entry))
+    ) -> &[u64] {
+        set_len(&mut self.0, sites.len(), [0; 2]);
+        let (entries, spare) = self.0.as_flattened_mut().split_at_mut(sites.len());
+        let mut count = 0;
+        for (index, site) in (0..).zip(sites) {
+            entries[count] = index;
+            count += usize::from(is_usable(site));
+        }
+        sort_within(&mut entries[..count], spare, sites, ids, bounds, shape);
+        &entries[..count]
+    }
+
+    /// An empty list.
+    pub fn pairs(&mut self) -> &mut Vec<[u64; 2]> {
+        self.0.clear();
+        &mut self.0
+    }
+
+    pub fn sort_pairs(pairs: &mut [[u64; 2]]) {
+        pairs.sort_unstable_by_key(|&[high, low]| u128::from(high) << 64 | u128::from(low));
     }
 }
 
@@ -51,7 +69,7 @@ fn sort_within(
     bounds: &Bounds,
     shape: Shape,
 ) {
-    let by_id = |&entry: &u64| (ids[sites[site_of(entry)].source as usize], entry);
+    let by_id = |&entry: &u64| (ids[site_of(entry)], entry);
     if !assign_keys(entries, sites, bounds, shape) {
         return entries.sort_unstable_by_key(by_id);
     }

@@ -3,6 +3,7 @@
 //! A point's place in the order is its *slot*.
 
 use super::bounds::Bounds;
+use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, splat, with_simd};
 use crate::math::{clone_by_field, max, set_len};
 use alloc::vec::Vec;
@@ -16,16 +17,6 @@ pub(crate) const PACKET: usize = 16;
 const JUMP: f32 = 100.0;
 /// A point this many times the size of the one before it would widen that one's queries.
 const OUTSIZE: f32 = 4.0;
-
-/// A point to be indexed.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Site {
-    pub position: Vec3,
-    /// How far its body extends; queries find it from that much farther away.
-    pub extent: f32,
-    /// The caller's index for it.
-    pub source: u32,
-}
 
 /// Vectors by slot, one array an axis, padded so that a whole packet can be loaded from any slot.
 #[derive(Debug, Default)]
@@ -45,13 +36,20 @@ pub(crate) struct ColumnsRef<'a> {
 }
 
 impl Columns {
-    pub fn fill(&mut self, vectors: impl ExactSizeIterator<Item = Vec3>) {
-        self.set_len(vectors.len());
-        for (((x, y), z), vector) in
-            self.x.iter_mut().zip(&mut self.y).zip(&mut self.z).zip(vectors)
-        {
-            [*x, *y, *z] = vector.to_array();
-        }
+    pub fn fill(&mut self, len: usize, vector: impl Fn(usize) -> Vec3 + Sync) {
+        self.set_len(len);
+        threads::run_all(self.batches(len), |(first, [x, y, z])| {
+            for (i, ((x, y), z)) in x.iter_mut().zip(y).zip(z).enumerate() {
+                [*x, *y, *z] = vector(first + i).to_array();
+            }
+        });
+    }
+
+    /// The first `len` slots in jobs, each with its first slot.
+    fn batches(&mut self, len: usize) -> impl ExactSizeIterator<Item = (usize, [&mut [f32]; 3])> {
+        let [x, y, z] =
+            [&mut self.x, &mut self.y, &mut self.z].map(|axis| axis[..len].chunks_mut(BATCH));
+        x.zip(y).zip(z).enumerate().map(|(batch, ((x, y), z))| (batch * BATCH, [x, y, z]))
     }
 
     fn set_len(&mut self, len: usize) {
@@ -128,8 +126,10 @@ impl Packet {
 #[derive(Debug, Default)]
 pub(crate) struct Packets {
     pub positions: Columns,
-    /// Padded as the positions are.
+    /// How far each body extends; queries find it from that much farther away. Padded as the
+    /// positions are.
     pub extents: Vec<f32>,
+    /// The caller's index for each.
     pub sources: Vec<u32>,
     pub list: Vec<Packet>,
 }
@@ -140,20 +140,22 @@ impl Packets {
         self.sources.len()
     }
 
-    /// Stores `sites`, which are already in order. Call [`Self::cut`] next.
-    pub fn fill(&mut self, sites: impl ExactSizeIterator<Item = Site>) {
-        let len = sites.len();
+    /// Stores the position, extent and source that `point` gives for each slot. Call [`Self::cut`] next.
+    pub fn fill(&mut self, len: usize, point: impl Fn(usize) -> (Vec3, f32, u32) + Sync) {
         self.list.clear();
         self.positions.set_len(len);
         set_len(&mut self.extents, len + PACKET, 0.0);
         set_len(&mut self.sources, len, 0);
-        let Columns { x, y, z } = &mut self.positions;
-        let (x, y, z, extents) =
-            (&mut x[..len], &mut y[..len], &mut z[..len], &mut self.extents[..len]);
-        for ((slot, source), site) in (0..len).zip(&mut self.sources).zip(sites) {
-            [x[slot], y[slot], z[slot]] = site.position.to_array();
-            (extents[slot], *source) = (site.extent, site.source);
-        }
+        let rest = self.extents.chunks_mut(BATCH).zip(self.sources.chunks_mut(BATCH));
+        threads::run_all(
+            self.positions.batches(len).zip(rest),
+            |((first, [x, y, z]), (extents, sources))| {
+                let slots = x.iter_mut().zip(y).zip(z).zip(extents.iter_mut().zip(sources));
+                for (i, (((x, y), z), (extent, source))) in slots.enumerate() {
+                    (Vec3 { x: *x, y: *y, z: *z }, *extent, *source) = point(first + i);
+                }
+            },
+        );
     }
 
     /// Cuts `slots` into packets that carry `tag`.

@@ -79,6 +79,15 @@ impl Filter {
     }
 }
 
+/// What a query looks for.
+#[derive(Clone, Copy)]
+pub(crate) struct Search {
+    pub reach: Reach,
+    /// The most packets that it may look through.
+    pub cap: usize,
+    pub filter: Filter,
+}
+
 /// Working memory for one thread's queries.
 #[derive(Default)]
 pub(crate) struct Cursor {

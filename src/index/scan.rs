@@ -7,20 +7,20 @@ use super::bounds::Bounds;
 use super::packets::{Packet, Packets};
 use super::probe::{Cursor, Probe};
 use super::tree::Tree;
-use crate::math::threads;
 use crate::math::wide::{LANES, with_simd};
+use crate::math::{set_len, threads};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 
 /// Packets of queries in one job.
-const JOB: usize = 128;
+const JOB: usize = 64;
 /// Packets of queries that share one descent of the tree.
 const SHARED: usize = 8;
 
 /// The arithmetic of a scan, for up to eight agents at a time.
 pub(crate) trait Kernel: Sync {
     /// What it finds for one agent.
-    type Output: Send;
+    type Output: Clone + Default + Send;
     /// Anything else that it collects; each job has one.
     type Extra: Default + Send;
 
@@ -34,49 +34,35 @@ pub(crate) trait Kernel: Sync {
 }
 
 #[derive(Default)]
-struct Worker {
+struct Desk<O, E> {
     cursor: Cursor,
-    capped: usize,
+    out: Vec<O>,
+    extra: E,
 }
 
 /// Working memory for scans.
 #[derive(Default)]
-pub(crate) struct Scanner<E = ()> {
-    workers: Vec<Worker>,
-    /// What each job collected, in slot order. Scans add to these and never clear them.
-    pub extras: Vec<E>,
-}
+pub(crate) struct Scanner<O, E = ()>(Vec<Desk<O, E>>);
 
-impl<E: Default + Send> Scanner<E> {
-    /// Fills `out` by query slot, and returns how many queries met their cap.
-    pub fn scan<K: Kernel<Extra = E>>(
+impl<O: Clone + Default + Send, E: Default + Send> Scanner<O, E> {
+    /// Hands `take` the results a job at a time, in order: the slot of the first query, an output
+    /// for each, and the extra, which it has to empty. Returns how many queries met their cap.
+    pub fn scan<K: Kernel<Output = O, Extra = E>>(
         &mut self,
         tree: &Tree,
         queries: &Packets,
         kernel: &K,
-        mut out: &mut [K::Output],
+        mut take: impl FnMut(usize, &[O], &mut E),
     ) -> usize {
-        let count = queries.list.len().div_ceil(JOB);
-        if self.workers.len() < count {
-            self.workers.resize_with(count, Worker::default);
-            self.extras.resize_with(count, E::default);
-        }
-        let jobs = queries.list.chunks(JOB).zip(&mut self.workers).zip(&mut self.extras).map(
-            |((packets, worker), extra)| {
-                let len = packets[packets.len() - 1].slots().end - packets[0].slots().start;
-                let (mine, rest) = core::mem::take(&mut out).split_at_mut(len);
-                out = rest;
-                Job { tree, queries, packets, kernel, worker, extra, out: mine }
-            },
-        );
-        threads::run_all(jobs, |job| {
-            if tree.deep {
-                with_simd!(tree.simd, simd => job.run::<_, true>(simd));
-            } else {
-                with_simd!(tree.simd, simd => job.run::<_, false>(simd));
-            }
+        let mut capped = 0;
+        let work = |packets: &[Packet], desk: &mut Desk<O, E>| {
+            (packets[0].start as usize, Job { tree, queries, packets, kernel, desk }.dispatch())
+        };
+        threads::relay(queries.list.chunks(JOB), &mut self.0, work, |(first, count), desk| {
+            take(first, &desk.out, &mut desk.extra);
+            capped += count;
         });
-        self.workers[..count].iter().map(|worker| worker.capped).sum()
+        capped
     }
 }
 
@@ -85,18 +71,27 @@ struct Job<'a, K: Kernel> {
     queries: &'a Packets,
     packets: &'a [Packet],
     kernel: &'a K,
-    worker: &'a mut Worker,
-    extra: &'a mut K::Extra,
-    out: &'a mut [K::Output],
+    desk: &'a mut Desk<K::Output, K::Extra>,
 }
 
 impl<K: Kernel> Job<'_, K> {
+    /// Returns how many queries met their cap.
+    #[inline(never)]
+    fn dispatch(self) -> usize {
+        let level = self.tree.simd;
+        if self.tree.deep {
+            with_simd!(level, simd => self.run::<_, true>(simd))
+        } else {
+            with_simd!(level, simd => self.run::<_, false>(simd))
+        }
+    }
+
     #[inline(always)]
-    fn run<S: Simd, const DEEP: bool>(self, simd: S) {
-        let Self { tree, queries, packets, kernel, worker, extra, out } = self;
-        let first = packets[0].start as usize;
-        worker.cursor.reset();
-        worker.capped = 0;
+    fn run<S: Simd, const DEEP: bool>(self, simd: S) -> usize {
+        let Self { tree, queries, packets, kernel, desk: Desk { cursor, out, extra } } = self;
+        let (first, mut capped) = (packets[0].start as usize, 0);
+        set_len(out, packets[packets.len() - 1].slots().end - first, K::Output::default());
+        cursor.reset();
         for shared in packets.chunks(SHARED) {
             let mut halves = [(0, 0, 0, Bounds::EMPTY); 2 * SHARED];
             let (mut count, mut ahead) = (0, Bounds::EMPTY);
@@ -109,7 +104,6 @@ impl<K: Kernel> Job<'_, K> {
                 }
             }
             for &(start, end, tag, bounds) in &halves[..count] {
-                let cursor = &mut worker.cursor;
                 let mut probe = Probe {
                     simd,
                     tree,
@@ -122,8 +116,9 @@ impl<K: Kernel> Job<'_, K> {
                     cursor,
                 };
                 kernel.run::<S, DEEP>(&mut probe, &mut out[start - first..end - first], extra);
-                worker.capped += probe.capped;
+                capped += probe.capped;
             }
         }
+        capped
     }
 }

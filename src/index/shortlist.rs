@@ -4,7 +4,7 @@
 
 use super::bounds::Bounds;
 use super::packets::Packet;
-use super::probe::{Filter, Reach};
+use super::probe::{Filter, Search};
 use super::row::Row;
 use super::tree::{Stack, Tree};
 use crate::math::wide::{LANES, write_set_bits};
@@ -79,7 +79,7 @@ impl Shortlist {
         simd: S,
         tree: &Tree,
         [query, ahead]: [&Bounds; 2],
-        (reach, cap, filter): (Reach, usize, Filter),
+        Search { reach, cap, filter }: Search,
     ) -> Option<impl ExactSizeIterator<Item = Half>> {
         let own = Cover { region: *query, reach: reach.along_axes(), filter };
         if !self.covers(&own) && !self.share(simd, tree, ahead, own) {

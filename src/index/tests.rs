@@ -1,10 +1,11 @@
 //! Holds scans to brute force, and to the same bits at every SIMD level and input order.
 
-use super::{Columns, Filter, Kernel, Nearest, Probe, Reach, Scanner, Site, Sorter, Tree};
+use super::{Columns, Filter, Kernel, Nearest, Probe, Reach, Scanner, Search, Sorter, Tree};
 use crate::behaviour::{Sums, SumsKernel};
 use crate::math::Space;
 use crate::math::wide::{greater, splat};
-use alloc::{vec, vec::Vec};
+use crate::types::Site;
+use alloc::vec::Vec;
 use fastrand::Rng;
 use fearless_simd::{Level, prelude::*, u32x8};
 use glam::Vec3;
@@ -37,7 +38,10 @@ const LAYOUTS: [Layout; 7] = [
     Layout::Wrapping,
 ];
 
-fn sites(layout: Layout, count: usize) -> Vec<Site> {
+/// An id, a position and an extent.
+type Point = (u64, Vec3, f32);
+
+fn sites(layout: Layout, count: usize) -> Vec<Point> {
     let mut random = Rng::with_seed(count as u64);
     let site = |i: usize| {
         let even = Vec3::new(random.f32(), random.f32(), 0.0) * SIDE;
@@ -53,19 +57,20 @@ fn sites(layout: Layout, count: usize) -> Vec<Site> {
             Layout::MixedExtents => random.f32() * 0.5,
             _ => 0.0,
         };
-        Site { position, extent, source: i as u32 }
+        (i as u64, position, extent)
     };
     (0..count).map(site).collect()
 }
 
-fn tree_of(layout: Layout, sites: &[Site], simd: Level) -> Tree {
+fn tree_of(layout: Layout, points: &[Point], simd: Level) -> Tree {
     let mut tree = Tree::default();
     tree.simd = simd;
     if layout == Layout::Wrapping {
         tree.space = Space { period: Vec3::new(SIDE, SIDE, 0.0) };
     }
-    let ids: Vec<u64> = (0..sites.len() as u64).collect();
-    tree.rebuild(sites, &ids, false, &mut Sorter::default());
+    let (ids, sites): (Vec<_>, Vec<_>) =
+        points.iter().map(|&(id, at, _)| (id, Site::new(at, 0))).unzip();
+    tree.rebuild((&sites, &ids), |source| points[source].2, false, &mut Sorter::default());
     tree
 }
 
@@ -89,6 +94,7 @@ impl Kernel for NearestKernel {
         let (simd, points) = (probe.simd, &probe.tree.packets);
         let (at, wrap, live) = (probe.positions::<DEEP>(), probe.wrap(), probe.live());
         let own = u32x8::load_array(simd, probe.lanes().map(|slot| slot as u32));
+        out.iter_mut().for_each(Vec::clear);
         let mut nearest = Nearest::new(simd);
         nearest.find::<DEEP>(probe, self.k, Reach::ball(self.radius), live, Filter::All, |slot| {
             let offset = at.offset_to(points.positions.borrow().splat(simd, slot), wrap);
@@ -106,9 +112,13 @@ impl Kernel for NearestKernel {
 }
 
 fn nearest(tree: &Tree, k: usize, radius: f32) -> Vec<Vec<usize>> {
-    let mut found = vec![Vec::new(); tree.packets.len()];
+    let mut found = Vec::new();
     let kernel = NearestKernel { k, radius };
-    assert_eq!(Scanner::default().scan(tree, &tree.packets, &kernel, &mut found), 0);
+    assert_eq!(
+        Scanner::default()
+            .scan(tree, &tree.packets, &kernel, |_, some, ()| found.extend_from_slice(some)),
+        0
+    );
     found
 }
 
@@ -116,12 +126,13 @@ fn nearest(tree: &Tree, k: usize, radius: f32) -> Vec<Vec<usize>> {
 fn sums(tree: &Tree, radius: f32) -> Vec<(u32, [[u32; 3]; 3])> {
     let velocities: &Columns = &tree.packets.positions;
     let kernel = SumsKernel {
-        search: &|_| (Reach::ball(radius), usize::MAX, Filter::All),
+        search: &|_| Search { reach: Reach::ball(radius), cap: usize::MAX, filter: Filter::All },
         velocities: Some(velocities),
         strangers: &[],
     };
-    let mut sums = vec![Sums::default(); tree.packets.len()];
-    Scanner::default().scan(tree, &tree.packets, &kernel, &mut sums);
+    let mut sums = Vec::new();
+    Scanner::default()
+        .scan(tree, &tree.packets, &kernel, |_, some, ()| sums.extend_from_slice(some));
     let bits = |v: Vec3| v.to_array().map(f32::to_bits);
     let each = |s: &Sums| (s.count, [s.separation, s.offset, s.velocity].map(bits));
     sums.iter().map(each).collect()
@@ -181,10 +192,12 @@ fn neither_the_simd_level_nor_the_input_order_changes_a_bit() {
     for (layout, count) in every_crowd() {
         let mut sites = sites(layout, count);
         let best = tree_of(layout, &sites, Tree::default().simd);
+        let order: Vec<_> = best.packets.sources.iter().map(|&source| u64::from(source)).collect();
         Rng::with_seed(1).shuffle(&mut sites);
         let baseline = tree_of(layout, &sites, Level::baseline());
         let case = (layout, count);
-        assert_eq!(best.packets.sources, baseline.packets.sources, "{case:?}");
+        let ids = baseline.packets.sources.iter().map(|&source| sites[source as usize].0);
+        assert_eq!(order, ids.collect::<Vec<_>>(), "{case:?}");
         assert_eq!(best.halves, baseline.halves, "{case:?}");
         assert_eq!(sums(&best, 3.0), sums(&baseline, 3.0), "{case:?}");
         assert_eq!(nearest(&best, 10, 15.0), nearest(&baseline, 10, 15.0), "{case:?}");

@@ -4,11 +4,12 @@
 //! so that a query tests eight children at once and a clone is a few `memcpy`s.
 
 use super::bounds::{Bounds, Shape};
-use super::order::Sorter;
-use super::packets::{Packets, Site};
+use super::order::{Sorter, is_usable, site_of};
+use super::packets::Packets;
 use super::row::Row;
 use crate::math::wide::{LANES, set_bits, with_simd};
 use crate::math::{Space, clone_by_field, min, set_len};
+use crate::types::Site;
 use alloc::vec::Vec;
 use fearless_simd::{Level, prelude::*};
 use glam::Vec3;
@@ -94,21 +95,37 @@ impl RTreeParams for WideNodes {
 }
 
 impl Tree {
-    /// Orders `sites`, whose positions are folded into the tree's space, and builds the tree over
-    /// them. `ids` is indexed by source. Heights play no part in the order if `walkers_only`.
+    /// Builds the tree over those `sites` that are in range, which are folded into its space. `ids`
+    /// and `extent` go by their index. Heights play no part in the order if `walkers_only`.
     pub fn rebuild(
+        &mut self,
+        (sites, ids): (&[Site], &[u64]),
+        extent: impl Fn(usize) -> f32 + Sync,
+        walkers_only: bool,
+        sorter: &mut Sorter,
+    ) {
+        let order = self.order(sites, ids, walkers_only, sorter);
+        self.packets.fill(order.len(), |slot| {
+            let source = site_of(order[slot]);
+            (sites[source].position, extent(source), source as u32)
+        });
+        self.packets.cut(0..order.len(), 0);
+        self.plant();
+    }
+
+    fn order<'a>(
         &mut self,
         sites: &[Site],
         ids: &[u64],
         walkers_only: bool,
-        sorter: &mut Sorter,
-    ) {
-        let bounds = Bounds::round(sites.iter().map(|site| site.position));
-        self.shape = if walkers_only { Shape::default() } else { bounds.shape(sites.len()) };
+        sorter: &'a mut Sorter,
+    ) -> &'a [u64] {
+        let mut count = 0;
+        let usable = sites.iter().filter(|site| is_usable(site)).inspect(|_| count += 1);
+        let bounds = Bounds::round(usable.map(|site| site.position));
+        self.shape = if walkers_only { Shape::default() } else { bounds.shape(count) };
         self.deep = bounds.low.z < bounds.high.z;
-        self.packets.fill(sorter.sort(sites, ids, &bounds, self.shape).map(|site| sites[site]));
-        self.packets.cut(0..sites.len(), 0);
-        self.plant();
+        sorter.sort(sites, ids, &bounds, self.shape)
     }
 
     /// Builds the tree over the packets as they now stand.

@@ -3,21 +3,81 @@
 //! Work is cut into the same jobs with or without the `parallel` feature, and jobs share nothing
 //! that they write, so the thread count cannot change a result.
 
-/// Agents in one job of a per-agent pass: enough to dwarf the cost of handing it to a thread.
-pub(crate) const BATCH: usize = 2048;
+use alloc::vec::Vec;
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+/// Agents in one job of a per-agent pass: enough to dwarf the cost of handing it to a thread, and
+/// few enough to stay in the second-level cache.
+pub(crate) const BATCH: usize = 512;
+
+#[cfg(feature = "parallel")]
+fn is_worth_sharing(jobs: usize) -> bool {
+    jobs > 2 && rayon::current_num_threads() > 1
+}
 
 /// Runs `work` on every job, in any order.
 #[inline]
-pub(crate) fn run_all<J: Send>(
-    jobs: impl ExactSizeIterator<Item = J> + Send,
-    work: impl Fn(J) + Sync,
-) {
+pub(crate) fn run_all<J: Send>(jobs: impl ExactSizeIterator<Item = J>, work: impl Fn(J) + Sync) {
     #[cfg(feature = "parallel")]
-    if jobs.len() > 1 && rayon::current_num_threads() > 1 {
-        use rayon::prelude::*;
-        return jobs.par_bridge().for_each(&work);
+    if is_worth_sharing(jobs.len()) {
+        return share(&mut jobs.map(Some).collect::<Vec<_>>(), &|job| job.take().map_or((), &work));
     }
     jobs.for_each(work);
+}
+
+/// Runs `work` on every job, in any order, and then `finish` on each result: in order, and on this
+/// thread while the others go on. Both have the same one of `desks` to work at, so that what passes
+/// between them takes little memory, however many jobs there are.
+#[inline]
+pub(crate) fn relay<J: Send, D: Default + Send, R: Send>(
+    jobs: impl ExactSizeIterator<Item = J>,
+    desks: &mut Vec<D>,
+    work: impl Fn(J, &mut D) -> R + Sync,
+    mut finish: impl FnMut(R, &mut D),
+) {
+    #[cfg(feature = "parallel")]
+    if is_worth_sharing(jobs.len()) {
+        return relay_in_waves(&mut { jobs }, desks, &work, &mut finish);
+    }
+    if desks.is_empty() {
+        desks.push(D::default());
+    }
+    for job in jobs {
+        finish(work(job, &mut desks[0]), &mut desks[0]);
+    }
+}
+
+#[cfg(feature = "parallel")]
+fn relay_in_waves<J: Send, D: Default + Send, R: Send>(
+    jobs: &mut dyn ExactSizeIterator<Item = J>,
+    desks: &mut Vec<D>,
+    work: &(dyn Fn(J, &mut D) -> R + Sync),
+    finish: &mut dyn FnMut(R, &mut D),
+) {
+    /// Threads wait for each other at the end of a wave, for about half a job.
+    const JOBS_A_THREAD: usize = 12;
+    let wave = jobs.len().min(JOBS_A_THREAD * rayon::current_num_threads());
+    desks.resize_with(desks.len().max(2 * wave), D::default);
+    let mut seats: Vec<_> = desks[..2 * wave].iter_mut().map(|desk| (None, None, desk)).collect();
+    let (mut busy, mut done) = seats.split_at_mut(wave);
+    for _ in 0..=jobs.len().div_ceil(wave) {
+        busy.iter_mut().for_each(|(job, ..)| *job = jobs.next());
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                share(busy, &|(job, result, desk)| *result = job.take().map(|job| work(job, desk)))
+            });
+            for (_, result, desk) in done.iter_mut() {
+                result.take().into_iter().for_each(|result| finish(result, desk));
+            }
+        });
+        core::mem::swap(&mut busy, &mut done);
+    }
+}
+
+#[cfg(feature = "parallel")]
+fn share<T: Send>(items: &mut [T], work: &(dyn Fn(&mut T) + Sync)) {
+    items.par_iter_mut().with_max_len(1).for_each(work);
 }
 
 /// Runs `work` on every item, with its index.
@@ -26,79 +86,6 @@ pub(crate) fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + 
     run_all(items.chunks_mut(BATCH).enumerate(), |(batch, items)| {
         for (i, item) in items.iter_mut().enumerate() {
             work(batch * BATCH + i, item);
-        }
-    });
-}
-
-/// Runs `work` on every three items of three slices, with their index.
-#[inline]
-pub(crate) fn for_each_triple<A: Send, B: Send, C: Send>(
-    first: &mut [A],
-    second: &mut [B],
-    third: &mut [C],
-    work: impl Fn(usize, &mut A, &mut B, &mut C) + Sync,
-) {
-    let batches =
-        first.chunks_mut(BATCH).zip(second.chunks_mut(BATCH)).zip(third.chunks_mut(BATCH));
-    run_all(batches.enumerate(), |(batch, ((first, second), third))| {
-        for (i, ((a, b), c)) in first.iter_mut().zip(second).zip(third).enumerate() {
-            work(batch * BATCH + i, a, b, c);
-        }
-    });
-}
-
-/// Sets each item to `make` of its source. `places` leads back from each source that has an item.
-#[inline]
-pub(crate) fn fill_by_source<A: Send>(
-    items: &mut [A],
-    sources: &[u32],
-    places: &[u32],
-    make: impl Fn(usize) -> A + Sync,
-) {
-    #[cfg(feature = "parallel")]
-    if items.len() > BATCH && rayon::current_num_threads() > 1 {
-        return for_each(items, |place, item| *item = make(sources[place] as usize));
-    }
-    // One scattered write costs half as much as scattered reads from several arrays.
-    for (source, &place) in places.iter().enumerate() {
-        if sources.get(place as usize) == Some(&(source as u32)) {
-            items[place as usize] = make(source);
-        }
-    }
-}
-
-/// Items in a [`Run`]: few enough to stay in the first-level cache.
-const RUN: usize = 32;
-
-/// A few pairs of items. A processor overlaps the roots and divisions of one item with the next
-/// only in a short loop, so several of those over a run are much faster than one long one.
-pub(crate) struct Run<'a, A, B> {
-    start: usize,
-    first: &'a mut [A],
-    second: &'a mut [B],
-}
-
-impl<A, B> Run<'_, A, B> {
-    #[inline(always)]
-    pub fn each(&mut self, work: impl Fn(usize, &mut A, &mut B)) {
-        for (i, (a, b)) in self.first.iter_mut().zip(self.second.iter_mut()).enumerate() {
-            work(self.start + i, a, b);
-        }
-    }
-}
-
-/// Runs `work` on every run of two slices.
-#[inline]
-pub(crate) fn for_each_run<A: Send, B: Send>(
-    first: &mut [A],
-    second: &mut [B],
-    work: impl Fn(Run<'_, A, B>) + Sync,
-) {
-    let batches = first.chunks_mut(BATCH).zip(second.chunks_mut(BATCH));
-    run_all(batches.enumerate(), |(batch, (first, second))| {
-        for (run, (first, second)) in first.chunks_mut(RUN).zip(second.chunks_mut(RUN)).enumerate()
-        {
-            work(Run { start: batch * BATCH + run * RUN, first, second });
         }
     });
 }

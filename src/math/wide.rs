@@ -5,7 +5,7 @@
 
 use super::Space;
 use core::ops::{Add, Mul, Sub};
-use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
+use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*, u32x8};
 use glam::Vec3;
 
 /// Agents that a kernel holds at once.
@@ -80,6 +80,33 @@ pub(crate) fn write_set_bits<S: Simd>(simd: S, mask: u8, first: u32, out: &mut [
 pub(crate) fn each<S: Simd, T>(simd: S, items: &[T; LANES], f: impl Fn(&T) -> f32) -> f32x8<S> {
     let [a, b, c, d, e, g, h, i] = items;
     f32x8::load_array(simd, [f(a), f(b), f(c), f(d), f(e), f(g), f(h), f(i)])
+}
+
+/// Four numbers from each of eight items. If they lie side by side, this takes under half the time
+/// of four calls to [`each`].
+#[inline(always)]
+pub(crate) fn fours<S: Simd, T>(
+    simd: S,
+    items: &[T; LANES],
+    f: impl Fn(&T) -> [f32; 4],
+) -> [f32x8<S>; 4] {
+    #[inline(always)]
+    fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
+        let (low, high) = ([a.zip_low(c), b.zip_low(d)], [a.zip_high(c), b.zip_high(d)]);
+        [
+            low[0].zip_low(low[1]),
+            low[0].zip_high(low[1]),
+            high[0].zip_low(high[1]),
+            high[0].zip_high(high[1]),
+        ]
+    }
+    let mut rows = [f32x4::splat(simd, 0.0); LANES];
+    for (row, item) in rows.iter_mut().zip(items) {
+        *row = f32x4::load_array(simd, f(item));
+    }
+    let [a, b, c, d, e, f, g, h] = rows;
+    let ([a, b, c, d], [e, f, g, h]) = (transpose([a, b, c, d]), transpose([e, f, g, h]));
+    [a.combine(e), b.combine(f), c.combine(g), d.combine(h)]
 }
 
 impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {

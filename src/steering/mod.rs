@@ -19,9 +19,6 @@ use core::fmt;
 use core::marker::PhantomData;
 use glam::Vec3;
 
-/// Moves are converted this many at a time, so that they pass through the cache and not memory.
-const MOVES_AT_ONCE: usize = 16;
-
 /// Steers a game's agents: give it each frame's agents, and get back their moves.
 ///
 /// `V` is the game's own [`Vector`] type. The game owns the agents, and may teleport, add, drop and
@@ -188,19 +185,14 @@ impl<V> Steering<V> {
         for agent in agents {
             arrivals.add(&agent.borrow().inward(up), &self.core.config.kinds, N == 3)?;
         }
-        let explanation = self.core.step(&mut self.neighbours.points, dt, navigator)?;
+        let (count, moves) = (self.core.admit(dt)?, &mut self.moves);
+        moves.clear();
+        make_room(moves, count);
+        let explanation = self.core.step(&mut self.neighbours.points, dt, navigator, &mut |some| {
+            moves.extend(some.iter().map(|step| step.outward(up)));
+        });
         self.explanation = explanation.map(|explanation| explanation.outward(up));
         self.neighbours.up = up;
-
-        let count = self.core.counters.agents;
-        self.moves.clear();
-        make_room(&mut self.moves, count);
-        let mut batch = [Move::BLANK; MOVES_AT_ONCE];
-        while self.moves.len() < count {
-            let batch = &mut batch[..MOVES_AT_ONCE.min(count - self.moves.len())];
-            self.core.moves(self.moves.len(), batch);
-            self.moves.extend(batch.iter().map(|step| step.outward(up)));
-        }
         Ok(&self.moves)
     }
 

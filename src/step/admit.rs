@@ -1,49 +1,30 @@
 //! Checks this step's agents, and matches each with what is remembered of it.
 
+use super::census::Census;
+use super::profiles::Profiles;
 use super::route::Guide;
-use super::sense::Scout;
-use super::state::{Roster, State};
+use super::state::State;
 use crate::avoid::extent;
 use crate::goal::{Memory, World};
-use crate::index::Site;
-use crate::math::threads::BATCH;
-use crate::math::{all_in_range, is_zero, make_room, refill, set_len, threads, unit_or_zero};
-use crate::params::{Rule, SteeringParams};
-use crate::types::{Agent, BadField, Body, Error, Goal, MAX_AGENTS, Settings};
+use crate::index::Sorter;
+use crate::math::threads::{self, BATCH};
+use crate::math::{is_zero, make_room, refill, set_len, unit_or_zero};
+use crate::neighbours::Points;
+use crate::params::SteeringParams;
+use crate::types::{Agent, BadField, Bodies, Body, Course, Error, MAX_AGENTS, NOBODY, Site};
 use alloc::vec::Vec;
 use glam::Vec3;
-
-/// Which sorts of agent are present, so that phases with nothing to do can be skipped.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Census {
-    pub chasers: bool,
-    pub surrounders: bool,
-    pub capped_attackers: bool,
-    pub herds: bool,
-    pub leaders: bool,
-    pub flockers: bool,
-    pub formations: bool,
-    /// The layers that anyone fears.
-    pub feared: u32,
-    pub gatherers: bool,
-    pub fliers: bool,
-    pub avoiders: bool,
-    pub solids: bool,
-}
 
 /// This step's agents. Until [`Arrivals::admit`], no lasting state has been touched.
 #[derive(Default)]
 pub(crate) struct Arrivals {
-    pub(super) bodies: Vec<Body>,
-    pub(super) census: Census,
-    roster: Roster,
+    ids: Vec<u64>,
+    sites: Vec<Site>,
+    courses: Vec<Course>,
+    profiles: Profiles,
     facings: Vec<(u32, Vec3)>,
     /// The agents with a bad value, in order.
     invalid: Vec<u32>,
-    /// Whether the ids are those of the last step, in the same order.
-    unchanged: bool,
-    /// For each remembered agent, its index in this step.
-    moves_to: Vec<u32>,
 }
 
 impl Arrivals {
@@ -54,226 +35,143 @@ impl Arrivals {
         if expected > MAX_AGENTS {
             return Err(Error::TooManyAgents { limit: MAX_AGENTS });
         }
-        self.bodies.clear();
-        self.roster.ids.clear();
+        self.ids.clear();
+        self.sites.clear();
+        self.courses.clear();
+        self.profiles.clear();
         self.facings.clear();
         self.invalid.clear();
-        make_room(&mut self.bodies, expected);
-        make_room(&mut self.roster.ids, expected);
-        self.census = Census::default();
+        self.make_room(expected);
         Ok(())
     }
 
+    fn make_room(&mut self, count: usize) {
+        make_room(&mut self.ids, count);
+        make_room(&mut self.sites, count);
+        make_room(&mut self.courses, count);
+    }
+
+    // Inlined into a game's loop, most of this folds away; but not if that loop is unoptimised.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn add(
         &mut self,
         agent: &Agent<Vec3>,
         kinds: &[SteeringParams],
         deep: bool,
     ) -> Result<(), Error> {
-        let Settings { group, layers, mask, priority, kind, .. } = agent.settings;
-        let Some(params) = kinds.get(kind.index()) else {
-            return Err(Error::UnknownKind { kind, id: Some(agent.id) });
-        };
-        if self.bodies.len() == MAX_AGENTS {
+        let (sort, index) = (self.profiles.find(agent, kinds, deep)?, self.ids.len());
+        if index == MAX_AGENTS {
             return Err(Error::TooManyAgents { limit: MAX_AGENTS });
         }
-        let max_speed = agent.settings.max_speed.unwrap_or(params.max_speed);
-        let mut body = Body {
-            goal: agent.goal,
-            position: agent.position,
-            velocity: agent.velocity.unwrap_or_default(),
-            push: agent.push.unwrap_or_default(),
-            radius: agent.settings.radius.unwrap_or(params.radius),
-            max_speed,
-            acceleration: params.acceleration_at(max_speed),
-            acceptance: agent.settings.acceptance_radius.unwrap_or(-1.0),
-            target: Body::NOBODY,
-            group,
-            layers,
-            mask,
-            priority,
-            kind,
-            fault: fault_in(agent),
-            flies: deep && params.flight.enabled,
-            velocity_given: agent.velocity.is_some(),
-            jumped: false,
-        };
-        if body.fault.is_some() {
-            (body.goal, body.radius, body.acceptance) = (Goal::Idle, params.radius, -1.0);
-            self.invalid.push(self.bodies.len() as u32);
-        } else {
-            if !body.is_scripted() {
-                (body.velocity, body.push) = (body.movable(body.velocity), body.movable(body.push));
-            }
-            let facing =
-                agent.facing.map_or(Vec3::ZERO, |facing| unit_or_zero(body.movable(facing)));
-            if !is_zero(facing) {
-                self.facings.push((self.bodies.len() as u32, facing));
-            }
-            self.census.count(&body, params);
+        if index == self.sites.capacity() {
+            self.make_room(index + 1);
         }
-        self.bodies.push(body);
-        self.roster.ids.push(agent.id);
+        let (profile, mut velocity) =
+            (&self.profiles.list[sort as usize], agent.velocity.unwrap_or_default());
+        if profile.fault.is_some() {
+            velocity = Vec3::ZERO;
+            self.invalid.push(index as u32);
+        } else if let Some(facing) = agent.facing {
+            let facing = unit_or_zero(profile.movable(facing));
+            self.facings.extend((!is_zero(facing)).then_some((index as u32, facing)));
+        }
+        if !profile.is_scripted() {
+            velocity = profile.movable(velocity);
+        }
+        self.ids.push(agent.id);
+        self.sites.push(Site::new(agent.position, sort));
+        self.courses.push(Course { velocity, point: agent.point.unwrap_or_default() });
         Ok(())
     }
 
-    pub(super) fn check_ids(&mut self, state: &State) -> Result<(), Error> {
-        self.unchanged = self.roster.ids == state.roster.ids;
-        if self.unchanged {
-            Ok(())
-        } else {
-            self.roster.list().map_err(|id| Error::DuplicateId { id })
-        }
+    pub(super) fn census(&self) -> Census {
+        self.profiles.census
     }
 
-    /// Puts the memories in this step's order.
-    pub(super) fn admit(&mut self, state: &mut State, ids: &mut Vec<u64>) {
-        if !self.unchanged {
-            self.reorder(state);
+    pub(super) fn bodies(&self) -> Bodies<'_> {
+        Bodies { sites: &self.sites, courses: &self.courses, profiles: &self.profiles.list }
+    }
+
+    /// Puts the memories in this step's order. `spare` is working memory.
+    pub(super) fn admit(&mut self, state: &mut State, spare: &mut Vec<u32>) -> Result<(), Error> {
+        if self.ids != state.roster.ids {
+            state.roster.swap_ids(&mut self.ids).map_err(|id| Error::DuplicateId { id })?;
+            reorder(state, &self.ids, spare);
         }
-        refill(ids, state.roster.ids.iter().copied());
         for &(agent, facing) in &self.facings {
             state.memories[agent as usize].facing = facing;
         }
+        for profile in &mut self.profiles.list {
+            let named = profile.goal.target().and_then(|id| state.roster.index_of(id));
+            let valid = |index: &u32| self.invalid.binary_search(index).is_err();
+            profile.named = named.map(|index| index as u32).filter(valid).unwrap_or(NOBODY);
+        }
+        Ok(())
     }
 
-    /// Works in place: a second array of memories would be a third of an agent's cost.
-    fn reorder(&mut self, state: &mut State) {
-        let (count, memories) = (self.bodies.len(), &mut state.memories);
-        let new_index =
-            |&id: &u64| self.roster.index_of(id).map_or(Body::NOBODY, |index| index as u32);
-        refill(&mut self.moves_to, state.roster.ids.iter().map(new_index));
-        let room = count.max(memories.len());
-        set_len(&mut self.moves_to, room, Body::NOBODY);
-        set_len(memories, room, Memory::default());
-        let guided = !state.guides.is_empty();
-        set_len(&mut state.guides, if guided { room } else { 0 }, Guide::None);
-        for index in 0..room {
-            while ![index as u32, Body::NOBODY].contains(&self.moves_to[index]) {
-                let to = self.moves_to[index] as usize;
-                memories.swap(index, to);
-                if guided {
-                    state.guides.swap(index, to);
-                }
-                self.moves_to.swap(index, to);
-            }
-        }
-        memories.truncate(count);
-        state.guides.truncate(count);
-        for agent in (0..count).filter(|&agent| self.moves_to[agent] == Body::NOBODY) {
-            state.forget(agent);
-        }
-        core::mem::swap(&mut state.roster, &mut self.roster);
-    }
-
-    /// Advances each agent's timers, finds the one that its goal names, and notes what the index and the scans need of it.
-    pub(super) fn recall(
-        &mut self,
-        world: &World<'_>,
-        state: &mut State,
-        sites: &mut Vec<Site>,
-        scouts: &mut Vec<Scout>,
-    ) {
-        let (roster, memories, invalid) = (&state.roster, &mut state.memories, &self.invalid);
-        let find = |id: u64| {
-            roster
-                .index_of(id)
-                .map(|index| index as u32)
-                .filter(|index| invalid.binary_search(index).is_err())
-        };
-        let (census, count) = (self.census, self.bodies.len());
-        set_len(sites, count, Site::default());
-        set_len(
-            scouts,
-            if census.chasers || census.herds || census.flockers { count } else { 0 },
-            Scout::default(),
-        );
-        let mut scouts = scouts.chunks_mut(BATCH);
-        let batches = self
-            .bodies
-            .chunks_mut(BATCH)
-            .zip(memories.chunks_mut(BATCH))
-            .zip(sites.chunks_mut(BATCH));
-        let jobs = batches
-            .enumerate()
-            .map(|(batch, agents)| (batch * BATCH, agents, scouts.next().unwrap_or_default()));
-        threads::run_all(jobs, |(first, ((bodies, memories), sites), scouts)| {
-            let mut last = None;
-            for (i, ((body, memory), site)) in
-                bodies.iter_mut().zip(memories).zip(sites).enumerate()
+    /// Advances each agent's timers, and fills in what the game left out. `world` has no bodies yet.
+    pub(super) fn recall(&mut self, world: &World<'_>, memories: &mut [Memory]) {
+        let batches = self.sites.chunks_mut(BATCH).zip(self.courses.chunks_mut(BATCH));
+        let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate();
+        threads::run_all(jobs, |(batch, ((sites, courses), memories))| {
+            for (i, ((site, course), memory)) in
+                sites.iter_mut().zip(courses).zip(memories).enumerate()
             {
-                *site = Site { position: Vec3::NAN, extent: 0.0, source: (first + i) as u32 };
+                let mut body = Body::new(batch * BATCH + i, site, course, &self.profiles.list);
                 if body.fault.is_none() {
-                    if let Some(id) = body.goal.target().filter(|&id| id != world.ids[first + i]) {
-                        last =
-                            last.filter(|&(last, _)| last == id).or_else(|| Some((id, find(id))));
-                        body.target = last.and_then(|(_, target)| target).unwrap_or(Body::NOBODY);
-                    }
-                    memory.recall(world, first + i, body);
-                    site.position = body.position;
-                    site.extent = if census.minds_others() { extent(body, world.dt) } else { 0.0 };
-                } else if body.fault == Some(BadField::Position) {
-                    body.position = memory.position;
-                }
-                if let Some(scout) = scouts.get_mut(i) {
-                    *scout = Scout::new(body, memory);
+                    memory.recall(world, &mut body);
+                    site.flag(&body);
+                    course.velocity = body.velocity;
+                } else {
+                    // It waits here until the index has been built without it.
+                    let lost = body.fault == Some(BadField::Position);
+                    course.point = if lost { memory.position } else { site.position };
+                    site.position = Vec3::NAN;
                 }
             }
         });
     }
-}
 
-impl Census {
-    #[inline(always)]
-    pub fn minds_others(&self) -> bool {
-        self.avoiders || self.solids
-    }
-
-    #[inline(always)]
-    fn count(&mut self, body: &Body, params: &SteeringParams) {
-        match body.goal {
-            Goal::Chase(_) => {
-                self.chasers = true;
-                self.surrounders |= params.chase.surround;
-                self.capped_attackers |= params.chase.max_attackers.is_some();
-            }
-            Goal::Herd | Goal::HerdAround(_) => {
-                self.herds = true;
-                self.leaders |= params.herd.has_leader;
-            }
-            Goal::Flock | Goal::FlockTo(_) => self.flockers = true,
-            Goal::InFormation(..) => self.formations = true,
-            Goal::MoveTo(_) | Goal::FollowPath(_) => self.gatherers = true,
-            Goal::Scripted => return,
-            _ => {}
+    /// Indexes the valid agents.
+    pub(super) fn index(&mut self, world: &World<'_>, points: &mut Points, sorter: &mut Sorter) {
+        let (census, bodies) = (self.census(), self.bodies());
+        let extent = |agent: usize| {
+            if census.minds_others() { extent(&bodies.at(agent), world.dt) } else { 0.0 }
+        };
+        refill(&mut points.ids, world.ids.iter().copied());
+        points.tree.space = world.space;
+        points.rebuild(&self.sites, extent, !census.fliers, sorter);
+        points.tree.deep |= census.fliers;
+        for &agent in &self.invalid {
+            self.sites[agent as usize].position = self.courses[agent as usize].point;
         }
-        self.feared |= params.fear.layers;
-        self.fliers |= body.flies;
-        self.avoiders |= params.crowd.avoidance;
-        self.solids |= params.crowd.contacts;
     }
 }
 
-#[inline(always)]
-fn fault_in(agent: &Agent<Vec3>) -> Option<BadField> {
-    let settings = &agent.settings;
-    Some(if !all_in_range(agent.position) {
-        BadField::Position
-    } else if !agent.velocity.is_none_or(all_in_range) {
-        BadField::Velocity
-    } else if !agent.facing.is_none_or(all_in_range) {
-        BadField::Facing
-    } else if !agent.push.is_none_or(all_in_range) {
-        BadField::Push
-    } else if !agent.goal.vector().copied().is_none_or(all_in_range) {
-        BadField::Goal
-    } else if !settings.radius.is_none_or(|radius| Rule::Size.allows(radius)) {
-        BadField::Radius
-    } else if !settings.max_speed.is_none_or(|speed| Rule::Amount.allows(speed)) {
-        BadField::MaxSpeed
-    } else if !settings.acceptance_radius.is_none_or(|radius| Rule::Amount.allows(radius)) {
-        BadField::AcceptanceRadius
-    } else {
-        return None;
-    })
+/// Moves what is remembered from the order of `old_ids` to that of the roster. It works in place:
+/// a second array of memories would be a third of an agent's cost.
+fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u32>) {
+    let State { roster, memories, guides, .. } = state;
+    let new_index = |&id: &u64| roster.index_of(id).map_or(NOBODY, |index| index as u32);
+    refill(moves_to, old_ids.iter().map(new_index));
+    let (count, guided) = (roster.ids.len(), !guides.is_empty());
+    let room = count.max(memories.len());
+    set_len(moves_to, room, NOBODY);
+    set_len(memories, room, Memory::default());
+    set_len(guides, if guided { room } else { 0 }, Guide::None);
+    for index in 0..room {
+        while ![index as u32, NOBODY].contains(&moves_to[index]) {
+            let to = moves_to[index] as usize;
+            memories.swap(index, to);
+            if guided {
+                guides.swap(index, to);
+            }
+            moves_to.swap(index, to);
+        }
+    }
+    memories.truncate(count);
+    guides.truncate(count);
+    for agent in (0..count).filter(|&agent| moves_to[agent] == NOBODY) {
+        state.forget(agent);
+    }
 }

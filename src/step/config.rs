@@ -78,7 +78,7 @@ impl Config {
         let up = if self.deep { self.up } else { Up::Z };
         let level = Some(&self.level).filter(|level| !level.is_empty());
         World {
-            bodies: &[],
+            bodies: Default::default(),
             ids: &[],
             kinds: &self.kinds,
             up,

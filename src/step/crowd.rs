@@ -1,58 +1,68 @@
 //! Runs avoidance and contacts, on a copy of the agents in slot order.
 
-use super::admit::Census;
+use super::census::Census;
 use super::explain::Stages;
-use super::movers::{attainable, mover_for};
+use super::intend::Order;
+use super::movers::attainable;
 use crate::avoid::{
-    self, AnticipateKernel, Barriers, Contact, ContactKernel, Mover, Outcome, Role, Shell, Variety,
+    self, AnticipateKernel, Barriers, Contact, ContactKernel, Mover, Outcome, Role, Shell,
 };
-use crate::goal::{Intent, Luck, Memory, World};
-use crate::index::{Scanner, Tree};
-use crate::math::{MAX_LENGTH, limit, min, refill, set_len, threads};
-use crate::types::Counters;
+use crate::goal::{Luck, Memory, World};
+use crate::index::{Packet, Scanner, Tree};
+use crate::math::{MAX_LENGTH, limit, make_room, min, refill, set_len, threads};
+use crate::types::{Counters, NOBODY};
 use alloc::vec::Vec;
+use glam::Vec3;
 
 #[derive(Default)]
 pub(super) struct Crowd {
     movers: Vec<Mover>,
+    /// Every role that any of them has.
+    roles: Role,
     outcomes: Vec<Outcome>,
-    /// Each valid agent's slot.
-    slots: Vec<u32>,
     stirring: Vec<bool>,
     /// Whether each is getting out of a pile or a wall, and so minds no other body.
     loose: Vec<bool>,
+    contacts: Vec<Contact>,
     barriers: Barriers,
     /// The slot of the agent that is watched, and what has become of its velocity so far.
-    pub watched: Option<(usize, Stages)>,
-    anticipation: Scanner<usize>,
-    contacts: Scanner<Vec<Contact>>,
+    watched: Option<(usize, Stages)>,
+    anticipation: Scanner<Outcome, usize>,
+    nearness: Scanner<bool, Vec<Contact>>,
+}
+
+/// What became of each agent's wanted velocity.
+#[derive(Clone, Copy)]
+pub(super) struct Outcomes<'a> {
+    by_slot: &'a [Outcome],
+    slots: &'a [u32],
+}
+
+impl<'a> Outcomes<'a> {
+    /// `None` for an invalid agent.
+    #[inline(always)]
+    pub fn of(self, agent: usize) -> Option<&'a Outcome> {
+        self.by_slot.get(self.slots[agent] as usize)
+    }
 }
 
 impl Crowd {
-    pub fn gather(
-        &mut self,
-        world: &World<'_>,
-        tree: &Tree,
-        intents: &[Intent],
-        memories: &[Memory],
-        watched: Option<usize>,
-    ) {
-        let agents = &tree.packets.sources;
-        set_len(&mut self.slots, intents.len(), 0);
-        for (slot, &agent) in agents.iter().enumerate() {
-            self.slots[agent as usize] = slot as u32;
+    pub fn begin(&mut self, order: Order<'_>, watched: Option<usize>) {
+        set_len(&mut self.movers, order.agents.len(), Mover::default());
+        set_len(&mut self.outcomes, order.agents.len(), Outcome::default());
+        self.roles = Role::default();
+        let slot = watched.map(|agent| order.slots[agent]).filter(|&slot| slot != NOBODY);
+        self.watched = slot.map(|slot| (slot as usize, Stages::default()));
+    }
+
+    pub fn take_in(&mut self, slots: &[u32], movers: &[Mover]) {
+        let (all, mut roles) = (&mut self.movers[..], self.roles.0);
+        for (&slot, mover) in slots.iter().zip(movers) {
+            if let Some(place) = all.get_mut(slot as usize) {
+                (*place, roles) = (*mover, roles | mover.role.0);
+            }
         }
-        set_len(&mut self.movers, agents.len(), Mover::default());
-        set_len(&mut self.outcomes, agents.len(), Outcome::default());
-        threads::fill_by_source(&mut self.movers, agents, &self.slots, |agent| {
-            mover_for(world, agent, &intents[agent], &memories[agent])
-        });
-        threads::for_each(&mut self.outcomes, |slot, outcome| {
-            *outcome = Outcome::new(self.movers[slot].wanted)
-        });
-        self.watched = watched
-            .filter(|&agent| world.bodies[agent].fault.is_none())
-            .map(|agent| (self.slots[agent] as usize, Stages::default()));
+        self.roles = Role(roles);
     }
 
     pub fn avoid(
@@ -60,46 +70,43 @@ impl Crowd {
         world: &World<'_>,
         census: &Census,
         tree: &Tree,
-        intents: &[Intent],
         memories: &[Memory],
         counters: &mut Counters,
     ) {
         let Self { movers, outcomes, .. } = self;
-        let stirs = |packet: &crate::index::Packet| {
-            movers[packet.slots()].iter().any(|m| m.role.has(Role::DRIVEN))
-        };
-        refill(&mut self.stirring, tree.packets.list.iter().map(stirs));
-        if census.avoiders && self.stirring.contains(&true) {
+        let looks = census.avoiders && self.roles.has(Role::DRIVEN);
+        if looks {
+            let stirs =
+                |packet: &Packet| movers[packet.slots()].iter().any(|m| m.role.has(Role::DRIVEN));
+            refill(&mut self.stirring, tree.packets.list.iter().map(stirs));
             let kernel = AnticipateKernel {
                 movers,
+                profiles: world.bodies.profiles,
                 kinds: world.kinds,
                 stirring: &self.stirring,
-                variety: Variety::among(movers),
+                meetings: self.roles.has(Role::MEETS),
+                blind_spots: census.blind_spots,
             };
-            counters.capped += self.anticipation.scan(tree, &tree.packets, &kernel, outcomes);
-            counters.avoiding = self.anticipation.extras.iter_mut().map(core::mem::take).sum();
+            let capped =
+                self.anticipation.scan(tree, &tree.packets, &kernel, |first, dodged, looked| {
+                    outcomes[first..first + dodged.len()].copy_from_slice(dodged);
+                    counters.avoiding += core::mem::take(looked);
+                });
+            counters.capped += capped;
         }
         if let Some((slot, stages)) = &mut self.watched {
-            stages.dodged = outcomes[*slot].velocity;
+            stages.dodged = if looks { outcomes[*slot].velocity } else { movers[*slot].wanted };
         }
         threads::for_each(outcomes, |slot, outcome| {
-            let (mover, agent) = (&movers[slot], tree.packets.sources[slot] as usize);
+            let mover = &movers[slot];
+            if !looks {
+                *outcome = Outcome::new(mover.wanted);
+            }
             outcome.velocity = if mover.role.has(Role::PLAIN) {
-                avoid::limit_change(
-                    mover.velocity,
-                    outcome.velocity,
-                    mover.speed_limit,
-                    mover.acceleration,
-                    world.dt,
-                )
+                within_limits(world, mover, outcome.velocity)
             } else {
-                attainable(
-                    world,
-                    &world.bodies[agent],
-                    &memories[agent],
-                    outcome.velocity - world.bodies[agent].push,
-                    intents[agent].min_speed,
-                )
+                let body = &world.body(tree.packets.sources[slot] as usize);
+                attainable(world, body, &memories[body.agent], outcome.velocity - body.push)
             };
         });
     }
@@ -111,7 +118,7 @@ impl Crowd {
         tree: &Tree,
         counters: &mut Counters,
     ) {
-        self.contacts.extras.iter_mut().for_each(Vec::clear);
+        self.contacts.clear();
         if let Some((slot, stages)) = &mut self.watched {
             stages.limited = self.outcomes[*slot].velocity;
         }
@@ -132,26 +139,30 @@ impl Crowd {
         if let Some((slot, stages)) = &mut self.watched {
             stages.confined = self.outcomes[*slot].velocity;
         }
-        let (lists, loose) = (&mut self.contacts.extras, &self.loose);
+        let (contacts, loose) = (&mut self.contacts, &self.loose);
         if loose.contains(&true) {
-            lists.iter_mut().for_each(|list| {
-                list.retain(|contact| !loose[contact.a as usize] && !loose[contact.b as usize])
-            });
+            contacts.retain(|contact| !loose[contact.a as usize] && !loose[contact.b as usize]);
         }
-        counters.contacts = lists.iter().map(Vec::len).sum();
+        counters.contacts = contacts.len();
         counters.contact_passes =
-            avoid::solve(lists, &self.barriers, &self.movers, &mut self.outcomes, world.dt);
+            avoid::solve(contacts, &self.barriers, &self.movers, &mut self.outcomes, world.dt);
     }
 
     fn find_contacts(&mut self, world: &World<'_>, tree: &Tree, counters: &mut Counters) {
-        let Self { movers, outcomes, loose, .. } = self;
+        let Self { movers, outcomes, loose, contacts, .. } = self;
         let burst = |slot: usize| {
             world
                 .luck(tree.packets.sources[slot] as usize, Luck::Burst)
                 .within_unit(movers[slot].role.has(Role::FLIES))
         };
-        let kernel = ContactKernel { movers, outcomes, kinds: world.kinds, burst, dt: world.dt };
-        counters.capped += self.contacts.scan(tree, &tree.packets, &kernel, loose);
+        let (profiles, kinds, dt) = (world.bodies.profiles, world.kinds, world.dt);
+        let kernel = ContactKernel { movers, outcomes, profiles, kinds, burst, dt };
+        counters.capped +=
+            self.nearness.scan(tree, &tree.packets, &kernel, |first, crushed, found| {
+                loose[first..first + crushed.len()].copy_from_slice(crushed);
+                make_room(contacts, contacts.len() + found.len());
+                contacts.append(found);
+            });
         // Each leaves a pile at a steady velocity of its own, so the pile swells evenly.
         for slot in
             (0..movers.len()).filter(|&slot| loose[slot] && !movers[slot].role.has(Role::FIXED))
@@ -167,7 +178,7 @@ impl Crowd {
                 continue;
             }
             let (position, velocity) =
-                (world.bodies[agent as usize].position, &mut self.outcomes[slot].velocity);
+                (world.body(agent as usize).position, &mut self.outcomes[slot].velocity);
             let (centre, travel) =
                 (position.truncate(), min(mover.speed_limit * world.dt, MAX_LENGTH));
             if let Some(exit) = world.level.and_then(|level| level.way_out(centre, mover.radius)) {
@@ -192,7 +203,7 @@ impl Crowd {
         for (slot, (mover, &agent)) in (0..).zip(self.movers.iter().zip(agents)) {
             if mover.role.has(Role::FLIES) && !mover.role.has(Role::FIXED) {
                 let (position, reach) = (
-                    world.bodies[agent as usize].position,
+                    world.body(agent as usize).position,
                     min(mover.radius + mover.speed_limit * world.dt, MAX_LENGTH),
                 );
                 let near = world
@@ -208,9 +219,23 @@ impl Crowd {
         }
     }
 
-    /// What became of a valid agent's wanted velocity.
-    #[inline]
-    pub fn outcome(&self, agent: usize) -> Option<&Outcome> {
-        self.outcomes.get(self.slots[agent] as usize)
+    pub fn outcomes<'a>(&'a self, order: Order<'a>) -> Outcomes<'a> {
+        Outcomes { by_slot: &self.outcomes, slots: order.slots }
     }
+
+    /// What became of the watched agent's velocity, once.
+    pub fn take_stages(&mut self) -> Option<Stages> {
+        self.watched.take().map(|(_, stages)| stages)
+    }
+}
+
+/// [`attainable`] for a plain mover, which has no need to look up its agent.
+#[inline(always)]
+fn within_limits(world: &World<'_>, mover: &Mover, wanted: Vec3) -> Vec3 {
+    let profile = &world.bodies.profiles[mover.profile as usize];
+    let mut acceleration = profile.acceleration;
+    if mover.role.has(Role::CATCHES_UP) {
+        acceleration *= world.params(profile).crowd.think_interval / world.dt;
+    }
+    avoid::limit_change(mover.velocity, wanted, mover.speed_limit, acceleration, world.dt)
 }

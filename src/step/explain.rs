@@ -32,7 +32,7 @@ pub(super) fn explain(
     intent: &Intent,
     stages: Option<Stages>,
 ) -> Explanation<Vec3> {
-    let (body, velocity) = (&world.bodies[agent], state.memories[agent].velocity);
+    let (body, velocity) = (&world.body(agent), state.memories[agent].velocity);
     let steered = body.fault.is_none() && !body.is_scripted();
     let pushed = intent.velocity + body.push;
     let stages = stages.unwrap_or(Stages { dodged: pushed, limited: velocity, confined: velocity });
@@ -56,7 +56,7 @@ pub(super) fn explain(
     let count = world.params(body).crowd.max_neighbours as usize;
     let nearest = tree.nearest(world.ids, body.position, count + 1);
     let others = nearest.iter().filter_map(|&(id, distance)| {
-        let other = &world.bodies[state.roster.index_of(id).filter(|&other| other != agent)?];
+        let other = &world.body(state.roster.index_of(id).filter(|&other| other != agent)?);
         let touching = distance < (1.0 + FEEL) * (body.radius + other.radius);
         Some(Neighbour {
             id,

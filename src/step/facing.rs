@@ -1,6 +1,6 @@
 //! Which way an agent faces, and how far it banks.
 
-use crate::goal::{Aim, Intent, Memory, World};
+use crate::goal::{Gaze, Memory, Resolve, World};
 use crate::math::{
     bearing, clamp, direction, is_zero, turn_towards, unit_and_length, unit_or_zero,
 };
@@ -14,20 +14,20 @@ const SHUFFLING: f32 = 0.1;
 const ROLL_TIME: f32 = 0.25;
 
 /// Call it once `memory` holds this step's velocity.
-#[inline]
-pub(super) fn face(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut Memory) {
+#[inline(always)]
+pub(super) fn face(world: &World<'_>, body: &Body, resolve: &Resolve, memory: &mut Memory) {
     let params = world.params(body);
     let wanted = if body.fault.is_some() {
         Vec3::ZERO
     } else {
-        way_to_face(body, intent, memory, params.motion.max_turn_rate.is_some())
+        way_to_face(world, body, resolve, memory, params.motion.max_turn_rate.is_some())
     };
     if !body.flies && memory.facing.z != 0.0 {
         memory.facing = unit_or_zero(body.movable(memory.facing));
     }
     let before = memory.facing;
     if is_zero(before) {
-        let first = [wanted, unit_or_zero(intent.velocity)].into_iter().find(|&way| !is_zero(way));
+        let first = [wanted, unit_or_zero(resolve.velocity)].into_iter().find(|&way| !is_zero(way));
         memory.facing = first.unwrap_or(Vec3::X);
     } else if !is_zero(wanted) && wanted != before {
         memory.facing = match params.motion.max_turn_rate.or(params.motion.facing_rate) {
@@ -51,7 +51,7 @@ pub(super) fn face(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut
 }
 
 /// Whether two unit vectors are surely within `angle` of each other, which spares a sine and cosine.
-#[inline]
+#[inline(always)]
 fn within(a: Vec3, b: Vec3, angle: f32) -> bool {
     // No chord is shorter than this share of its arc.
     let chord = FRAC_2_PI * angle;
@@ -59,23 +59,33 @@ fn within(a: Vec3, b: Vec3, angle: f32) -> bool {
 }
 
 /// A unit vector, or zero to keep the facing that it has.
-#[inline]
-fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool) -> Vec3 {
+#[inline(always)]
+fn way_to_face(
+    world: &World<'_>,
+    body: &Body,
+    resolve: &Resolve,
+    memory: &Memory,
+    turn_limited: bool,
+) -> Vec3 {
     let own = if body.is_scripted() {
         body.movable(body.velocity)
     } else {
         memory.velocity - memory.carried
     };
     let (way, speed) = unit_and_length(own);
-    if turn_limited && !is_zero(intent.velocity) {
+    if turn_limited && !is_zero(resolve.velocity) {
         // It can only get going by turning, however slowly it moves.
-        return if own.dot(memory.facing) > 0.0 { way } else { unit_or_zero(intent.velocity) };
+        return if own.dot(memory.facing) > 0.0 { way } else { unit_or_zero(resolve.velocity) };
     }
-    if intent.faces_meeting {
-        return unit_or_zero(body.movable(intent.meeting - body.position));
+    if resolve.gaze == Gaze::Target
+        && let Some(target) = &world.target(body)
+    {
+        return unit_or_zero(
+            body.movable(world.space.image(target.position, body.position) - body.position),
+        );
     }
     let deliberate = speed > SHUFFLING * body.max_speed
-        || own.dot(intent.velocity) > 0.0 && intent.aim == Aim::Velocity;
+        || own.dot(resolve.velocity) > 0.0 && resolve.gaze == Gaze::Onward;
     if deliberate && !turn_limited || body.is_scripted() {
         way
     } else {

@@ -1,135 +1,151 @@
 //! Asks each agent's goal what it wants.
 
-use super::admit::Census;
+use super::batch::Batch;
+use super::census::Census;
+use super::report::resolve;
 use super::route::{self, Guide, Router};
-use super::sense::Senses;
 use super::state::State;
 use crate::goal::companies::Companies;
 use crate::goal::fear::take_fright;
 use crate::goal::formation::Muster;
-use crate::goal::gathering::Gatherings;
+use crate::goal::gathering::{self, Gatherings};
 use crate::goal::rings::Rings;
 use crate::goal::surroundings::fly_round;
 use crate::goal::travel::travel;
 use crate::goal::turns::Queue;
-use crate::goal::{self, Briefing, Intent, Memory, World};
-use crate::math::threads::Run;
-use crate::math::{set_len, threads};
+use crate::goal::{self, Briefing, Intent, Slate, World};
+use crate::index::{Sorter, Tree};
+use crate::math::set_len;
+use crate::math::threads::{self, BATCH};
+use crate::types::NOBODY;
 use alloc::vec::Vec;
+use glam::Vec3;
 
+/// What is shared out among agents before any sets off.
 #[derive(Default)]
-pub(super) struct Intentions {
-    pub intents: Vec<Intent>,
-    tables: Tables,
-    router: Router,
-    gatherings: Gatherings,
-}
-
-/// What is shared out among agents before any is asked.
-#[derive(Default)]
-struct Tables {
+pub(super) struct Tables {
     queue: Queue,
     rings: Rings,
     muster: Muster,
     companies: Companies,
+    gatherings: Gatherings,
+    router: Router,
+    /// Routes depend on everybody's goal, so among walls all are asked first. Empty in the open.
+    routed: Vec<Intent>,
 }
 
-impl Tables {
-    fn draw_up<'a>(
-        &'a mut self,
-        world: &World<'_>,
-        census: &Census,
-        senses: &'a Senses,
-        order: &[u32],
-        state: &mut State,
-    ) -> Briefing<'a> {
-        if census.capped_attackers {
-            self.queue.deal(world, &mut state.memories);
+/// Agents by slot, and the slot of each, or [`NOBODY`]. Sums over agents go in this order, never the input's.
+#[derive(Clone, Copy)]
+pub(super) struct Order<'a> {
+    pub agents: &'a [u32],
+    pub slots: &'a [u32],
+}
+
+impl<'a> Order<'a> {
+    /// Slots are worked out only if they are `needed`.
+    pub fn new(tree: &'a Tree, slots: &'a mut Vec<u32>, count: usize, needed: bool) -> Self {
+        let agents = &tree.packets.sources;
+        slots.clear();
+        if needed {
+            set_len(slots, count, NOBODY);
+            (0..).zip(agents).for_each(|(slot, &agent)| slots[agent as usize] = slot);
         }
-        self.rings.clear();
-        if census.surrounders {
-            self.rings.assign(world, &state.memories, order);
-        }
-        if census.formations {
-            self.muster.call(world, &mut state.memories, order);
-        }
-        self.companies.clear();
-        if census.leaders || census.herds && !senses.alarms.is_empty() {
-            self.companies.gather(world, &state.memories, &senses.alarms, &mut state.leaders);
-        } else {
-            state.leaders.clear();
-        }
-        Briefing {
-            rings: &self.rings,
-            companies: &self.companies,
-            separations: &senses.separations,
-            urges: &senses.urges,
-            alarms: &senses.alarms,
-        }
+        Self { agents, slots }
     }
 }
 
-impl Intentions {
-    /// `order` lists the agents by slot: sums over agents go in that order, never the input's.
-    /// `then` is called on agents as soon as their intents are settled, while they are in the cache.
-    pub fn form(
-        &mut self,
-        world: &World<'_>,
-        census: &Census,
-        senses: &Senses,
-        order: &[u32],
+impl Tables {
+    pub fn draw_up<'a>(
+        &'a mut self,
+        (world, census, alarms): (&World<'_>, &Census, &'a [Vec3]),
+        order: Order<'_>,
         state: &mut State,
-        then: impl Fn(Run<'_, Intent, Memory>) + Sync,
-    ) {
-        let briefing = self.tables.draw_up(world, census, senses, order, state);
-        let (intents, memories, guides) =
-            (&mut self.intents, &mut state.memories, &mut state.guides);
-        set_len(intents, memories.len(), Intent::default());
-        set_len(guides, if world.ground.is_open() { 0 } else { memories.len() }, Guide::None);
-        let ask = |run: &mut Run<'_, Intent, Memory>| {
-            if !senses.scouts.is_empty() {
-                run.each(|agent, _, memory| goal::take_in(world, &briefing, agent, memory));
-            }
-            run.each(|agent, intent, memory| goal::intend(world, &briefing, agent, intent, memory));
-            if !world.airspace.is_empty() {
-                run.each(|agent, intent, _| fly_round(world, &world.bodies[agent], intent));
-            }
-        };
-
-        // Routes and groups depend on everybody's goal. Without them one pass does it all.
-        let groups =
-            census.gatherers && memories.iter().any(|memory| memory.progress.has_company());
-        let asked = groups || !world.ground.is_open();
-        if asked {
-            threads::for_each_run(intents, memories, |mut run| ask(&mut run));
+        slates: &mut [Slate],
+        sorter: &mut Sorter,
+    ) -> Asker<'a> {
+        let State { memories, guides, routes, leaders, .. } = state;
+        if census.capped_attackers {
+            self.queue.deal(world, memories);
         }
-        if world.ground.is_open() {
-            state.routes.forget_all();
+        if census.surrounders {
+            self.rings.assign(world, memories, [order.agents, order.slots], sorter.pairs(), slates);
+        }
+        if census.formations {
+            self.muster.call(world, memories, order.agents);
+        }
+        self.companies.clear();
+        if census.leaders || census.herds && !alarms.is_empty() {
+            self.companies.gather(world, memories, alarms, leaders);
         } else {
-            self.router.plan(world, &mut state.routes, world.route_budget, intents, guides);
-            route::follow(world, intents, guides, memories);
+            leaders.clear();
+        }
+        let briefing = Briefing { companies: &self.companies, alarms };
+
+        let (routed, count) =
+            (&mut self.routed, if world.ground.is_open() { 0 } else { memories.len() });
+        set_len(routed, count, Intent::default());
+        set_len(guides, count, Guide::None);
+        if world.ground.is_open() {
+            routes.forget_all();
+        } else {
+            let jobs = Batch::all(memories, slates).zip(routed.chunks_mut(BATCH));
+            threads::run_all(jobs, |(mut batch, intents)| {
+                ask(world, &briefing, &mut batch, intents)
+            });
+            self.router.plan(world, routes, world.route_budget, routed, guides);
+            route::follow(world, routed, guides, memories);
         }
         self.gatherings.clear();
-        if groups {
-            self.gatherings.count(world, intents, memories, order);
+        if census.gatherers {
+            self.gatherings.count(world, order.agents, |body| {
+                gathering::as_member(world, body, &memories[body.agent], routed.get(body.agent))
+            });
         }
-        let set_off = |agent: usize, intent: &mut Intent, memory: &mut Memory| {
-            let body = &world.bodies[agent];
+        Asker { briefing, gatherings: &self.gatherings, routed }
+    }
+}
+
+/// Works out what any agent wants.
+pub(super) struct Asker<'a> {
+    briefing: Briefing<'a>,
+    gatherings: &'a Gatherings,
+    routed: &'a [Intent],
+}
+
+impl Asker<'_> {
+    /// Sets the intents of a run, and leaves a resolve on each slate.
+    pub fn settle(&self, world: &World<'_>, run: &mut Batch<'_>, intents: &mut [Intent]) {
+        match self.routed.get(run.first..run.first + intents.len()) {
+            Some(routed) => intents.copy_from_slice(routed),
+            None => ask(world, &self.briefing, run, intents),
+        }
+        run.each_with(world, &mut *intents, |body, memory, _, intent| {
             // A flocker neither arrives nor detours, and steers from its last heading.
-            if !goal::flock::flocks(body) {
-                travel(world, &self.gatherings, agent, memory, intent);
+            if !body.goal.flocks() {
+                travel(world, self.gatherings, body, memory, intent);
             }
-            // A herd takes fright together, in a way of its own.
-            if let Some(&alarm) = senses.alarms.get(agent).filter(|_| !body.goal.herds()) {
-                take_fright(world, body, alarm, intent);
-            }
-        };
-        threads::for_each_run(intents, memories, |mut run| {
-            if !asked {
-                ask(&mut run);
-            }
-            run.each(set_off);
-            then(run);
         });
+        if !self.briefing.alarms.is_empty() {
+            run.each_with(world, &mut *intents, |body, _, _, intent| {
+                // A herd takes fright together, in a way of its own.
+                if !body.goal.herds() {
+                    take_fright(world, body, self.briefing.alarms[body.agent], intent);
+                }
+            });
+        }
+        run.each_with(world, &mut *intents, |body, memory, slate, intent| {
+            *slate = Slate::Resolved(resolve(world, body, intent, memory));
+        });
+    }
+}
+
+#[inline(never)]
+fn ask(world: &World<'_>, briefing: &Briefing<'_>, run: &mut Batch<'_>, intents: &mut [Intent]) {
+    run.each(world, |body, memory, slate| goal::take_in(world, body, slate, memory));
+    run.each_with(world, &mut *intents, |body, memory, slate, intent| {
+        goal::intend(world, briefing, body, slate, intent, memory);
+    });
+    if !world.airspace.is_empty() {
+        run.each_with(world, &mut *intents, |body, _, _, intent| fly_round(world, body, intent));
     }
 }

@@ -3,12 +3,16 @@
 //! admit -> index -> sense -> intend -> avoid -> settle contacts -> report
 
 mod admit;
+mod batch;
+mod census;
 mod config;
 mod crowd;
+mod desk;
 mod explain;
 mod facing;
 mod intend;
 mod movers;
+mod profiles;
 mod report;
 mod route;
 mod sense;
@@ -19,14 +23,18 @@ pub(crate) use config::Config;
 pub(crate) use route::Guide;
 pub(crate) use state::State;
 
-use crate::goal::World;
-use crate::index::{Site, Sorter};
+use crate::goal::{Slate, World};
+use crate::index::Sorter;
 use crate::level::Navigator;
-use crate::math::threads;
+use crate::math::{set_len, threads};
 use crate::neighbours::Points;
 use crate::types::{Counters, Error, Explanation, Move};
 use alloc::vec::Vec;
+use batch::Batch;
+use desk::Desk;
 use glam::Vec3;
+use intend::Order;
+use sense::Survey;
 
 /// All of a `Steering` that does not depend on the game's vector type.
 pub(crate) struct Core {
@@ -43,10 +51,13 @@ pub(crate) struct Core {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub arrivals: Arrivals,
-    sites: Vec<Site>,
     sorter: Sorter,
+    /// The slot of each valid agent.
+    slots: Vec<u32>,
+    slates: Vec<Slate>,
     senses: sense::Senses,
-    intentions: intend::Intentions,
+    tables: intend::Tables,
+    desks: Vec<Desk>,
     crowd: crowd::Crowd,
 }
 
@@ -62,77 +73,89 @@ impl Core {
         }
     }
 
-    /// Takes a step for the agents in `scratch.arrivals`, and explains the one that is watched.
+    /// Takes in the agents in `scratch.arrivals`, and returns their number. Nothing fails after this.
+    pub fn admit(&mut self, dt: f32) -> Result<usize, Error> {
+        self.config.check_wrap()?;
+        // A paused step works on a copy, and so leaves no trace.
+        let mut paused = (dt == 0.0).then(|| self.state.clone());
+        let state = paused.as_mut().unwrap_or(&mut self.state);
+        self.scratch.arrivals.admit(state, &mut self.scratch.slots)?;
+        self.paused = paused;
+        Ok(self.latest().memories.len())
+    }
+
+    /// Steps the agents just admitted. `deliver` gets their moves in order, a few at a time. Returns
+    /// the explanation of the one that is watched.
     pub fn step(
         &mut self,
         points: &mut Points,
         dt: f32,
         navigator: Option<&(dyn Navigator<Vec3> + Sync)>,
-    ) -> Result<Option<Explanation<Vec3>>, Error> {
-        let Scratch { arrivals, sites, sorter, senses, intentions, crowd } = &mut self.scratch;
-        self.config.check_wrap()?;
-        arrivals.check_ids(&self.state)?;
-        // Nothing fails from here on. A paused step works on a copy, and so leaves no trace.
-        self.paused = (dt == 0.0).then(|| self.state.clone());
-        let (config, state) = (&self.config, self.paused.as_mut().unwrap_or(&mut self.state));
-        let mut counters = Counters::default();
+        deliver: &mut dyn FnMut(&[Move<Vec3>]),
+    ) -> Option<Explanation<Vec3>> {
+        let Scratch { arrivals, sorter, slots, slates, senses, tables, desks, crowd } =
+            &mut self.scratch;
+        let state = self.paused.as_mut().unwrap_or(&mut self.state);
+        let (census, counters) = (arrivals.census(), &mut Counters::default());
+        let watched = self.watched.and_then(|id| state.roster.index_of(id));
+        let setting = self.config.world(state, dt, navigator);
 
-        arrivals.admit(state, &mut points.ids);
-        let setting = config.world(state, dt, navigator);
-        arrivals.recall(&World { ids: &points.ids, ..setting }, state, sites, &mut senses.scouts);
-        let (census, watched) =
-            (arrivals.census, self.watched.and_then(|id| state.roster.index_of(id)));
-
-        points.tree.space = setting.space;
-        points.rebuild(sites, !census.fliers, sorter);
-        points.tree.deep |= census.fliers;
+        let world = World { ids: &state.roster.ids, ..setting };
+        arrivals.recall(&world, &mut state.memories);
+        arrivals.index(&world, points, sorter);
         let (tree, world) =
-            (&points.tree, World { bodies: &arrivals.bodies, ids: &points.ids, ..setting });
+            (&points.tree, &World { bodies: arrivals.bodies(), ids: &points.ids, ..setting });
+        let hindered = dt > 0.0
+            && (census.minds_others() || !world.ground.is_open() || !world.airspace.is_empty());
+        let order = Order::new(tree, slots, world.bodies.len(), hindered || census.surrounders);
 
-        senses.scan(&world, &census, tree, &mut state.memories, &mut counters);
-        let unhindered = dt == 0.0
-            || !census.minds_others() && world.ground.is_open() && world.airspace.is_empty();
-        intentions.form(&world, &census, senses, &tree.packets.sources, state, |run| {
-            if unhindered {
-                report::conclude(&world, run, None);
+        set_len(slates, world.bodies.len(), Slate::default());
+        let memories = &mut state.memories;
+        senses.scan(
+            &census,
+            &mut Survey { world, everyone: tree, memories, slates, sorter, counters },
+        );
+        let asker = tables.draw_up((world, &census, &senses.alarms), order, state, slates, sorter);
+
+        let (memories, mut intent) = (&mut state.memories, None);
+        let intend = |mut batch: Batch<'_>, desk: &mut Desk| {
+            desk.intend(world, &asker, &mut batch, hindered, watched);
+            batch.first
+        };
+        if hindered {
+            crowd.begin(order, watched);
+        }
+        threads::relay(Batch::all(memories, slates), desks, intend, |first, desk| {
+            intent = intent.or(desk.watched);
+            if hindered {
+                crowd.take_in(&order.slots[first..], &desk.movers)
+            } else {
+                deliver(&desk.moves)
             }
         });
-        if !unhindered {
-            let (intents, memories) = (&mut intentions.intents, &mut state.memories);
-            crowd.gather(&world, tree, intents, memories, watched);
-            crowd.avoid(&world, &census, tree, intents, memories, &mut counters);
-            crowd.settle_contacts(&world, &census, tree, &mut counters);
-            threads::for_each_run(intents, memories, |run| {
-                report::conclude(&world, run, Some(crowd))
+        if hindered {
+            crowd.avoid(world, &census, tree, memories, counters);
+            crowd.settle_contacts(world, &census, tree, counters);
+            let outcomes = crowd.outcomes(order);
+            let conclude =
+                |mut batch: Batch<'_>, desk: &mut Desk| desk.conclude(world, &mut batch, outcomes);
+            threads::relay(Batch::all(memories, slates), desks, conclude, |(), desk| {
+                deliver(&desk.moves)
             });
         }
 
         (state.tick, state.clock, state.last_dt) =
             (state.tick.wrapping_add(1), state.clock + f64::from(dt), dt);
         self.counters =
-            Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..counters };
-        let stages = crowd.watched.take().map(|(_, stages)| stages);
-        Ok(watched.map(|agent| {
-            explain::explain(&world, tree, state, agent, &intentions.intents[agent], stages)
-        }))
+            Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..*counters };
+        let stages = crowd.take_stages();
+        Some(explain::explain(world, tree, state, watched?, &intent?, stages))
     }
 
     /// The state that the last step's results belong to.
     #[inline]
     pub fn latest(&self) -> &State {
         self.paused.as_ref().unwrap_or(&self.state)
-    }
-
-    /// The moves of the step just taken, from agent `first` on, as many as fit in `moves`.
-    pub fn moves(&self, first: usize, moves: &mut [Move<Vec3>]) {
-        let state = self.latest();
-        let agents = state.roster.ids[first..]
-            .iter()
-            .zip(&self.scratch.intentions.intents[first..])
-            .zip(&state.memories[first..]);
-        for (step, ((&id, intent), memory)) in moves.iter_mut().zip(agents) {
-            *step = report::move_of(id, intent, memory);
-        }
     }
 }
 

@@ -18,108 +18,82 @@ const NEARLY_THERE: f32 = 15.0;
 const ASSERTIVENESS: f32 = 1.0;
 /// The share of its horizon that a fully frustrated agent gives up.
 const IMPATIENCE: f32 = 0.8;
-/// What a goal's favour, and insisting, add to a priority. Together they are less than a whole one.
-const FAVOUR: f32 = 0.25;
-const INSISTENCE: f32 = 0.125;
 /// Agents in one square of this many radii think in the same step, so that whole packets skip.
 const THINKING_CELL: f32 = 64.0;
 
 /// The velocity that a body reaches when it tries for `wanted`, its push included.
 #[inline(always)]
-pub(super) fn attainable(
-    world: &World<'_>,
-    body: &Body,
-    memory: &Memory,
-    wanted: Vec3,
-    min_speed: f32,
-) -> Vec3 {
+pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, wanted: Vec3) -> Vec3 {
     if body.is_scripted() {
         return body.velocity;
     }
     let own = body.velocity - body.movable(memory.carried);
-    let steered = if is_nimble(world, body, min_speed) {
+    let steered = if body.nimble {
         avoid::limit_change(own, wanted, body.max_speed, body.acceleration, world.dt)
     } else {
         avoid::manoeuvre(
             body,
             world.params(body),
             [own, memory.facing, wanted],
-            min_speed,
+            body.min_speed,
             world.dt,
         )
     };
     steered + body.push
 }
 
-/// Whether acceleration and top speed are its only limits.
 #[inline(always)]
-fn is_nimble(world: &World<'_>, body: &Body, min_speed: f32) -> bool {
-    let params = world.params(body);
-    params.motion.max_turn_rate.is_none()
-        && min_speed == 0.0
-        && !(body.flies && params.flight.max_climb_rate.is_some())
-}
-
-#[inline(always)]
-pub(super) fn mover_for(
-    world: &World<'_>,
-    agent: usize,
-    intent: &Intent,
-    memory: &Memory,
-) -> Mover {
-    let body = &world.bodies[agent];
-    let (params, scripted, pushed) = (world.params(body), body.is_scripted(), !is_zero(body.push));
-    let (frustration, beat) = (memory.progress.frustration, avoid::beat(body));
+pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -> Mover {
+    let (params, scripted, pushed) = (world.params(body), body.is_scripted(), body.pushed);
+    let (frustration, beat) = (memory.progress.frustration, body.beat);
     let wanted = if scripted { body.velocity } else { intent.velocity + body.push };
     let driven = !is_zero(wanted) || pushed;
-    let plain =
-        !scripted && !pushed && is_zero(memory.carried) && is_nimble(world, body, intent.min_speed);
-    let role = Role::default()
-        .and_if(params.crowd.contacts || scripted, Role::SOLID)
-        .and_if(params.crowd.avoidance, Role::AVOIDS)
-        .and_if(scripted || body.max_speed == 0.0 && !pushed, Role::FIXED)
-        .and_if(driven, Role::DRIVEN)
-        .and_if(intent.aim == Aim::Rest, Role::RESTS)
-        .and_if(intent.party != Party::None, Role::MEETS)
-        .and_if(intent.party == Party::Placed, Role::PLACED)
-        .and_if(body.flies, Role::FLIES)
-        .and_if(plain, Role::PLAIN);
+    let plain = !scripted && !pushed && is_zero(memory.carried) && body.nimble;
+
+    let way = if intent.aim == Aim::Point || intent.aim == Aim::Rest {
+        intent.way_from(body)
+    } else {
+        0.0
+    };
+    let nearly_there = intent.aim == Aim::Point && way < NEARLY_THERE * body.radius;
+    let role =
+        Role::ranked(body.priority, intent.favour, memory.progress.insists(beat, nearly_there))
+            .and_if(params.crowd.contacts || scripted, Role::SOLID)
+            .and_if(params.crowd.avoidance, Role::AVOIDS)
+            .and_if(scripted || body.max_speed == 0.0 && !pushed, Role::FIXED)
+            .and_if(driven, Role::DRIVEN)
+            .and_if(intent.aim == Aim::Rest, Role::RESTS)
+            .and_if(intent.party != Party::None, Role::MEETS)
+            .and_if(intent.party == Party::Placed, Role::PLACED)
+            .and_if(body.flies, Role::FLIES)
+            .and_if(plain, Role::PLAIN);
 
     let stopping = max(
         body.max_speed / body.acceleration,
         params.motion.max_turn_rate.map_or(0.0, |rate| FRAC_PI_2 / rate),
     );
     let mut horizon = params.crowd.look_ahead * beat * (1.0 - IMPATIENCE * frustration);
-    let (mut purpose, mut way) = (f32::from(driven), 0.0);
-    if intent.aim == Aim::Point || intent.aim == Aim::Rest {
-        way = intent.way_from(body);
-    }
+    let mut purpose = f32::from(driven);
     if intent.aim == Aim::Point && intent.exit_speed == 0.0 {
         // One that is nearly there has little to lose by stepping aside, and what lies beyond its
         // destination is no concern of its.
         purpose = min(way / (ERRAND * body.radius), 1.0);
         horizon = min(horizon, way / body.max_speed + stopping);
     }
-    let nearly_there = intent.aim == Aim::Point && way < NEARLY_THERE * body.radius;
-    let assertion = ASSERTIVENESS * frustration * world.luck(agent, Luck::Assertiveness).share();
+    let assertion =
+        ASSERTIVENESS * frustration * world.luck(body.agent, Luck::Assertiveness).share();
     let in_sight = intent.beyond == 0.0 && intent.status != Status::Unreachable;
     let meets_here = intent.party == Party::Placed || intent.party != Party::None && in_sight;
     let mut mover = Mover {
         velocity: body.velocity,
         radius: body.radius,
         heft: (STANDING_HEFT + (1.0 - STANDING_HEFT) * purpose) * (1.0 + assertion) * body.radius,
-        rank: f32::from(body.priority)
-            + FAVOUR * f32::from(intent.favour)
-            + INSISTENCE * f32::from(memory.progress.insists(beat, nearly_there)),
         role,
-        kind: body.kind,
-        layers: body.layers,
-        mask: body.mask,
+        profile: body.sort,
         meeting: world.space.fold(intent.meeting).truncate(),
         depth: if meets_here { body.movable(intent.meeting - body.position).length() } else { way },
         wanted,
         speed_limit: body.speed_limit(),
-        acceleration: body.acceleration,
         horizon: clamp(max(horizon, stopping), world.dt, MAX_LENGTH),
         frustration,
     };
@@ -138,7 +112,7 @@ fn think_seldom(world: &World<'_>, place: Vec3, interval: f32, mover: &mut Mover
     let thoughts =
         world.clock / f64::from(interval) + f64::from(Dice::new(0, x << 32 | y, 0).share());
     if libm::floor(thoughts + f64::from(world.dt / interval)) > libm::floor(thoughts) {
-        mover.acceleration *= interval / world.dt;
+        mover.role = mover.role.and_if(true, Role::CATCHES_UP);
         mover.horizon = max(mover.horizon, 2.0 * interval);
     } else {
         mover.role = mover.role.and_if(true, Role::COASTS);

@@ -1,12 +1,12 @@
 //! Turns the step's results into moves, and remembers what the next step needs.
 
-use super::crowd::Crowd;
+use super::batch::Batch;
+use super::crowd::Outcomes;
 use super::facing::face;
 use super::movers::attainable;
 use crate::avoid::Outcome;
-use crate::goal::{Intent, Memory, Party, World};
-use crate::math::threads::Run;
-use crate::math::{MAX_LENGTH, all_in_range, clamp, is_zero, max, min};
+use crate::goal::{Aim, Gaze, Intent, Memory, Party, Resolve, World};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min};
 use crate::types::{Body, Move};
 use glam::Vec3;
 
@@ -19,23 +19,48 @@ const LEAST_CHANGE: f32 = 0.1;
 /// How many times looser those are for a place by a target.
 const LOOSER: f32 = 3.0;
 
-/// Without a `crowd`, nothing was in anybody's way.
-pub(super) fn conclude(world: &World<'_>, mut run: Run<'_, Intent, Memory>, crowd: Option<&Crowd>) {
-    run.each(|agent, intent, memory| {
-        let outcome = crowd.and_then(|crowd| crowd.outcome(agent));
-        take_velocity(world, &world.bodies[agent], outcome, intent, memory);
+/// All of an agent's move that does not wait for the crowd.
+#[inline(always)]
+pub(super) fn resolve(
+    world: &World<'_>,
+    body: &Body,
+    intent: &mut Intent,
+    memory: &mut Memory,
+) -> Resolve {
+    if !all_in_range(intent.destination) {
+        intent.destination = intent.destination.map(|x| clamp(x, -MAX_LENGTH, MAX_LENGTH));
+    }
+    let Intent { destination, acceptance, velocity, status, attack, .. } = *intent;
+    let ahead = if intent.aim == Aim::Velocity { Gaze::Onward } else { Gaze::Ahead };
+    Resolve {
+        destination,
+        acceptance,
+        velocity,
+        status,
+        attack,
+        gaze: if intent.faces_target { Gaze::Target } else { ahead },
+        destination_changed: flag_destination(world, body, intent, memory),
+    }
+}
+
+/// Without `outcomes`, nothing was in anybody's way.
+pub(super) fn conclude(
+    world: &World<'_>,
+    run: &mut Batch<'_>,
+    outcomes: Option<Outcomes<'_>>,
+    moves: &mut [Move<Vec3>],
+) {
+    run.each(world, |body, memory, slate| {
+        let outcome = outcomes.and_then(|outcomes| outcomes.of(body.agent));
+        take_velocity(world, body, outcome, slate.resolve().velocity, memory);
     });
-    run.each(|agent, intent, memory| face(world, &world.bodies[agent], intent, memory));
-    run.each(|agent, intent, memory| {
-        let body = &world.bodies[agent];
-        if !all_in_range(intent.destination) {
-            let within = |x: f32| clamp(x, -MAX_LENGTH, MAX_LENGTH);
-            intent.destination = intent.destination.to_array().map(within).into();
-        }
-        intent.destination_changed = flag_destination(world, body, intent, memory);
+    run.each(world, |body, memory, slate| face(world, body, slate.resolve(), memory));
+    let ids = &world.ids[run.first..];
+    run.each_with(world, ids.iter().zip(moves), |body, memory, slate, (&id, step)| {
         if body.fault.is_none() {
             (memory.position, memory.seen) = (body.position, true);
         }
+        *step = move_of(id, slate.resolve(), memory);
     });
 }
 
@@ -44,7 +69,7 @@ fn take_velocity(
     world: &World<'_>,
     body: &Body,
     outcome: Option<&Outcome>,
-    intent: &Intent,
+    wanted: Vec3,
     memory: &mut Memory,
 ) {
     if body.fault.is_some() || body.is_scripted() {
@@ -52,9 +77,9 @@ fn take_velocity(
     } else if world.dt == 0.0 {
         memory.velocity = body.velocity;
     } else {
-        let pushed = !is_zero(body.push);
+        let pushed = body.pushed;
         let unhindered = if outcome.is_none() || pushed {
-            attainable(world, body, memory, intent.velocity, intent.min_speed)
+            attainable(world, body, memory, wanted)
         } else {
             Vec3::ZERO
         };
@@ -96,9 +121,9 @@ fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mu
     changed
 }
 
-#[inline]
-pub(super) fn move_of(id: u64, intent: &Intent, memory: &Memory) -> Move<Vec3> {
-    let Intent { destination, acceptance, destination_changed, status, attack, .. } = *intent;
+#[inline(always)]
+fn move_of(id: u64, resolve: &Resolve, memory: &Memory) -> Move<Vec3> {
+    let Resolve { destination, acceptance, destination_changed, status, attack, .. } = *resolve;
     Move {
         id,
         destination,

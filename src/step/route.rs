@@ -2,7 +2,8 @@
 
 use crate::goal::{Aim, Intent, Memory, Party, World};
 use crate::level::{Directions, Ground, Guidance, Request, Routes, Trail, Way};
-use crate::math::{make_room, max, threads};
+use crate::math::threads::{self, BATCH};
+use crate::math::{make_room, max};
 use crate::types::{Body, Status};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -32,14 +33,14 @@ fn route_goal(world: &World<'_>, body: &Body, intent: &Intent) -> Option<Vec3> {
 }
 
 #[inline]
-fn request(world: &World<'_>, agent: usize, goal: Vec3) -> Request {
-    let (body, goal) = (&world.bodies[agent], goal.truncate());
+fn request(world: &World<'_>, body: &Body, goal: Vec3) -> Request {
+    let goal = goal.truncate();
     let key = world
         .ids
-        .get(body.target as usize)
+        .get(body.target() as usize)
         .map_or_else(|| Request::point_key(goal), |&id| Request::target_key(id));
     Request {
-        id: world.ids[agent],
+        id: world.ids[body.agent],
         position: body.position.truncate(),
         goal,
         radius: body.radius,
@@ -65,12 +66,14 @@ impl Router {
         self.trails.clear();
         make_room(&mut self.requests, intents.len());
         make_room(&mut self.trails, intents.len());
-        for (agent, (intent, guide)) in intents.iter().zip(guides.iter_mut()).enumerate() {
-            let Some(goal) = route_goal(world, &world.bodies[agent], intent) else {
+        for (ref body, (intent, guide)) in
+            world.bodies.iter_from(0).zip(intents.iter().zip(guides.iter_mut()))
+        {
+            let Some(goal) = route_goal(world, body, intent) else {
                 *guide = Guide::None;
                 continue;
             };
-            self.requests.push(request(world, agent, goal));
+            self.requests.push(request(world, body, goal));
             self.trails.push(if let Guide::Level(trail) = *guide {
                 trail
             } else {
@@ -97,44 +100,58 @@ pub(super) fn follow(
     guides: &mut [Guide],
     memories: &mut [Memory],
 ) {
-    threads::for_each_triple(intents, guides, memories, |agent, intent, guide, memory| {
-        let body = &world.bodies[agent];
-        let Some(goal) = route_goal(world, body, intent) else {
-            if let Some(exit) = way_out(world, body) {
-                intent.destination = exit;
-            } else if intent.aim == Aim::Velocity && !body.flies {
-                intent.destination =
-                    world.ground.clip(body.position, intent.destination, body.radius);
-            }
-            return *guide = Guide::None;
-        };
-        // One that went on resting in a wall that fell on it would give that as its destination.
-        if memory.velocity == Vec3::ZERO && way_out(world, body).is_some() {
-            memory.progress = Default::default();
+    let batches =
+        intents.chunks_mut(BATCH).zip(guides.chunks_mut(BATCH)).zip(memories.chunks_mut(BATCH));
+    threads::run_all(batches.enumerate(), |(batch, ((intents, guides), memories))| {
+        let own = intents.iter_mut().zip(guides).zip(memories);
+        for (body, ((intent, guide), memory)) in world.bodies.iter_from(batch * BATCH).zip(own) {
+            follow_one(world, &body, intent, guide, memory);
         }
-        let (guidance, height) = match (world.ground, &mut *guide) {
-            (Ground::Lent(navigator), guide) => {
-                let mut directions = if let Guide::Lent(directions) = *guide {
-                    directions
-                } else {
-                    Directions::default()
-                };
-                let guidance = directions.follow(
-                    navigator,
-                    [body.position, goal],
-                    body.radius,
-                    world.dt,
-                    world.dice(agent).share(),
-                );
-                *guide = Guide::Lent(directions);
-                (guidance, directions.end.z)
-            }
-            (_, Guide::Level(trail)) => (trail.guidance(&request(world, agent, goal)), goal.z),
-            _ => return,
-        };
-        memory.progress.out_of_sight = guidance.way != Way::Direct || guidance.cut_off;
-        bend(world, body, &guidance, guidance.end.extend(height), intent);
     });
+}
+
+#[inline(always)]
+fn follow_one(
+    world: &World<'_>,
+    body: &Body,
+    intent: &mut Intent,
+    guide: &mut Guide,
+    memory: &mut Memory,
+) {
+    let Some(goal) = route_goal(world, body, intent) else {
+        if let Some(exit) = way_out(world, body) {
+            intent.destination = exit;
+        } else if intent.aim == Aim::Velocity && !body.flies {
+            intent.destination = world.ground.clip(body.position, intent.destination, body.radius);
+        }
+        return *guide = Guide::None;
+    };
+    // One that went on resting in a wall that fell on it would give that as its destination.
+    if memory.velocity == Vec3::ZERO && way_out(world, body).is_some() {
+        memory.progress = Default::default();
+    }
+    let (guidance, height) = match (world.ground, &mut *guide) {
+        (Ground::Lent(navigator), guide) => {
+            let mut directions = if let Guide::Lent(directions) = *guide {
+                directions
+            } else {
+                Directions::default()
+            };
+            let guidance = directions.follow(
+                navigator,
+                [body.position, goal],
+                body.radius,
+                world.dt,
+                world.dice(body.agent).share(),
+            );
+            *guide = Guide::Lent(directions);
+            (guidance, directions.end.z)
+        }
+        (_, Guide::Level(trail)) => (trail.guidance(&request(world, body, goal)), goal.z),
+        _ => return,
+    };
+    memory.progress.out_of_sight = guidance.way != Way::Direct || guidance.cut_off;
+    bend(world, body, &guidance, guidance.end.extend(height), intent);
 }
 
 /// The nearest place to stand, for a walker that is inside a wall and able to leave it.

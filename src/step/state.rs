@@ -57,6 +57,15 @@ impl Roster {
             .map(|&index| index as usize)
     }
 
+    /// Takes these ids, and leaves its own in their place. If one appears twice, nothing changes.
+    pub fn swap_ids(&mut self, ids: &mut Vec<u64>) -> Result<(), u64> {
+        core::mem::swap(&mut self.ids, ids);
+        self.list().or_else(|twice| {
+            core::mem::swap(&mut self.ids, ids);
+            self.list().and(Err(twice))
+        })
+    }
+
     /// Rebuilds the table from the ids. The error is an id that appears twice.
     pub fn list(&mut self) -> Result<(), u64> {
         let Self { ids, table } = self;

@@ -1,6 +1,6 @@
 //! One agent, as the game sees it this frame.
 
-use super::{FormationId, Kind, PathId, Up, Vector};
+use super::{FormationId, Goal, Kind, PathId, Up, Vector};
 use glam::Vec3;
 
 /// One agent in one frame: where it is and what it wants. Make it afresh for every step.
@@ -22,13 +22,15 @@ pub struct Agent<V> {
     pub(crate) velocity: Option<V>,
     pub(crate) facing: Option<V>,
     pub(crate) push: Option<V>,
-    pub(crate) goal: Goal<V>,
+    /// The point or velocity in its goal.
+    pub(crate) point: Option<V>,
     pub(crate) settings: Settings,
 }
 
 /// The part of an agent that holds no vector.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Settings {
+    pub goal: Goal,
     pub radius: Option<f32>,
     pub max_speed: Option<f32>,
     pub acceptance_radius: Option<f32>,
@@ -39,51 +41,18 @@ pub(crate) struct Settings {
     pub kind: Kind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Goal<V> {
-    Idle,
-    Scripted,
-    Chase(u64),
-    Herd,
-    HerdAround(V),
-    Flock,
-    FlockTo(V),
-    Flee(u64),
-    Wander,
-    Follow(u64),
-    FollowPath(PathId),
-    InFormation(u64, FormationId),
-    MoveTo(V),
-    MoveAt(V),
-}
-
-impl<V> Goal<V> {
-    /// The other agent that the goal names.
-    #[inline(always)]
-    pub fn target(&self) -> Option<u64> {
-        match *self {
-            Self::Chase(id) | Self::Flee(id) | Self::Follow(id) | Self::InFormation(id, _) => {
-                Some(id)
-            }
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub fn herds(&self) -> bool {
-        matches!(self, Self::Herd | Self::HerdAround(_))
-    }
-
-    #[inline(always)]
-    pub fn vector(&self) -> Option<&V> {
-        match self {
-            Self::MoveTo(vector)
-            | Self::MoveAt(vector)
-            | Self::HerdAround(vector)
-            | Self::FlockTo(vector) => Some(vector),
-            _ => None,
-        }
-    }
+impl Settings {
+    pub const DEFAULT: Self = Self {
+        goal: Goal::Idle,
+        radius: None,
+        max_speed: None,
+        acceptance_radius: None,
+        group: 0,
+        layers: 1,
+        mask: u32::MAX,
+        priority: 0,
+        kind: Kind::DEFAULT,
+    };
 }
 
 impl<V> Agent<V> {
@@ -91,17 +60,13 @@ impl<V> Agent<V> {
     /// frame: timers and the like are remembered by it.
     #[inline]
     pub const fn new(id: u64, position: V) -> Self {
-        let settings = Settings {
-            radius: None,
-            max_speed: None,
-            acceptance_radius: None,
-            group: 0,
-            layers: 1,
-            mask: u32::MAX,
-            priority: 0,
-            kind: Kind::DEFAULT,
-        };
-        Self { id, position, velocity: None, facing: None, push: None, goal: Goal::Idle, settings }
+        let settings = Settings::DEFAULT;
+        Self { id, position, velocity: None, facing: None, push: None, point: None, settings }
+    }
+
+    #[inline(always)]
+    fn aiming(self, goal: Goal, point: Option<V>) -> Self {
+        Self { point, settings: Settings { goal, ..self.settings }, ..self }
     }
 
     /// Its id.
@@ -123,85 +88,85 @@ impl<V> Agent<V> {
     /// See [`ChaseParams`](crate::ChaseParams).
     #[inline]
     pub fn chase(self, target_id: u64) -> Self {
-        Self { goal: Goal::Chase(target_id), ..self }
+        self.aiming(Goal::Chase(target_id), None)
     }
 
     /// Goal: roam with the others of its kind and group. See [`HerdParams`](crate::HerdParams).
     #[inline]
     pub fn herd(self) -> Self {
-        Self { goal: Goal::Herd, ..self }
+        self.aiming(Goal::Herd, None)
     }
 
     /// Goal: as [`herd`](Self::herd), but within the kind's home radius of `home`.
     #[inline]
     pub fn herd_around(self, home: V) -> Self {
-        Self { goal: Goal::HerdAround(home), ..self }
+        self.aiming(Goal::HerdAround, Some(home))
     }
 
     /// Goal: fly, swim or swarm with the others of its kind and group.
     /// See [`FlockParams`](crate::FlockParams).
     #[inline]
     pub fn flock(self) -> Self {
-        Self { goal: Goal::Flock, ..self }
+        self.aiming(Goal::Flock, None)
     }
 
     /// Goal: as [`flock`](Self::flock), and also head for `point`. A few that do can lead the rest.
     #[inline]
     pub fn flock_to(self, point: V) -> Self {
-        Self { goal: Goal::FlockTo(point), ..self }
+        self.aiming(Goal::FlockTo, Some(point))
     }
 
     /// Goal: run from the agent with this id, until at a safe distance. To run from any of several
     /// threats on top of another goal, see [`FearParams`](crate::FearParams).
     #[inline]
     pub fn flee(self, threat_id: u64) -> Self {
-        Self { goal: Goal::Flee(threat_id), ..self }
+        self.aiming(Goal::Flee(threat_id), None)
     }
 
     /// Goal: stroll about on its own. See [`WanderParams`](crate::WanderParams).
     #[inline]
     pub fn wander(self) -> Self {
-        Self { goal: Goal::Wander, ..self }
+        self.aiming(Goal::Wander, None)
     }
 
     /// Goal: keep close behind the agent with this id, and out of its way.
     /// See [`FollowParams`](crate::FollowParams).
     #[inline]
     pub fn follow(self, leader_id: u64) -> Self {
-        Self { goal: Goal::Follow(leader_id), ..self }
+        self.aiming(Goal::Follow(leader_id), None)
     }
 
     /// Goal: go from waypoint to waypoint, starting with the first. Its destination is the next one.
     /// See [`Steering::add_path`](crate::Steering::add_path).
     #[inline]
     pub fn follow_path(self, path: PathId) -> Self {
-        Self { goal: Goal::FollowPath(path), ..self }
+        self.aiming(Goal::FollowPath(path), None)
     }
 
     /// Goal: hold a place in a formation on the agent with this id.
     /// See [`Steering::add_formation`](crate::Steering::add_formation).
     #[inline]
     pub fn in_formation(self, leader_id: u64, formation: FormationId) -> Self {
-        Self { goal: Goal::InFormation(leader_id, formation), ..self }
+        self.aiming(Goal::InFormation(leader_id, formation), None)
     }
 
     /// Goal: go to `point` and stop. Agents sent to the same point pack round it.
     #[inline]
     pub fn move_to(self, point: V) -> Self {
-        Self { goal: Goal::MoveTo(point), ..self }
+        self.aiming(Goal::MoveTo, Some(point))
     }
 
     /// Goal: move at this velocity, as far as top speed and other bodies allow. This is the way in
     /// for a game's own AI or pathfinder, and for the functions of [`behaviour`](crate::behaviour).
     #[inline]
     pub fn move_at(self, velocity: V) -> Self {
-        Self { goal: Goal::MoveAt(velocity), ..self }
+        self.aiming(Goal::MoveAt, Some(velocity))
     }
 
     /// Goal: none, because the game moves it. Others can chase it and must avoid it; it never yields.
     #[inline]
     pub fn scripted(self) -> Self {
-        Self { goal: Goal::Scripted, ..self }
+        self.aiming(Goal::Scripted, None)
     }
 
     /// Its real velocity, if physics may have changed it. Without this it is the one last returned,
@@ -303,22 +268,7 @@ impl<V> Agent<V> {
             velocity: optional!(self.velocity),
             facing: optional!(self.facing),
             push: optional!(self.push),
-            goal: match self.goal {
-                Goal::Idle => Goal::Idle,
-                Goal::Scripted => Goal::Scripted,
-                Goal::Chase(id) => Goal::Chase(id),
-                Goal::Herd => Goal::Herd,
-                Goal::HerdAround(home) => Goal::HerdAround(up.inward(home)),
-                Goal::Flock => Goal::Flock,
-                Goal::FlockTo(point) => Goal::FlockTo(up.inward(point)),
-                Goal::Flee(id) => Goal::Flee(id),
-                Goal::Wander => Goal::Wander,
-                Goal::Follow(id) => Goal::Follow(id),
-                Goal::FollowPath(path) => Goal::FollowPath(path),
-                Goal::InFormation(id, formation) => Goal::InFormation(id, formation),
-                Goal::MoveTo(point) => Goal::MoveTo(up.inward(point)),
-                Goal::MoveAt(velocity) => Goal::MoveAt(up.inward(velocity)),
-            },
+            point: optional!(self.point),
             settings: self.settings,
         }
     }

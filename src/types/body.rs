@@ -1,23 +1,31 @@
 //! An agent once admitted: checked, in ground coordinates, and with its kind's defaults filled in.
+//!
+//! Most agents of a crowd differ only in their vectors. The rest is kept once, as a [`Profile`].
 
 use super::{BadField, Goal, Kind};
-use crate::math::is_zero;
+use core::ops::Deref;
 use glam::Vec3;
 
+/// All of an agent but its id, place, velocity and the point in its goal.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Body {
-    pub goal: Goal<Vec3>,
-    pub position: Vec3,
-    pub velocity: Vec3,
+pub(crate) struct Profile {
+    pub goal: Goal,
     pub push: Vec3,
     pub radius: f32,
     pub max_speed: f32,
+    /// The speed below which it never chooses to go.
+    pub min_speed: f32,
+    /// Its top speed and that of its push together.
+    pub pushed_speed: f32,
     /// Infinite if there is no limit.
     pub acceleration: f32,
+    /// The time in which it covers its own radius at top speed. Reactions are timed by it, so a
+    /// mouse and a barge behave alike, each at its own pace.
+    pub beat: f32,
     /// Negative if the game gave none.
     pub acceptance: f32,
-    /// The index of the agent that its goal names, or [`Body::NOBODY`].
-    pub target: u32,
+    /// The index of the agent that its goal names, or [`NOBODY`]. That may be the agent itself.
+    pub named: u32,
     pub group: u32,
     pub layers: u32,
     pub mask: u32,
@@ -25,14 +33,16 @@ pub(crate) struct Body {
     pub kind: Kind,
     pub fault: Option<BadField>,
     pub flies: bool,
+    pub pushed: bool,
+    /// Whether acceleration and top speed are its only limits.
+    pub nimble: bool,
     pub velocity_given: bool,
-    /// Whether it was teleported since the last step.
-    pub jumped: bool,
 }
 
-impl Body {
-    pub const NOBODY: u32 = u32::MAX;
+/// The index of no agent.
+pub(crate) const NOBODY: u32 = u32::MAX;
 
+impl Profile {
     #[inline(always)]
     pub fn is_scripted(&self) -> bool {
         matches!(self.goal, Goal::Scripted)
@@ -54,16 +64,131 @@ impl Body {
     pub fn company(&self) -> u64 {
         self.kind.company(self.group)
     }
+}
+
+/// Where an agent is. Phases that go through agents out of order read only this, so it is small.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Site {
+    pub position: Vec3,
+    /// The index of its profile, below two flags.
+    tag: u32,
+}
+
+impl Site {
+    const JUMPED: u32 = 1 << 31;
+    const SCAN_DUE: u32 = 1 << 30;
+
+    #[inline(always)]
+    pub const fn new(position: Vec3, profile: u32) -> Self {
+        Self { position, tag: profile }
+    }
+
+    #[inline(always)]
+    pub fn profile(&self) -> u32 {
+        self.tag & !(Self::JUMPED | Self::SCAN_DUE)
+    }
+
+    #[inline(always)]
+    pub fn flag(&mut self, body: &Body<'_>) {
+        self.tag |=
+            (u32::from(body.jumped) * Self::JUMPED) | (u32::from(body.scan_due) * Self::SCAN_DUE);
+    }
+}
+
+/// An agent's other vectors.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Course {
+    pub velocity: Vec3,
+    pub point: Vec3,
+}
+
+/// The whole of one agent.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Body<'a> {
+    /// Its index in the input.
+    pub agent: usize,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    /// The point or velocity in its goal, if that has one.
+    pub point: Vec3,
+    /// Whether it was teleported since the last step.
+    pub jumped: bool,
+    /// Whether it scans its neighbours in this step.
+    pub scan_due: bool,
+    /// The index of its profile.
+    pub sort: u32,
+    profile: &'a Profile,
+}
+
+impl Deref for Body<'_> {
+    type Target = Profile;
+
+    #[inline(always)]
+    fn deref(&self) -> &Profile {
+        self.profile
+    }
+}
+
+impl<'a> Body<'a> {
+    #[inline(always)]
+    pub fn new(agent: usize, site: &Site, course: &Course, profiles: &'a [Profile]) -> Self {
+        Self {
+            agent,
+            position: site.position,
+            velocity: course.velocity,
+            point: course.point,
+            jumped: site.tag & Site::JUMPED != 0,
+            scan_due: site.tag & Site::SCAN_DUE != 0,
+            sort: site.profile(),
+            profile: &profiles[site.profile() as usize],
+        }
+    }
+
+    /// The index of the other agent that its goal names, or [`NOBODY`].
+    #[inline(always)]
+    pub fn target(&self) -> u32 {
+        if self.named as usize == self.agent { NOBODY } else { self.named }
+    }
+
+    /// The point that its herd keeps to.
+    #[inline(always)]
+    pub fn home(&self) -> Option<Vec3> {
+        matches!(self.goal, Goal::HerdAround).then_some(self.point)
+    }
 
     /// The fastest that it can go in this step.
     #[inline(always)]
     pub fn speed_limit(&self) -> f32 {
-        if self.is_scripted() {
-            self.velocity.length()
-        } else if is_zero(self.push) {
-            self.max_speed
-        } else {
-            self.max_speed + self.push.length()
-        }
+        if self.is_scripted() { self.velocity.length() } else { self.pushed_speed }
+    }
+}
+
+/// The agents of a step, by their index in the input.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bodies<'a> {
+    pub sites: &'a [Site],
+    pub courses: &'a [Course],
+    pub profiles: &'a [Profile],
+}
+
+impl<'a> Bodies<'a> {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.sites.len()
+    }
+
+    #[inline(always)]
+    pub fn at(&self, agent: usize) -> Body<'a> {
+        Body::new(agent, &self.sites[agent], &self.courses[agent], self.profiles)
+    }
+
+    /// From agent `first` on.
+    #[inline(always)]
+    pub fn iter_from(&self, first: usize) -> impl Iterator<Item = Body<'a>> + use<'a> {
+        let (agents, profiles) =
+            (self.sites[first..].iter().zip(&self.courses[first..]), self.profiles);
+        agents
+            .enumerate()
+            .map(move |(i, (site, course))| Body::new(first + i, site, course, profiles))
     }
 }

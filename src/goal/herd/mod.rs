@@ -8,7 +8,7 @@ use super::{Briefing, GoalMemory, Intent, Memory, World};
 use crate::behaviour::Totals;
 use crate::index::Tree;
 use crate::math::{max, min};
-use crate::types::Status;
+use crate::types::{Body, Status};
 use glam::Vec3;
 use mood::Mood;
 use stampede::stampede;
@@ -53,8 +53,7 @@ impl HerdMemory {
     }
 
     /// Finds the centroid. `herds` holds every herd animal, tagged by company.
-    pub fn scan(&mut self, world: &World<'_>, agent: usize, herds: &Tree, totals: &Totals) {
-        let body = &world.bodies[agent];
+    pub fn scan(&mut self, world: &World<'_>, body: &Body, herds: &Tree, totals: &Totals) {
         let params = world.params(body);
         let look = |radius: f32| {
             totals.centroid(herds, body.position, params.reach(radius, body.flies), self.company)
@@ -88,17 +87,16 @@ impl HerdMemory {
 pub(super) fn intend(
     world: &World<'_>,
     briefing: &Briefing<'_>,
-    agent: usize,
+    body: &Body,
     memory: &mut Memory,
 ) -> Intent {
-    let body = &world.bodies[agent];
     let params = &world.params(body).herd;
     let GoalMemory::Herd(herd) = &mut memory.goal else {
         return Intent::stand(body, Status::Idle);
     };
     let company = briefing.companies.get(herd.company);
     if let Some(velocity) =
-        company.and_then(|company| stampede(world, briefing.alarms, agent, company.lookout, herd))
+        company.and_then(|company| stampede(world, briefing.alarms, body, company.lookout, herd))
     {
         (herd.walking, herd.pause) = (false, 0.0);
         memory.scan_in = min(memory.scan_in, ALARMED_SCAN);
@@ -106,8 +104,8 @@ pub(super) fn intend(
     }
 
     let leader = company.map(|company| company.leader);
-    let leader = leader.filter(|&leader| params.has_leader && leader != agent);
-    let mood = Mood::of(world, body, herd, leader.map(|leader| &world.bodies[leader]));
+    let leader = leader.filter(|&leader| params.has_leader && leader != body.agent);
+    let mood = Mood::of(world, body, herd, leader.map(|leader| world.body(leader)).as_ref());
     let acceptance = body.acceptance_or(params.acceptance_radius);
     count_down(&mut herd.pause, world.dt);
     if herd.walking {
@@ -121,7 +119,7 @@ pub(super) fn intend(
             herd.pause = if herd.stuck {
                 RETRY_AFTER
             } else {
-                params.graze_time * (0.5 + world.dice(agent).share())
+                params.graze_time * (0.5 + world.dice(body.agent).share())
             };
         }
         herd.walking &= !memory.progress.is_blocked();
@@ -129,7 +127,7 @@ pub(super) fn intend(
     // Each animal falls in with a journey at its own scan, so the herd sets off raggedly.
     let bound_for =
         if herd.walking { world.space.image(herd.point, body.position) } else { body.position };
-    let falls_in = memory.scan_due && mood.moves_on(body, params, bound_for);
+    let falls_in = body.scan_due && mood.moves_on(body, params, bound_for);
     if !herd.walking || falls_in {
         if herd.pause > 0.0 && !falls_in {
             return Intent::stand(
@@ -137,7 +135,7 @@ pub(super) fn intend(
                 if herd.stuck { Status::Unreachable } else { Status::Waiting },
             );
         }
-        let point = mood.pick_point(world, agent);
+        let point = mood.pick_point(world, body);
         herd.stuck = point.is_none();
         let Some(point) = point else {
             (herd.pause, herd.walking) = (RETRY_AFTER, false);

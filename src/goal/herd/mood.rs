@@ -86,8 +86,8 @@ impl Mood {
     }
 
     /// A reachable point within the patrol radius of the centre.
-    pub fn pick_point(&self, world: &World<'_>, agent: usize) -> Option<Vec3> {
-        let (body, dice) = (&world.bodies[agent], &mut world.dice(agent));
+    pub fn pick_point(&self, world: &World<'_>, body: &Body) -> Option<Vec3> {
+        let dice = &mut world.dice(body.agent);
         let (params, ground) = (&world.params(body).herd, world.ground_for(body));
         let own = if params.spacing > 0.0 {
             limit(body.movable(body.position - self.centre), self.spread)
@@ -105,7 +105,7 @@ impl Mood {
                 (centre, within) = (ahead, JOSTLE * self.spread);
             }
         }
-        if let Some(&home) = body.goal.vector() {
+        if let Some(home) = body.home() {
             let (away, room) = (
                 body.movable(world.space.offset(home, centre)),
                 max(params.home_radius - within, 0.0),
@@ -134,8 +134,7 @@ fn journey(world: &World<'_>, guide: &Body, centroid: Vec3) -> Option<Vec3> {
     let travels = ((journeys - whole) as f32) * params.travel_interval < params.travel_time;
     travels.then(|| {
         let whim = dice(1 + u64::from(whole as u32)).on_circle().extend(0.0);
-        let home = guide.goal.vector();
-        let home = home.map_or(Vec3::ZERO, |&home| flat(world.space.offset(centroid, home)));
+        let home = guide.home().map_or(Vec3::ZERO, |home| flat(world.space.offset(centroid, home)));
         let pull = HOMESICKNESS / max(params.home_radius, guide.radius);
         unit_or_zero(whim + limit(home, params.home_radius) * pull)
     })

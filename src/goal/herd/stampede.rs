@@ -28,16 +28,15 @@ const LOOK_AHEAD: f32 = 6.0;
 pub(super) fn stampede(
     world: &World<'_>,
     alarms: &[Vec3],
-    agent: usize,
+    body: &Body,
     lookout: usize,
     herd: &HerdMemory,
 ) -> Option<Vec3> {
-    let body = &world.bodies[agent];
     let params = world.params(body);
-    let own = *alarms.get(agent)?;
+    let own = *alarms.get(body.agent)?;
     let panic = clamp((own.length() - PANIC.0) / (PANIC.1 - PANIC.0), 0.0, 1.0);
     let to_centroid = body.movable(world.space.offset(body.position, herd.centroid));
-    let news = news(world, body, to_centroid, &world.bodies[lookout], alarms[lookout]);
+    let news = news(world, body, to_centroid, &world.body(lookout), alarms[lookout]);
     // It does not run with the herd if that would be toward a threat that it can see.
     let trust = if own == Vec3::ZERO {
         1.0
@@ -52,9 +51,9 @@ pub(super) fn stampede(
     let (inward, distance) = unit_and_length(to_centroid);
     let huddle = HUDDLE * body.radius * sqrt(herd.count as f32);
     let pull = clamp(distance / huddle - 0.5, 0.0, 1.0) * (1.0 - panic);
-    let bolt = direction(BOLT * panic * world.luck(agent, Luck::Flank).signed());
+    let bolt = direction(BOLT * panic * world.luck(body.agent, Luck::Flank).signed());
     let away = bolt.rotate(away.truncate()).extend(away.z);
-    let whim = wander_heading(world.luck(agent, Luck::Flank).bits(), world.clock, body.flies);
+    let whim = wander_heading(world.luck(body.agent, Luck::Flank).bits(), world.clock, body.flies);
     let (way, urgency) = unit_and_length((away + whim * FIDGET) * fright + inward * pull);
     // It gives walls a berth, but never turns back from one: a herd has to be driven through gates.
     let way = unit_or_zero(way + shy_away(world, body, way) * BERTH);

@@ -1,0 +1,57 @@
+//! Which sorts of agent are present, so that phases with nothing to do can be skipped.
+
+use crate::params::SteeringParams;
+use crate::types::{Goal, Profile};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Census {
+    pub chasers: bool,
+    pub surrounders: bool,
+    pub capped_attackers: bool,
+    pub herds: bool,
+    pub leaders: bool,
+    pub flockers: bool,
+    pub formations: bool,
+    /// The layers that anyone fears.
+    pub feared: u32,
+    pub gatherers: bool,
+    pub fliers: bool,
+    pub avoiders: bool,
+    pub solids: bool,
+    /// Whether anybody takes no notice of somebody.
+    pub blind_spots: bool,
+}
+
+impl Census {
+    #[inline(always)]
+    pub fn minds_others(&self) -> bool {
+        self.avoiders || self.solids
+    }
+
+    pub(super) fn count(&mut self, profile: &Profile, params: &SteeringParams) {
+        if profile.fault.is_some() {
+            return;
+        }
+        self.blind_spots |= profile.mask != u32::MAX || profile.layers == 0;
+        match profile.goal {
+            Goal::Chase(_) => {
+                self.chasers = true;
+                self.surrounders |= params.chase.surround;
+                self.capped_attackers |= params.chase.max_attackers.is_some();
+            }
+            Goal::Herd | Goal::HerdAround => {
+                self.herds = true;
+                self.leaders |= params.herd.has_leader;
+            }
+            Goal::Flock | Goal::FlockTo => self.flockers = true,
+            Goal::InFormation(..) => self.formations = true,
+            Goal::MoveTo | Goal::FollowPath(_) => self.gatherers = true,
+            Goal::Scripted => return,
+            _ => {}
+        }
+        self.feared |= params.fear.layers;
+        self.fliers |= profile.flies;
+        self.avoiders |= params.crowd.avoidance;
+        self.solids |= params.crowd.contacts;
+    }
+}

@@ -1,0 +1,188 @@
+//! Finds the profile of each arrival, so that a crowd of agents that are alike is checked once.
+
+use super::census::Census;
+use crate::math::{MAX_LENGTH, all_in_range, clamp, is_zero, make_room, min};
+use crate::params::{Rule, SteeringParams};
+use crate::types::{Agent, BadField, Error, Goal, NOBODY, Profile, Settings};
+use alloc::vec::Vec;
+use core::hash::{Hash, Hasher};
+use glam::Vec3;
+
+/// The profiles that are kept to hand. One that has dropped out is merely made a second time.
+const RECENT: usize = u64::BITS as usize;
+
+/// All that a profile follows from.
+#[derive(Clone, Copy, PartialEq)]
+struct Key {
+    settings: Settings,
+    push: Option<Vec3>,
+    velocity_given: bool,
+    /// The first of its own vectors that is bad.
+    fault: Option<BadField>,
+}
+
+#[derive(Default)]
+pub(super) struct Profiles {
+    pub list: Vec<Profile>,
+    pub census: Census,
+    last: Option<(Key, u32)>,
+    /// By hash. Only those with a bit in `current` are from this step.
+    recent: Vec<(Key, u32)>,
+    current: u64,
+}
+
+impl Profiles {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        (self.census, self.last, self.current) = (Census::default(), None, 0);
+    }
+
+    /// The index of the agent's profile. `deep` is whether the game is in 3D.
+    #[inline(always)]
+    pub fn find(
+        &mut self,
+        agent: &Agent<Vec3>,
+        kinds: &[SteeringParams],
+        deep: bool,
+    ) -> Result<u32, Error> {
+        let (velocity_given, fault) = (agent.velocity.is_some(), bad_vector(agent));
+        match &self.last {
+            Some((last, index))
+                if last.settings == agent.settings
+                    && last.push == agent.push
+                    && (last.velocity_given, last.fault) == (velocity_given, fault) =>
+            {
+                Ok(*index)
+            }
+            _ => {
+                let key = Key { settings: agent.settings, push: agent.push, velocity_given, fault };
+                let index = self.look_up(&key, kinds, deep);
+                index.ok_or(Error::UnknownKind { kind: key.settings.kind, id: Some(agent.id) })
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, key: &Key, kinds: &[SteeringParams], deep: bool) -> Option<u32> {
+        let place = key.place();
+        if self.current >> place & 1 == 0 || self.recent[place].0 != *key {
+            let params = kinds.get(key.settings.kind.index())?;
+            let (profile, index) = (key.profile(params, deep), self.list.len());
+            self.census.count(&profile, params);
+            make_room(&mut self.list, index + 1);
+            self.list.push(profile);
+            self.recent.resize(RECENT, (*key, 0));
+            self.recent[place] = (*key, index as u32);
+            self.current |= 1 << place;
+        }
+        self.last = Some(self.recent[place]);
+        Some(self.recent[place].1)
+    }
+}
+
+impl Key {
+    /// Its place among the recent ones, from the settings that most often differ.
+    fn place(&self) -> usize {
+        let Settings { goal, radius, max_speed, group, layers, priority, kind, .. } = self.settings;
+        let sizes = [radius, max_speed].map(|size| size.map_or(0, f32::to_bits));
+        let mut hasher = Mixer(0);
+        (
+            core::mem::discriminant(&goal),
+            goal.target(),
+            sizes[0],
+            sizes[1],
+            group,
+            layers,
+            priority,
+            kind,
+        )
+            .hash(&mut hasher);
+        (hasher.finish() >> (u64::BITS - RECENT.ilog2())) as usize
+    }
+
+    fn profile(&self, params: &SteeringParams, deep: bool) -> Profile {
+        let fault = self.fault.or_else(|| bad_setting(&self.settings));
+        let Settings { group, layers, mask, priority, kind, .. } = self.settings;
+        let (given, push) = match fault {
+            None => (self.settings, self.push.unwrap_or_default()),
+            Some(_) => (Settings::DEFAULT, Vec3::ZERO),
+        };
+        // Keys with zeros of either sign are equal, so adding zero makes their profiles the same.
+        let (radius, max_speed) = (
+            given.radius.unwrap_or(params.radius),
+            given.max_speed.unwrap_or(params.max_speed) + 0.0,
+        );
+        let flies = deep && params.flight.enabled;
+        let push =
+            if flies || given.goal == Goal::Scripted { push } else { push.with_z(0.0) } + 0.0;
+        let min_speed =
+            if given.goal.flocks() { min(params.flock.min_speed, max_speed) } else { 0.0 };
+        Profile {
+            goal: given.goal,
+            push,
+            radius,
+            max_speed,
+            min_speed,
+            pushed_speed: max_speed + push.length(),
+            acceleration: params.acceleration_at(max_speed),
+            beat: clamp(radius / max_speed, 1.0 / MAX_LENGTH, MAX_LENGTH),
+            acceptance: given.acceptance_radius.map_or(-1.0, |radius| radius + 0.0),
+            named: NOBODY,
+            group,
+            layers,
+            mask,
+            priority,
+            kind,
+            fault,
+            flies,
+            pushed: !is_zero(push),
+            nimble: params.motion.max_turn_rate.is_none()
+                && min_speed == 0.0
+                && !(flies && params.flight.max_climb_rate.is_some()),
+            velocity_given: self.velocity_given,
+        }
+    }
+}
+
+/// A quick hash. It may differ between machines, since it changes no result.
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        let word = bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        self.0 = (self.0.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+}
+
+#[inline(always)]
+fn bad_vector(agent: &Agent<Vec3>) -> Option<BadField> {
+    Some(if !all_in_range(agent.position) {
+        BadField::Position
+    } else if !agent.velocity.is_none_or(all_in_range) {
+        BadField::Velocity
+    } else if !agent.facing.is_none_or(all_in_range) {
+        BadField::Facing
+    } else if !agent.push.is_none_or(all_in_range) {
+        BadField::Push
+    } else if !agent.point.is_none_or(all_in_range) {
+        BadField::Goal
+    } else {
+        return None;
+    })
+}
+
+fn bad_setting(settings: &Settings) -> Option<BadField> {
+    Some(if !settings.radius.is_none_or(|radius| Rule::Size.allows(radius)) {
+        BadField::Radius
+    } else if !settings.max_speed.is_none_or(|speed| Rule::Amount.allows(speed)) {
+        BadField::MaxSpeed
+    } else if !settings.acceptance_radius.is_none_or(|radius| Rule::Amount.allows(radius)) {
+        BadField::AcceptanceRadius
+    } else {
+        return None;
+    })
+}

@@ -1,0 +1,45 @@
+//! What an agent is told to do.
+
+use super::{FormationId, PathId};
+
+/// A goal's point or velocity is kept apart from it, with the agent's other vectors.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Goal {
+    Idle,
+    Scripted,
+    Chase(u64),
+    Herd,
+    HerdAround,
+    Flock,
+    FlockTo,
+    Flee(u64),
+    Wander,
+    Follow(u64),
+    FollowPath(PathId),
+    InFormation(u64, FormationId),
+    MoveTo,
+    MoveAt,
+}
+
+impl Goal {
+    /// The other agent that the goal names.
+    #[inline(always)]
+    pub fn target(&self) -> Option<u64> {
+        match *self {
+            Self::Chase(id) | Self::Flee(id) | Self::Follow(id) | Self::InFormation(id, _) => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn herds(&self) -> bool {
+        matches!(self, Self::Herd | Self::HerdAround)
+    }
+
+    #[inline(always)]
+    pub fn flocks(&self) -> bool {
+        matches!(self, Self::Flock | Self::FlockTo)
+    }
+}
