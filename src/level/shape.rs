@@ -19,7 +19,7 @@ pub(super) enum Shape {
 }
 
 fn bad(piece: &'static str, field: &'static str, value: f32, expected: &'static str) -> LevelError {
-    LevelError::BadValue { piece, field, index: None, value, expected }
+    LevelError::InvalidValue { piece, field, index: None, value, expected }
 }
 
 /// The point without negative zeros, which would sort and hash apart from positive ones.
@@ -33,7 +33,7 @@ fn checked(
         None => Ok(point + 0.0),
         Some(value) => {
             let expected = "from -1e15 to 1e15";
-            Err(LevelError::BadValue { piece, field, index, value, expected })
+            Err(LevelError::InvalidValue { piece, field, index, value, expected })
         }
     }
 }
@@ -49,7 +49,7 @@ impl Shape {
         let mut corners = Vec::new();
         for (index, corner) in given.enumerate() {
             if index >= Level::MAX_CORNERS {
-                return Err(LevelError::TooManyCorners);
+                return Err(LevelError::TooManyCorners { limit: Level::MAX_CORNERS });
             }
             corners.push(checked("polygon", "corners", Some(index), corner)?);
         }
@@ -90,7 +90,7 @@ impl Shape {
     pub fn check_tiles(layout: Tiles) -> Result<Tiles, LevelError> {
         let Tiles { columns, rows, size, .. } = layout;
         if ![columns, rows].iter().all(|side| (1..=Level::MAX_TILES).contains(side)) {
-            return Err(LevelError::BadGridSize { columns, rows });
+            return Err(LevelError::InvalidGridSize { columns, rows });
         }
         let origin = checked("tiles", "origin", None, layout.origin)?;
         let far = origin + Vec2::new(columns as f32, rows as f32) * size;

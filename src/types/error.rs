@@ -8,6 +8,7 @@ use core::fmt;
 #[non_exhaustive]
 pub enum Error {
     /// A setting is out of range.
+    #[non_exhaustive]
     InvalidParam {
         /// Its name, such as `"chase.attack_range"`.
         field: &'static str,
@@ -17,16 +18,19 @@ pub enum Error {
         expected: &'static str,
     },
     /// `dt` is negative or not finite.
+    #[non_exhaustive]
     InvalidTimeStep {
         /// What it was.
         dt: f32,
     },
     /// Two agents in one step have the same id.
+    #[non_exhaustive]
     DuplicateId {
         /// The id.
         id: u64,
     },
     /// A kind did not come from this `Steering`.
+    #[non_exhaustive]
     UnknownKind {
         /// The kind.
         kind: Kind,
@@ -34,6 +38,7 @@ pub enum Error {
         id: Option<u64>,
     },
     /// There are more than [`MAX_AGENTS`](crate::MAX_AGENTS) agents.
+    #[non_exhaustive]
     TooManyAgents {
         /// The most that there may be.
         limit: usize,
@@ -45,6 +50,7 @@ pub enum Error {
     /// Every handle for a path, formation or obstacle has been used.
     OutOfHandles,
     /// A [`Snapshot`](crate::Snapshot) of a 2D steering was given to a 3D one, or the reverse.
+    #[non_exhaustive]
     WrongDimensions {
         /// How many the snapshot has.
         snapshot: usize,
@@ -52,6 +58,7 @@ pub enum Error {
         steering: usize,
     },
     /// There is no room for another kind.
+    #[non_exhaustive]
     TooManyKinds {
         /// The most that there may be.
         limit: usize,

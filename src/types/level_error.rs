@@ -13,7 +13,7 @@ use core::fmt;
 pub enum LevelError {
     /// A number is NaN, infinite or out of range.
     #[non_exhaustive]
-    BadValue {
+    InvalidValue {
         /// The sort of piece, such as `"polygon"`.
         piece: &'static str,
         /// The argument at fault, such as `"corners"`.
@@ -32,10 +32,14 @@ pub enum LevelError {
         corners: usize,
     },
     /// A polygon has more than [`Level::MAX_CORNERS`](crate::Level::MAX_CORNERS) corners.
-    TooManyCorners,
+    #[non_exhaustive]
+    TooManyCorners {
+        /// The most that there may be.
+        limit: usize,
+    },
     /// A tile grid is empty, or a side exceeds [`Level::MAX_TILES`](crate::Level::MAX_TILES).
     #[non_exhaustive]
-    BadGridSize {
+    InvalidGridSize {
         /// The width given.
         columns: usize,
         /// The height given.
@@ -58,7 +62,7 @@ pub enum LevelError {
 impl fmt::Display for LevelError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::BadValue { piece, field, index, value, expected } => {
+            Self::InvalidValue { piece, field, index, value, expected } => {
                 write!(f, "{piece}: {field}")?;
                 if let Some(index) = index {
                     write!(f, "[{index}]")?;
@@ -68,10 +72,10 @@ impl fmt::Display for LevelError {
             Self::TooFewCorners { corners } => {
                 write!(f, "polygon: has {corners} distinct corners, but needs at least 3")
             }
-            Self::TooManyCorners => {
-                write!(f, "polygon: has more than {} corners", crate::Level::MAX_CORNERS)
+            Self::TooManyCorners { limit } => {
+                write!(f, "polygon: has more than {limit} corners")
             }
-            Self::BadGridSize { columns, rows } => write!(
+            Self::InvalidGridSize { columns, rows } => write!(
                 f,
                 "tiles: the grid is {columns} by {rows}, but each side must be from 1 to {}",
                 crate::Level::MAX_TILES

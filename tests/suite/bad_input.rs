@@ -47,7 +47,7 @@ fn a_duplicate_id_is_refused_even_on_a_paused_frame_or_an_invalid_agent() {
     for (dt, position) in [(DT, Vec2::ONE), (0.0, Vec2::ONE), (DT, Vec2::NAN)] {
         let agents = [77, 2, 77].map(|id| Agent::new(id, position).with_facing(Vec2::Y));
         let error = refused("77", |steering| steering.step(agents, dt).err());
-        assert_eq!(error, Error::DuplicateId { id: 77 });
+        assert!(matches!(error, Error::DuplicateId { id: 77, .. }));
     }
 }
 
@@ -56,20 +56,17 @@ fn an_unknown_kind_is_refused() {
     let kind = foreign_kind();
     let agents = [Agent::new(1, Vec2::ONE), Agent::new(55, Vec2::X).with_kind(kind)];
     let error = refused("55", |steering| steering.step(agents, DT).err());
-    assert_eq!(error, Error::UnknownKind { kind, id: Some(55) });
+    assert!(matches!(error, Error::UnknownKind { kind: named, id: Some(55), .. } if named == kind));
     let error = refused("unknown kind", |steering| steering.set_params(kind, usual()).err());
-    assert_eq!(error, Error::UnknownKind { kind, id: None });
+    assert!(matches!(error, Error::UnknownKind { kind: named, id: None, .. } if named == kind));
 }
 
 #[test]
 fn more_agents_than_the_limit_are_refused() {
     const { assert!(MAX_AGENTS >= 4_000_000) };
-    let too_many = Error::TooManyAgents { limit: MAX_AGENTS };
     let agents = (0..=MAX_AGENTS as u64).map(|id| Agent::new(id, Vec2::ZERO));
-    assert_eq!(
-        refused(&MAX_AGENTS.to_string(), |steering| steering.step(agents, DT).err()),
-        too_many
-    );
+    let too_many = refused(&MAX_AGENTS.to_string(), |steering| steering.step(agents, DT).err());
+    assert!(matches!(too_many, Error::TooManyAgents { limit: MAX_AGENTS, .. }));
 
     let mut index = NeighbourIndex::new();
     index.rebuild([(7, Vec2::X)]).unwrap();
@@ -81,7 +78,7 @@ fn more_agents_than_the_limit_are_refused() {
 fn more_kinds_than_the_limit_are_refused() {
     let error =
         refused("kinds", |steering| (0..70_000).find_map(|_| steering.add_kind(usual()).err()));
-    assert_eq!(error, Error::TooManyKinds { limit: 65_536 });
+    assert!(matches!(error, Error::TooManyKinds { limit: 65_536, .. }));
 }
 
 #[track_caller]

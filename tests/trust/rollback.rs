@@ -37,8 +37,6 @@ fn a_snapshot_suits_any_vector_type_but_only_its_own_dimensions() {
     let params = SteeringParams::default();
     let snapshot = Steering::<[f32; 3]>::new(params).unwrap().snapshot();
     assert_eq!(Steering::<glam::Vec3>::new(params).unwrap().restore(&snapshot), Ok(()));
-    assert_eq!(
-        Steering::<[f32; 2]>::new(params).unwrap().restore(&snapshot),
-        Err(Error::WrongDimensions { snapshot: 3, steering: 2 })
-    );
+    let refusal = Steering::<[f32; 2]>::new(params).unwrap().restore(&snapshot);
+    assert!(matches!(refusal, Err(Error::WrongDimensions { snapshot: 3, steering: 2, .. })));
 }

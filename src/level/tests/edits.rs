@@ -6,7 +6,8 @@ fn a_malformed_piece_is_named_and_changes_nothing() {
     let error = level.add_polygon([[0.0, 0.0], [1.0, f32::NAN], [1.0, 1.0]]).unwrap_err();
     assert_eq!(error.to_string(), "polygon: corners[1] is NaN, but must be from -1e15 to 1e15");
     assert!(level.add_polygon([[0.0, 0.0], [1.0, 1.0], [0.0, 0.0]]).is_err());
-    assert!(level.add_polygon(core::iter::repeat([0.0, 0.0])).is_err());
+    let endless = level.add_polygon(core::iter::repeat([0.0, 0.0]));
+    assert_eq!(endless, Err(LevelError::TooManyCorners { limit: Level::MAX_CORNERS }));
     assert!(level.add_bounds([0.0, 0.0], [1.0, 0.0]).is_err());
     assert!(level.add_tiles(Tiles::new(usize::MAX, 2, 1.0), |_, _| unreachable!()).is_err());
     assert!(level.add_tiles(Tiles::new(2, 2, 0.0), |_, _| unreachable!()).is_err());
