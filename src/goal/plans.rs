@@ -11,6 +11,7 @@ use alloc::sync::Arc;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Plans {
     pub paths: BTreeMap<u32, Arc<Waypoints>>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::types::saved_shapes"))]
     pub formations: BTreeMap<u32, FormationShape>,
 }
 

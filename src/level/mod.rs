@@ -28,6 +28,8 @@ pub use navigator::Navigator;
 pub(crate) use navigator::{Ground, Lent};
 pub use outline::Outline;
 pub(crate) use route::{Guidance, Request, Routes, Trail, Way};
+#[cfg(feature = "serde")]
+pub(crate) use saved::SavedLevel;
 pub use tiles::Tiles;
 
 use crate::{LevelError, Vector};

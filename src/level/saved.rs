@@ -6,17 +6,30 @@ use alloc::{borrow::Cow, sync::Arc, vec::Vec};
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
+/// A level inside a snapshot. `Level` itself has no serde, since only a snapshot has a version.
+pub(crate) struct SavedLevel(pub Level);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Tiles")]
+struct SavedTiles {
+    columns: usize,
+    rows: usize,
+    size: f32,
+    origin: Vec2,
+    enclosed: bool,
+}
+
 #[derive(Serialize, Deserialize)]
 enum SavedShape<'a> {
     Segment(Vec2, Vec2),
     Polygon(Cow<'a, [Vec2]>),
     Circle(Vec2, f32),
-    Tiles(Tiles, Cow<'a, [u64]>),
+    Tiles(#[serde(with = "SavedTiles")] Tiles, Cow<'a, [u64]>),
     Bounds(Vec2, Vec2),
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedLevel<'a> {
+struct Pieces<'a> {
     serial: u64,
     pieces: Vec<(PieceId, SavedShape<'a>)>,
 }
@@ -54,16 +67,17 @@ impl<'a> SavedShape<'a> {
     }
 }
 
-impl Serialize for Level {
+impl Serialize for SavedLevel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let pieces = self.store.pieces.iter().map(|(piece, shape)| (*piece, SavedShape::of(shape)));
-        SavedLevel { serial: self.store.serial, pieces: pieces.collect() }.serialize(serializer)
+        let store = &self.0.store;
+        let pieces = store.pieces.iter().map(|(piece, shape)| (*piece, SavedShape::of(shape)));
+        Pieces { serial: store.serial, pieces: pieces.collect() }.serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Level {
+impl<'de> Deserialize<'de> for SavedLevel {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedLevel { serial, pieces } = SavedLevel::deserialize(deserializer)?;
+        let Pieces { serial, pieces } = Pieces::deserialize(deserializer)?;
         let in_order = pieces.is_sorted_by(|a, b| a.0.serial < b.0.serial)
             && pieces.last().is_none_or(|(piece, _)| piece.serial < serial);
         if !in_order || serial > u64::MAX / 2 {
@@ -74,6 +88,6 @@ impl<'de> Deserialize<'de> for Level {
         for (piece, shape) in pieces {
             store.insert(piece, shape.load()?);
         }
-        Ok(Self { store: Arc::new(store) })
+        Ok(Self(Level { store: Arc::new(store) }))
     }
 }

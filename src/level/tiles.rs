@@ -25,7 +25,6 @@ use glam::Vec2;
 /// # Ok::<(), drove::LevelError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tiles {
     pub(super) columns: usize,
     pub(super) rows: usize,

@@ -5,7 +5,7 @@
 
 use super::snapshot::Snapshot;
 use crate::goal::{Memory, Plans, check_path, check_shape};
-use crate::level::{Airspace, Level, Routes, Solid};
+use crate::level::{Airspace, Routes, SavedLevel, Solid};
 use crate::math::all_in_range;
 use crate::params::{Rule, SteeringParams};
 use crate::step::{Config, Guide, State};
@@ -26,7 +26,7 @@ pub(super) struct Contents<'a> {
     seed: u64,
     wrap: Vec3,
     soft_bounds: Option<[Vec3; 2]>,
-    level: Level,
+    level: SavedLevel,
     route_budget: u32,
     solids: Vec<(u32, Solid)>,
     plans: Arc<Plans>,
@@ -78,7 +78,7 @@ impl<'a> Contents<'a> {
             seed,
             wrap,
             soft_bounds,
-            level: level.clone(),
+            level: SavedLevel(level.clone()),
             route_budget,
             solids: airspace.solids().collect(),
             plans: plans.clone(),
@@ -118,7 +118,7 @@ impl<'a> Contents<'a> {
             seed: self.seed,
             wrap: self.wrap,
             soft_bounds: self.soft_bounds,
-            level: self.level,
+            level: self.level.0,
             route_budget: self.route_budget,
             airspace: Airspace::from_iter(self.solids),
             plans: self.plans,

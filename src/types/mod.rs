@@ -23,6 +23,8 @@ pub use level_error::LevelError;
 pub use moves::{BadField, Move, Status};
 pub use shape::FormationShape;
 pub(crate) use shape::Layout;
+#[cfg(feature = "serde")]
+pub(crate) use shape::saved_shapes;
 pub use up::Up;
 pub use vector::Vector;
 pub(crate) use vector::{narrow, widen};

@@ -7,9 +7,9 @@ use super::horde::{Horde, Layer, MOST_LAYERS};
 use super::path::{Errand, Path, Scout};
 use super::search::MOST_NODES;
 use super::{MOST_ERRANDS, MOST_FIELD_NODES, MOST_HORDES, Routes, State, radius_class};
-use crate::level::Level;
 use crate::level::digest::Map;
 use crate::level::plane::usable;
+use crate::level::{Level, SavedLevel};
 use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
@@ -46,7 +46,7 @@ struct SavedRoutes {
     now: u32,
     level: u64,
     /// The levels that searches began in, each once.
-    levels: Vec<Level>,
+    levels: Vec<SavedLevel>,
     hordes: Vec<SavedHorde>,
     scout: Option<SavedScout>,
     queue: Vec<Errand>,
@@ -64,11 +64,11 @@ fn in_order<K: Copy + Ord, V: Clone>(map: &Map<K, V>) -> Vec<(K, V)> {
 impl Serialize for Routes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let state = &self.state;
-        let mut levels: Vec<Level> = Vec::new();
+        let mut levels: Vec<SavedLevel> = Vec::new();
         let mut number = |level: &Level| {
-            let known = levels.iter().position(|other| other.digest() == level.digest());
+            let known = levels.iter().position(|other| other.0.digest() == level.digest());
             known.unwrap_or_else(|| {
-                levels.push(level.clone());
+                levels.push(SavedLevel(level.clone()));
                 levels.len() - 1
             }) as u32
         };
@@ -146,7 +146,7 @@ impl SavedRoutes {
         for SavedHorde { key, radius, used, layers: saved } in self.hordes {
             let mut layers = Vec::new();
             for SavedLayer { level, goal, done, quota, born } in saved {
-                let mut field = Field::new(self.levels.get(level as usize)?, goal, radius, work);
+                let mut field = Field::new(&self.levels.get(level as usize)?.0, goal, radius, work);
                 while field.done < done && field.can_grow() {
                     field.advance(work);
                 }
@@ -161,7 +161,7 @@ impl SavedRoutes {
         let mut scout = None;
         if let Some(SavedScout { level, errand, done }) = self.scout {
             let mut replay = Scout::default();
-            replay.begin(self.levels.get(level as usize)?, errand, work);
+            replay.begin(&self.levels.get(level as usize)?.0, errand, work);
             if (0..done).any(|_| replay.advance(work).is_some()) {
                 return None;
             }

@@ -1,9 +1,9 @@
 use super::*;
 
-type Saved = (Level, Routes, Vec<Trail>);
+type Saved = (SavedLevel, Routes, Vec<Trail>);
 
 fn save(level: &Level, crowd: &Crowd) -> String {
-    serde_json::to_string(&(level, &crowd.routes, &crowd.trails)).unwrap()
+    serde_json::to_string(&(SavedLevel(level.clone()), &crowd.routes, &crowd.trails)).unwrap()
 }
 
 #[test]
@@ -14,7 +14,8 @@ fn a_restored_crowd_has_the_same_future_even_in_mid_search_and_after_an_edit() {
         if round % 3 == 2 {
             level.add_circle([round as f32, 15.0], 0.3).unwrap();
         }
-        let (loaded, routes, trails): Saved = serde_json::from_str(&save(&level, &crowd)).unwrap();
+        let (SavedLevel(loaded), routes, trails): Saved =
+            serde_json::from_str(&save(&level, &crowd)).unwrap();
         let mut twin = Crowd { routes, trails, ..crowd.clone() };
         assert_eq!(crowd.run(&level, 13), twin.run(&loaded, 13));
         assert_eq!(save(&level, &crowd), save(&loaded, &twin));
@@ -36,7 +37,7 @@ fn corrupt_data_gives_an_error_or_a_crowd_that_still_runs() {
             start..end,
             ["0", "-1", "4294967295", "1e38", "1e-40", "7"][rng.usize(..6)],
         );
-        if let Ok((level, routes, trails)) = serde_json::from_str::<Saved>(&corrupt)
+        if let Ok((SavedLevel(level), routes, trails)) = serde_json::from_str::<Saved>(&corrupt)
             && trails.iter().all(Trail::is_sound)
         {
             Crowd { routes, trails, ..crowd.clone() }.run(&level, 3);
