@@ -45,10 +45,8 @@ impl<V> Steering<V> {
     /// Sets the work that finding routes may take in one step, in operations of some tens of
     /// nanoseconds; the default is 100,000. Too low, and agents walk at walls while they wait for a
     /// route; too high, and a step can spike.
-    #[must_use]
-    pub fn with_route_budget(mut self, operations: u32) -> Self {
+    pub fn set_route_budget(&mut self, operations: u32) {
         self.core.config.route_budget = operations;
-        self
     }
 
     /// Makes the world wrap round every `size` along each axis; 0 leaves an axis open.

@@ -20,7 +20,7 @@ fn rocky(count: usize) -> impl Iterator<Item = Yard> {
     both_tunings().into_iter().flat_map(move |params| {
         [0, 100_000].map(|budget| {
             let mut yard = Yard::with_params(crowd(count, [-11.0, 1.0]), params);
-            yard.steering = yard.steering.with_route_budget(budget);
+            yard.steering.set_route_budget(budget);
             yard.block([-3.0, -3.0], [3.0, 3.0]);
             yard.disc([6.5, 5.0], 2.0);
             yard.dt = 1.0 / 30.0;

@@ -135,7 +135,7 @@ fn switchback(positions: Vec<Vec2>) -> Yard {
 fn any_route_budget_gets_there_in_the_end() {
     for budget in [0, 500, u32::MAX] {
         let mut yard = switchback(crowd(10, [4.0, 4.0]));
-        yard.steering = yard.steering.with_route_budget(budget);
+        yard.steering.set_route_budget(budget);
         yard.run(60.0, going_to([20.0, 4.0]));
         assert!(yard.farthest_from([20.0, 4.0]) < 3.5, "a budget of {budget}");
     }

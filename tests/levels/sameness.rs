@@ -29,7 +29,7 @@ fn twins(mut step: impl FnMut(&mut Steering<Vec2>, Vec<Agent<Vec2>>, f32)) {
     let mut yard = Yard::new(crowd(46, [-12.0, 0.0]));
     furnish(yard.steering.level_mut(), 1.0);
     // A small budget keeps searches under way from one step to the next.
-    yard.steering = yard.steering.with_route_budget(3000);
+    yard.steering.set_route_budget(3000);
     yard.dt = 1.0 / 30.0;
     let mut twin = yard.steering.clone();
     for frame in 0..360 {

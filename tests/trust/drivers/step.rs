@@ -51,11 +51,11 @@ type Trait<const N: usize> = Box<dyn Fn(Agent<[f32; N]>) -> Agent<[f32; N]>>;
 
 impl<const N: usize> Game<N> {
     fn new(draw: &mut Draw) -> Self {
-        let steering = Steering::new(tuning(draw))
+        let mut steering = Steering::new(tuning(draw))
             .or_else(|_| Steering::new(SteeringParams::default()))
             .unwrap()
-            .with_up(draw.pick(&[Up::Y, Up::Z, Up::X]))
-            .with_route_budget(draw.pick(&[100_000, 2_000, 0]));
+            .with_up(draw.pick(&[Up::Y, Up::Z, Up::X]));
+        steering.set_route_budget(draw.pick(&[100_000, 2_000, 0]));
         Self {
             earlier: steering.clone(),
             steering,
