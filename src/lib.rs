@@ -60,7 +60,7 @@ mod steering;
 mod step;
 mod types;
 
-pub use level::{Level, Navigator, Outline, PieceId, Tiles};
+pub use level::{Level, Navigator, PieceId, Tiles};
 pub use neighbours::{NeighbourIndex, Neighbourhood};
 pub use params::{
     ChaseParams, CrowdParams, FearParams, FlightParams, FlockParams, FollowParams, HerdParams,
@@ -70,7 +70,7 @@ pub use saved::Snapshot;
 pub use steering::Steering;
 pub use types::{
     Agent, BadField, Counters, Error, Explanation, FormationId, FormationShape, Kind, LevelError,
-    MAX_AGENTS, Mark, Move, Neighbour, ObstacleId, PathId, Status, Subject, Term, Up, Vector,
+    MAX_AGENTS, Move, Neighbour, ObstacleId, PathId, Status, Stroke, Subject, Term, Up, Vector,
 };
 
 /// Compiles and runs the code in the README and the manual.

@@ -61,8 +61,8 @@ impl Film {
     pub fn level(&mut self, level: &drove::Level) -> &mut Self {
         for (_, outline) in level.outlines() {
             match outline {
-                drove::Outline::Line(from, to) => self.line(from, to, Ink::Grey),
-                drove::Outline::Circle(centre, radius) => self.ring(centre, radius, Ink::Grey),
+                drove::Stroke::Line(from, to) => self.line(from, to, Ink::Grey),
+                drove::Stroke::Circle(centre, radius) => self.ring(centre, radius, Ink::Grey),
                 _ => self,
             };
         }

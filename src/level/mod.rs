@@ -26,7 +26,6 @@ pub(crate) use body::Fence;
 pub(crate) use directions::Directions;
 pub use navigator::Navigator;
 pub(crate) use navigator::{Ground, Lent};
-pub use outline::Outline;
 pub(crate) use route::{Guidance, Request, Routes, Trail, Way};
 #[cfg(feature = "serde")]
 pub(crate) use saved::SavedLevel;

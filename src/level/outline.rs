@@ -1,39 +1,29 @@
 //! A level's outlines, for drawing.
 
 use super::{Level, PieceId, shape::Shape, wall::Wall};
-use crate::Vector;
+use crate::{Stroke, Vector};
 use alloc::vec::Vec;
-
-/// One stroke of a level's outline, from [`Level::outlines`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Outline<P> {
-    /// A straight wall between two points.
-    Line(P, P),
-    /// A solid circle: its centre and radius.
-    Circle(P, f32),
-}
 
 impl Level {
     /// Every wall with the piece it belongs to, oldest piece first. A tile grid gives the faces
     /// between its solid and open tiles. It allocates, so keep the list until the level changes.
     ///
     /// ```
-    /// use drove::{Level, Outline};
+    /// use drove::{Level, Stroke};
     ///
     /// let mut level = Level::new();
     /// let rock = level.add_circle([1.0, 2.0], 3.0)?;
-    /// assert_eq!(level.outlines(), [(rock, Outline::Circle([1.0, 2.0], 3.0))]);
+    /// assert_eq!(level.outlines(), [(rock, Stroke::Circle([1.0, 2.0], 3.0))]);
     /// # Ok::<(), drove::LevelError>(())
     /// ```
-    pub fn outlines<P: Vector<2>>(&self) -> Vec<(PieceId, Outline<P>)> {
+    pub fn outlines<P: Vector<2>>(&self) -> Vec<(PieceId, Stroke<P>)> {
         let mut outlines = Vec::new();
         self.strokes(&mut |piece, wall| {
             let (a, b) = (P::from(wall.a.into()), P::from(wall.b.into()));
             let round = wall.bulge > 0.0;
             outlines.push((
                 piece,
-                if round { Outline::Circle(a, wall.bulge) } else { Outline::Line(a, b) },
+                if round { Stroke::Circle(a, wall.bulge) } else { Stroke::Line(a, b) },
             ));
         });
         outlines

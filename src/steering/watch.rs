@@ -15,7 +15,7 @@ impl<V> Steering<V> {
     /// steering.step([Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0])], 0.016)?;
     /// let why = steering.explanation().unwrap();
     /// assert_eq!(why.held_back_by, Some(Term::Limits)); // it is still speeding up
-    /// for mark in why.marks() { /* draw a line or a circle */ }
+    /// for (subject, stroke) in why.marks() { /* draw a line or a circle */ }
     /// # Ok::<(), drove::Error>(())
     /// ```
     pub fn watch(&mut self, id: Option<u64>) {

@@ -1,6 +1,6 @@
 //! Why one agent moved as it did.
 
-use super::{Status, Up, Vector};
+use super::{Status, Stroke, Up, Vector};
 use alloc::vec::Vec;
 use core::fmt;
 use glam::Vec3;
@@ -67,17 +67,7 @@ pub enum Term {
     Walls,
 }
 
-/// Something to draw, from [`Explanation::marks`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Mark<V> {
-    /// A line between two points.
-    Line(V, V, Subject),
-    /// A circle with this centre and radius.
-    Circle(V, f32, Subject),
-}
-
-/// What a [`Mark`] shows, so that each can have its own colour.
+/// What one of the [marks](Explanation::marks) shows, so that each can have its own colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Subject {
@@ -94,28 +84,28 @@ pub enum Subject {
 }
 
 impl<V> Explanation<V> {
-    /// All of this as lines and circles, for any renderer.
-    pub fn marks<const N: usize>(&self) -> Vec<Mark<V>>
+    /// All of this as lines and circles for any renderer, each with what it shows.
+    pub fn marks<const N: usize>(&self) -> Vec<(Subject, Stroke<V>)>
     where
         V: Vector<N>,
     {
-        let mut marks = alloc::vec![Mark::Circle(self.position, self.radius, Subject::Body)];
+        let mut marks = alloc::vec![(Subject::Body, Stroke::Circle(self.position, self.radius))];
         marks.extend(self.neighbours.iter().map(|other| {
-            Mark::Circle(
-                other.position,
-                other.radius,
-                if other.touching { Subject::Touching } else { Subject::Neighbour },
-            )
+            let subject = if other.touching { Subject::Touching } else { Subject::Neighbour };
+            (subject, Stroke::Circle(other.position, other.radius))
         }));
         let mut from = self.position;
         for &corner in &self.route {
-            marks.push(Mark::Line(core::mem::replace(&mut from, corner), corner, Subject::Route));
+            marks.push((
+                Subject::Route,
+                Stroke::Line(core::mem::replace(&mut from, corner), corner),
+            ));
         }
-        marks.push(Mark::Circle(from, self.acceptance_radius, Subject::Route));
+        marks.push((Subject::Route, Stroke::Circle(from, self.acceptance_radius)));
         from = self.position;
         for &(term, velocity) in &self.terms {
             let to = super::narrow(super::widen(from) + super::widen(velocity) * ARROW_TIME);
-            marks.push(Mark::Line(core::mem::replace(&mut from, to), to, Subject::Term(term)));
+            marks.push((Subject::Term(term), Stroke::Line(core::mem::replace(&mut from, to), to)));
         }
         marks
     }

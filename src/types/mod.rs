@@ -9,6 +9,7 @@ mod handles;
 mod level_error;
 mod moves;
 mod shape;
+mod stroke;
 mod up;
 mod vector;
 
@@ -17,7 +18,7 @@ pub(crate) use agent::{Goal, Settings};
 pub(crate) use body::Body;
 pub use counters::Counters;
 pub use error::Error;
-pub use explanation::{Explanation, Mark, Neighbour, Subject, Term};
+pub use explanation::{Explanation, Neighbour, Subject, Term};
 pub use handles::{FormationId, Kind, ObstacleId, PathId};
 pub use level_error::LevelError;
 pub use moves::{BadField, Move, Status};
@@ -25,6 +26,7 @@ pub use shape::FormationShape;
 pub(crate) use shape::Layout;
 #[cfg(feature = "serde")]
 pub(crate) use shape::saved_shapes;
+pub use stroke::Stroke;
 pub use up::Up;
 pub use vector::Vector;
 pub(crate) use vector::{narrow, widen};

@@ -2,7 +2,7 @@
 
 use crate::support::scene::{block, ring};
 use crate::world::{Unit, World, horde, tuned, usual};
-use drove::{Mark, Subject, Term};
+use drove::{Stroke, Subject, Term};
 use glam::Vec2;
 
 #[test]
@@ -61,7 +61,7 @@ fn the_route_is_drawn_round_a_wall_from_the_agent_to_its_destination() {
     let why = world.steering.explanation().unwrap();
     let (mut at, mut lines) = (why.position, 0);
     for mark in why.marks() {
-        if let Mark::Line(from, to, Subject::Route) = mark {
+        if let (Subject::Route, Stroke::Line(from, to)) = mark {
             assert_eq!(from, at);
             assert!(world.steering.level().line_of_sight(from, to, 0.0));
             (at, lines) = (to, lines + 1);

@@ -7,6 +7,7 @@ mod saving;
 mod walls;
 
 use super::*;
+use crate::Stroke;
 use fastrand::Rng;
 
 fn v(x: f32, y: f32) -> Vec2 {
@@ -54,13 +55,13 @@ fn random_level(seed: u64, scale: f32) -> Level {
 }
 
 /// The distance to the nearest of `outlines`, worked out apart from the level's own geometry.
-fn brute_clearance(outlines: &[(PieceId, Outline<Vec2>)], p: Vec2) -> f32 {
-    let distance = |(_, outline): &(PieceId, Outline<Vec2>)| match *outline {
-        Outline::Line(a, b) => {
+fn brute_clearance(outlines: &[(PieceId, Stroke<Vec2>)], p: Vec2) -> f32 {
+    let distance = |(_, outline): &(PieceId, Stroke<Vec2>)| match *outline {
+        Stroke::Line(a, b) => {
             let t = ((p - a).dot(b - a) / (b - a).length_squared().max(1e-20)).clamp(0.0, 1.0);
             p.distance_squared(a + (b - a) * t)
         }
-        Outline::Circle(centre, radius) => (p.distance(centre) - radius).max(0.0).powi(2),
+        Stroke::Circle(centre, radius) => (p.distance(centre) - radius).max(0.0).powi(2),
     };
     outlines.iter().map(distance).fold(f32::INFINITY, f32::min).sqrt()
 }

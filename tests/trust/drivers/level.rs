@@ -1,7 +1,7 @@
 //! Builds, edits and questions a level.
 
 use super::{assert_finite, draw::Draw};
-use drove::{Level, Outline, PieceId, Tiles};
+use drove::{Level, PieceId, Stroke, Tiles};
 
 pub fn drive(bytes: &[u8]) {
     let (draw, mut level, mut pieces) = (&mut Draw::new(bytes), Level::new(), Vec::new());
@@ -15,7 +15,7 @@ pub fn drive(bytes: &[u8]) {
         }
     }
     for (_, outline) in level.outlines::<[f32; 2]>() {
-        if let Outline::Line(a, b) = outline {
+        if let Stroke::Line(a, b) = outline {
             assert_finite([a, b].as_flattened());
         }
     }
