@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         if frame == DOOR_OPENS {
             let moves = steering.moves().iter();
             locked_in = moves.filter(|step| step.status == Status::Unreachable).count();
-            steering.level_mut().remove(door)?;
+            steering.level_mut().remove(door);
         }
         // The game may ask the level its own questions. Here one stands in for the joystick.
         let hideout = if frame < 8 * 60 { vec2(43.0, 17.0) } else { vec2(42.5, 6.5) };

@@ -53,7 +53,7 @@ use tiles::Grid;
 /// let gate = level.add_segment([0.0, -20.0], [0.0, 20.0])?;
 /// assert_eq!(level.next_waypoint([-5.0, 0.0], [5.0, 0.0], 0.4), None);
 ///
-/// level.remove(gate)?;
+/// level.remove(gate);
 /// assert_eq!(level.next_waypoint([-5.0, 0.0], [5.0, 0.0], 0.4), Some([5.0, 0.0]));
 /// # Ok::<(), drove::LevelError>(())
 /// ```
@@ -229,24 +229,20 @@ impl Level {
         Ok(())
     }
 
-    /// Takes a piece out, leaving the level as if it had never been there.
+    /// Takes a piece out, leaving the level as if it had never been there. Returns whether it
+    /// was there.
     ///
     /// ```
     /// let mut level = drove::Level::new();
     /// let rock = level.add_circle([0.0, 0.0], 2.0)?;
-    /// level.remove(rock)?;
-    /// assert!(level.is_empty() && level.remove(rock).is_err());
+    /// assert!(level.remove(rock));
+    /// assert!(level.is_empty() && !level.remove(rock));
     /// # Ok::<(), drove::LevelError>(())
     /// ```
-    ///
-    /// # Errors
-    /// If the piece is not in this level.
-    pub fn remove(&mut self, piece: PieceId) -> Result<(), LevelError> {
-        if !self.store.pieces.contains_key(&piece) {
-            return Err(LevelError::NoSuchPiece);
-        }
-        Arc::make_mut(&mut self.store).remove(piece);
-        Ok(())
+    pub fn remove(&mut self, piece: PieceId) -> bool {
+        // Asked first, so that a stale handle does not copy a level that a clone shares.
+        self.store.pieces.contains_key(&piece)
+            && Arc::make_mut(&mut self.store).remove(piece).is_some()
     }
 
     fn add(&mut self, shape: Shape) -> PieceId {

@@ -104,9 +104,12 @@ impl<V> Steering<V> {
         Ok(Kind(kind))
     }
 
-    /// The tuning of a kind, or `None` if it did not come from this steering.
-    pub fn params(&self, kind: Kind) -> Option<&SteeringParams> {
-        self.core.config.kinds.get(kind.index())
+    /// The tuning of a kind.
+    ///
+    /// # Errors
+    /// [`Error::UnknownKind`].
+    pub fn params(&self, kind: Kind) -> Result<&SteeringParams, Error> {
+        self.core.config.kinds.get(kind.index()).ok_or(Error::UnknownKind { kind, id: None })
     }
 
     /// Swaps the tuning of a kind while the game runs. Its agents keep their memory.
@@ -235,10 +238,14 @@ impl<V> Steering<V> {
 
     /// Forgets an id, so that the next step takes it for a new agent. Needed only by a pool that
     /// reuses an id with no step in between: an id that misses a step is forgotten anyway.
-    pub fn forget(&mut self, id: u64) {
-        if let Some(agent) = self.core.state.roster.index_of(id) {
-            self.core.state.forget(agent);
-        }
+    /// Returns whether it was remembered.
+    pub fn forget(&mut self, id: u64) -> bool {
+        let state = &mut self.core.state;
+        state.roster.index_of(id).is_some_and(|agent| {
+            let remembered = state.memories[agent].seen;
+            state.forget(agent);
+            remembered
+        })
     }
 
     /// [Forgets](Self::forget) every id, for a scene that starts again. Kinds, the level and all

@@ -35,7 +35,7 @@ impl<V> Steering<V> {
     /// # use drove::{Steering, SteeringParams};
     /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
     /// let door = steering.level_mut().add_segment([5.0, -1.0], [5.0, 1.0])?;
-    /// steering.level_mut().remove(door)?;
+    /// steering.level_mut().remove(door);
     /// # Ok::<(), drove::Error>(())
     /// ```
     pub fn level_mut(&mut self) -> &mut Level {

@@ -167,7 +167,7 @@ fn wrapping_with_a_level_is_a_named_error_whichever_comes_first() {
     let pillar = wrapped.level_mut().add_circle([0.0; 2], 1.0).unwrap();
     let agents = [Agent::new(0, [5.0; 2])];
     assert!(matches!(wrapped.step(agents, 0.1), Err(Error::WrapWithLevel)));
-    wrapped.level_mut().remove(pillar).unwrap();
+    assert!(wrapped.level_mut().remove(pillar));
     assert!(wrapped.step(agents, 0.1).is_ok());
 }
 

@@ -168,7 +168,7 @@ impl Yard {
     }
 
     pub fn remove(&mut self, piece: PieceId) {
-        self.steering.level_mut().remove(piece).unwrap();
+        assert!(self.steering.level_mut().remove(piece));
         self.solids.retain(|(other, _)| *other != piece);
     }
 

@@ -153,8 +153,7 @@ fn a_pooled_id_that_is_forgotten_or_misses_a_step_behaves_as_a_new_agent() {
         assert!(world.step(horde)[1].attack);
         world.run(0.1, horde);
         if forget {
-            world.steering.forget(1);
-            world.steering.forget(404);
+            assert_eq!([1, 1, 404].map(|id| world.steering.forget(id)), [true, false, false]);
         } else {
             world.step_some(|u| (u.id() == 0).then(|| horde(u)));
         }

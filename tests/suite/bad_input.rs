@@ -59,6 +59,7 @@ fn an_unknown_kind_is_refused() {
     assert!(matches!(error, Error::UnknownKind { kind: named, id: Some(55), .. } if named == kind));
     let error = refused("unknown kind", |steering| steering.set_params(kind, usual()).err());
     assert!(matches!(error, Error::UnknownKind { kind: named, id: None, .. } if named == kind));
+    assert_eq!(busy_world().steering.params(kind), Err(error));
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn check(snapshot: &Snapshot) {
     assert!(steering.params(props.bird).unwrap().flight.enabled);
     assert!(steering.herd_leader(props.deer, 0).is_some());
     assert!(!steering.level().line_of_sight([7.0, -20.0], [10.0, -20.0], 0.0));
-    steering.level().clone().remove(props.door).unwrap();
+    assert!(steering.level().clone().remove(props.door));
     assert!(steering.clone().remove_obstacle(props.balloon));
 
     saga.hash_of_next(FRAMES_AHEAD);

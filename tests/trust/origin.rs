@@ -63,7 +63,7 @@ fn handles_and_the_last_results_follow_the_origin() {
 
     let (from, to) = ([7.0 - OFFSET.x, -20.0 - OFFSET.z], [10.0 - OFFSET.x, -20.0 - OFFSET.z]);
     assert!(!steering.level().line_of_sight(from, to, 0.0));
-    steering.level_mut().remove(saga.props.door).unwrap();
+    assert!(steering.level_mut().remove(saga.props.door));
     assert!(steering.level().line_of_sight(from, to, 0.0));
 }
 

@@ -170,10 +170,10 @@ impl Saga {
     fn change_the_world(&mut self) -> Result<(), drove::Error> {
         let (steering, props) = (&mut self.steering, self.props);
         match self.frame {
-            60 => steering.level_mut().remove(props.door)?,
+            60 => assert!(steering.level_mut().remove(props.door)),
             90 => steering.level_mut().set_tile(props.maze, 3, 2, false)?,
             120 => steering.set_params(Kind::DEFAULT, SteeringParams::new(0.4, 5.0))?,
-            150 => steering.forget(CAPTAIN),
+            150 => _ = steering.forget(CAPTAIN),
             170 => assert!(steering.remove_obstacle(props.balloon)),
             260 => self.spawn(THRONG, 80.0),
             264 => self.cast.truncate(self.cast.len() - THRONG),

@@ -19,10 +19,11 @@ fn a_handle_never_names_another_piece() {
     let (mut level, mut other) = (Level::new(), Level::new());
     let first = level.add_circle([0.0, 0.0], 1.0).unwrap();
     other.add_circle([5.0, 0.0], 1.0).unwrap();
-    assert_eq!(other.remove(first), Err(LevelError::NoSuchPiece));
-    level.remove(first).unwrap();
+    assert!(!other.remove(first));
+    assert!(level.remove(first));
     let second = level.add_circle([0.0, 0.0], 1.0).unwrap();
-    assert_eq!(level.remove(first), Err(LevelError::NoSuchPiece));
+    assert!(!level.remove(first));
+    assert_eq!(level.set_tile(first, 0, 0, true), Err(LevelError::NoSuchPiece));
     assert_eq!(level.set_tile(second, 0, 0, true), Err(LevelError::NotTiles));
 }
 
@@ -55,7 +56,7 @@ fn an_obstacle_added_and_removed_leaves_no_trace() {
     let mut twin = crowd.clone();
     for step in 0..100 {
         let ghost = haunted.add_polygon(block(v(5.0, 5.0), v(90.0, 20.0))).unwrap();
-        haunted.remove(ghost).unwrap();
+        assert!(haunted.remove(ghost));
         let Shape::Tiles(tiles) = &haunted.store.pieces[&grid] else { unreachable!() };
         let was = tiles.is_solid(step % 20, 7);
         for solid in [!was, was] {

@@ -146,14 +146,14 @@ fn a_horde_follows_a_door_and_a_teleport_even_while_the_level_never_rests() {
     (0..30).for_each(|i| crowd.add(v(-15.0, i as f32 - 15.0), v(10.0, -9.0), 0.4, 0.1));
     crowd.run(&level, 300);
     assert!(crowd.guidance(0).cut_off);
-    level.remove(door).unwrap();
+    assert!(level.remove(door));
     for goal in [v(10.0, -9.0), v(-3.0, 18.0)] {
         crowd.requests.iter_mut().for_each(|request| request.goal = goal);
         crowd.requests[0].position = -goal;
         for step in 0..480 {
             let pebble = level.add_circle([19.0, step as f32 * 0.01], 0.1).unwrap();
             crowd.step(&level);
-            level.remove(pebble).unwrap();
+            assert!(level.remove(pebble));
         }
         assert!(crowd.all_arrived(), "{goal}");
     }

@@ -20,7 +20,7 @@ pub fn drive(bytes: &[u8]) {
         }
     }
     for piece in pieces {
-        level.remove(piece).ok();
+        level.remove(piece);
     }
     assert!(level.is_empty());
 }
@@ -28,7 +28,10 @@ pub fn drive(bytes: &[u8]) {
 /// Makes one change, which may be refused. `pieces` keeps stale handles too.
 pub fn edit(draw: &mut Draw, level: &mut Level, pieces: &mut Vec<PieceId>) {
     let added = match (draw.below(8), draw.any_of(pieces)) {
-        (0, Some(piece)) => return drop(level.remove(piece)),
+        (0, Some(piece)) => {
+            level.remove(piece);
+            return;
+        }
         (1, Some(piece)) => {
             return drop(level.set_tile(piece, draw.size(), draw.size(), draw.flag()));
         }

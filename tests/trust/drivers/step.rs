@@ -175,7 +175,7 @@ impl<const N: usize> Game<N> {
                     *steering = wrapped;
                 }
             }
-            11 => steering.forget(id(draw)),
+            11 => _ = steering.forget(id(draw)),
             17 => steering.watch(draw.flag().then(|| id(draw))),
             12 => self.earlier.clone_from(steering),
             13 => steering.clone_from(&self.earlier),
