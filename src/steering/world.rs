@@ -3,7 +3,7 @@
 use super::Steering;
 use crate::level::{Level, Solid};
 use crate::params::Rule;
-use crate::types::{Error, ObstacleId, Vector, widen};
+use crate::types::{Error, ObstacleId, Up, Vector, widen};
 use glam::Vec3;
 
 /// The corners of a box, checked.
@@ -28,8 +28,8 @@ impl<V> Steering<V> {
         &self.core.config.level
     }
 
-    /// The level, to build or change at any time. In 3D its points are on the ground plan: (x, z)
-    /// unless the [up axis](crate::Up) says otherwise.
+    /// The level, to build or change at any time. In 3D its points are on the ground plan: see
+    /// [`to_ground`](Self::to_ground).
     ///
     /// ```
     /// # use drove::{Steering, SteeringParams};
@@ -40,6 +40,47 @@ impl<V> Steering<V> {
     /// ```
     pub fn level_mut(&mut self) -> &mut Level {
         &mut self.core.config.level
+    }
+
+    /// The axis that points up in 3D, as set by [`with_up`](Self::with_up).
+    pub fn up(&self) -> Up {
+        self.core.config.up
+    }
+
+    /// Where `point` lies on the ground plan, which is what a [`Level`] takes. In 3D this drops the
+    /// [up axis](Up); in 2D it changes nothing.
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let tree = steering.to_ground([3.0, 12.0, 5.0]);
+    /// steering.level_mut().add_circle(tree, 0.5)?;
+    /// assert_eq!(tree, [3.0, 5.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    pub fn to_ground<const N: usize>(&self, point: V) -> [f32; 2]
+    where
+        V: Vector<N>,
+    {
+        self.up().inward(point).truncate().to_array()
+    }
+
+    /// The point at `height` over this one of the ground plan: the way back from
+    /// [`to_ground`](Self::to_ground). In 2D the height is ignored.
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let steering = Steering::new(SteeringParams::default())?;
+    /// let click = steering.to_ground([3.0, 12.0, 5.0]);
+    /// let clear = steering.level().nearest_walkable(click, 0.4).unwrap();
+    /// assert_eq!(steering.to_world(clear, 1.0), [3.0, 1.0, 5.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    pub fn to_world<const N: usize>(&self, point: impl Vector<2>, height: f32) -> V
+    where
+        V: Vector<N>,
+    {
+        self.up().outward(widen(point).with_z(height))
     }
 
     /// Sets the work that finding routes may take in one step, in operations of some tens of

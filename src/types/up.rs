@@ -5,7 +5,8 @@ use glam::Vec3;
 
 /// Which axis points up in a 3D game. It has no effect in 2D.
 ///
-/// The other two axes, in the order given below, are the *ground plan*.
+/// The other two axes, in the order given below, are the *ground plan*. See
+/// [`Steering::to_ground`](crate::Steering::to_ground).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

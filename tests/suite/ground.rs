@@ -144,3 +144,17 @@ fn groups_on_other_floors_ignore_each_other() {
 fn herds_on_other_floors_ignore_each_other() {
     assert_floors_are_apart(|agent, _| agent.herd());
 }
+
+#[test]
+fn points_go_to_the_ground_plan_and_back_for_every_up_axis() {
+    let plan = Vec2::new(3.0, 5.0);
+    for up in [Up::X, Up::Y, Up::Z] {
+        let deep = Steering::<Vec3>::new(usual()).unwrap().with_up(up);
+        assert_eq!(deep.up(), up);
+        assert_eq!(deep.to_ground(lift(up, plan, 7.0)), plan.to_array());
+        assert_eq!(deep.to_world(plan, 7.0), lift(up, plan, 7.0));
+
+        let flat = Steering::<Vec2>::new(usual()).unwrap().with_up(up);
+        assert_eq!((flat.to_ground(plan), flat.to_world(plan, 7.0)), (plan.to_array(), plan));
+    }
+}
