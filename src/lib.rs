@@ -69,8 +69,9 @@ pub use params::{
 pub use saved::Snapshot;
 pub use steering::Steering;
 pub use types::{
-    Agent, BadField, Counters, Error, Explanation, FormationId, FormationShape, Kind, LevelError,
-    MAX_AGENTS, Move, Neighbour, ObstacleId, PathId, Status, Stroke, Subject, Term, Up, Vector,
+    Agent, BadField, BorrowPoint, Counters, Error, Explanation, FormationId, FormationShape, Kind,
+    LevelError, MAX_AGENTS, Move, Neighbour, ObstacleId, PathId, Status, Stroke, Subject, Term, Up,
+    Vector,
 };
 
 /// Compiles and runs the code in the README and the manual.

@@ -25,7 +25,7 @@ impl Game {
     pub fn with_params(scene: Scene, params: SteeringParams) -> Result<Self, Error> {
         let mut steering = Steering::new(params)?;
         for wall in &scene.walls {
-            steering.level_mut().add_polygon(wall.iter().copied())?;
+            steering.level_mut().add_polygon(wall)?;
         }
         if let Some(tiles) = &scene.tiles {
             let [columns, rows] = tiles.extent();

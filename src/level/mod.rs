@@ -31,7 +31,7 @@ pub(crate) use route::{Guidance, Request, Routes, Trail, Way};
 pub(crate) use saved::SavedLevel;
 pub use tiles::Tiles;
 
-use crate::{LevelError, Vector};
+use crate::{BorrowPoint, LevelError, Vector};
 use alloc::sync::Arc;
 use core::fmt;
 use glam::Vec2;
@@ -127,9 +127,10 @@ impl Level {
     /// more than [`MAX_CORNERS`](Self::MAX_CORNERS).
     pub fn add_polygon<P: Vector<2>>(
         &mut self,
-        corners: impl IntoIterator<Item = P>,
+        corners: impl IntoIterator<Item = impl BorrowPoint<P>>,
     ) -> Result<PieceId, LevelError> {
-        Ok(self.add(Shape::polygon(&mut corners.into_iter().map(point))?))
+        Ok(self
+            .add(Shape::polygon(&mut corners.into_iter().map(|corner| point(*corner.borrow())))?))
     }
 
     /// Adds a solid circle.

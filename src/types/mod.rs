@@ -28,7 +28,7 @@ pub(crate) use shape::Layout;
 pub(crate) use shape::saved_shapes;
 pub use stroke::Stroke;
 pub use up::Up;
-pub use vector::Vector;
+pub use vector::{BorrowPoint, Vector};
 pub(crate) use vector::{narrow, widen};
 
 /// The most agents in one step, or points in one [`NeighbourIndex`](crate::NeighbourIndex).

@@ -1,6 +1,6 @@
 //! The shapes of formations.
 
-use super::Vector;
+use super::{BorrowPoint, Vector};
 use crate::math::{direction, max};
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
@@ -52,8 +52,9 @@ impl FormationShape {
 
     /// One place at each offset, given as (forward, left) of the leader and filled in order. With
     /// more members than offsets, the pattern repeats behind.
-    pub fn custom<P: Vector<2>>(offsets: impl IntoIterator<Item = P>) -> Self {
-        Self(Layout::Custom(offsets.into_iter().map(|offset| Vec2::from(offset.into())).collect()))
+    pub fn custom<P: Vector<2>>(offsets: impl IntoIterator<Item = impl BorrowPoint<P>>) -> Self {
+        let offsets = offsets.into_iter().map(|offset| Vec2::from_array((*offset.borrow()).into()));
+        Self(Layout::Custom(offsets.collect()))
     }
 
     /// Whether the front turns a corner before the back does.

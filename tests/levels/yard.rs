@@ -126,7 +126,7 @@ impl Yard {
             Solid::Disc(centre, radius) => level.add_circle(*centre, *radius),
             Solid::Outside(low, high) => level.add_bounds(*low, *high),
             Solid::Polygon(ends) if ends.len() == 2 => level.add_segment(ends[0], ends[1]),
-            Solid::Polygon(corners) => level.add_polygon(corners.iter().copied()),
+            Solid::Polygon(corners) => level.add_polygon(corners),
         };
         let piece = piece.unwrap();
         self.solids.push((piece, solid));

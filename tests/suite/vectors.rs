@@ -1,6 +1,6 @@
 //! The README's example, with each maths library's vector and no conversions or annotations.
 
-use drove::{Agent, Move, Steering, SteeringParams};
+use drove::{Agent, FormationShape, Level, Move, Steering, SteeringParams};
 
 const PLAYER: u64 = u64::MAX;
 
@@ -52,3 +52,22 @@ readme!(nalgebra_in_3d, 3, |x: f32, z| nalgebra::Vector3::new(x, 0.0, z), with_o
 readme!(mint_in_2d, 2, |x: f32, y| mint::Vector2 { x, y }, by_axis);
 readme!(arrays_in_3d, 3, |x: f32, z| [x, 0.0, z], by_axis);
 readme!(tuples_in_2d, 2, |x: f32, y: f32| (x, y), by_axis);
+
+#[test]
+fn a_list_of_points_may_be_lent_or_given() {
+    macro_rules! check {
+        ($new:expr) => {
+            let points = vec![$new(0.0, 0.0), $new(4.0, 0.0), $new(0.0, 4.0)];
+            let lent =
+                (Level::new().add_polygon(&points).unwrap(), FormationShape::custom(&points));
+            assert_eq!(Level::new().add_polygon(points.clone()), Ok(lent.0));
+            assert_eq!(FormationShape::custom(points), lent.1);
+        };
+    }
+    check!(glam::Vec2::new);
+    check!(old_glam::Vec2::new);
+    check!(nalgebra::Vector2::<f32>::new);
+    check!(|x: f32, y| mint::Vector2 { x, y });
+    check!(|x, y| [x, y]);
+    check!(|x, y| (x, y));
+}

@@ -32,7 +32,7 @@ fn either_winding_gives_the_same_path_from_inside_or_out() {
     let mut corners = block(v(-2.0, -2.0), v(2.0, 2.0)).to_vec();
     let walk = |corners: &[Vec2]| {
         let (mut level, mut crowd) = (Level::new(), Crowd::default());
-        level.add_polygon(corners.iter().copied()).unwrap();
+        level.add_polygon(corners).unwrap();
         crowd.add(v(-6.0, 0.0), v(6.0, 0.0), 0.5, 0.07);
         crowd.add(Vec2::ZERO, v(6.0, 0.0), 0.5, 0.07);
         let midway = crowd.run(&level, 60);
