@@ -67,6 +67,9 @@ pub use params::{
     MotionParams, SteeringParams, WanderParams,
 };
 pub use saved::Snapshot;
+/// The list that the queries of a [`NeighbourIndex`] return.
+#[doc(no_inline)]
+pub use smallvec::SmallVec;
 pub use steering::Steering;
 pub use types::{
     Agent, BadField, BorrowPoint, Counters, Error, Explanation, FormationId, FormationShape, Kind,

@@ -82,6 +82,7 @@ impl<V> NeighbourIndex<V> {
     }
 
     /// An empty index.
+    #[must_use]
     pub fn new() -> Self {
         Self {
             points: Points::default(),
@@ -92,17 +93,20 @@ impl<V> NeighbourIndex<V> {
     }
 
     /// How many points it holds.
+    #[must_use]
     pub fn len(&self) -> usize {
         self.points.tree.packets.len()
     }
 
     /// Whether it holds none.
+    #[must_use]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The ids that were left out: a position that is not finite or is beyond 1e15, or in a step
     /// any [invalid](crate::Status::Invalid) agent.
+    #[must_use]
     pub fn skipped(&self) -> &[u64] {
         &self.points.skipped
     }
@@ -141,6 +145,7 @@ impl<V> NeighbourIndex<V> {
 
     /// The id and distance of every point no farther than `radius` from `point`: nearest first,
     /// ties by id. A point that is not finite has no neighbours.
+    #[must_use]
     pub fn within<const N: usize>(&self, point: V, radius: f32) -> SmallVec<[(u64, f32); 16]>
     where
         V: Vector<N>,
@@ -150,6 +155,7 @@ impl<V> NeighbourIndex<V> {
 
     /// The id and distance of the `k` points nearest to `point`, or of all if there are fewer:
     /// nearest first, ties by id.
+    #[must_use]
     pub fn nearest<const N: usize>(&self, point: V, k: usize) -> SmallVec<[(u64, f32); 16]>
     where
         V: Vector<N>,

@@ -16,6 +16,7 @@ use smallvec::SmallVec;
 /// let centre = drove::behaviour::cohesion_centroid([0.0, 0.0], [[3.0, 0.0], [0.0, 6.0]]);
 /// assert_eq!(centre, [1.0, 2.0]);
 /// ```
+#[must_use]
 pub fn cohesion_centroid<V: Vector<N>, const N: usize>(
     position: V,
     neighbours: impl IntoIterator<Item = impl Borrow<V>>,

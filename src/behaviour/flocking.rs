@@ -33,6 +33,7 @@ fn direction_of<V: Vector<N>, const N: usize>(vector: V, from: Vec3) -> Vec3 {
 /// let heading = drove::behaviour::alignment([0.0, 9.0], [[2.0, 0.0], [0.0, -1.0]]);
 /// assert_eq!(heading, [1.0, 0.0]);
 /// ```
+#[must_use]
 pub fn alignment<V: Vector<N>, const N: usize>(
     velocity: V,
     neighbour_velocities: impl IntoIterator<Item = impl Borrow<V>>,
@@ -53,6 +54,7 @@ pub fn alignment<V: Vector<N>, const N: usize>(
 /// let pull = drove::behaviour::cohesion([0.0, 0.0], [[8.0, 0.0], [0.0, 2.0]]);
 /// assert_eq!(pull, [0.5, 0.5]);
 /// ```
+#[must_use]
 pub fn cohesion<V: Vector<N>, const N: usize>(
     position: V,
     neighbours: impl IntoIterator<Item = impl Borrow<V>>,

@@ -19,6 +19,7 @@ use glam::Vec3;
 /// let push = drove::behaviour::separation([0.0, 0.0], others, 300.0, 1.5);
 /// assert_eq!(push, [-300.0, 150.0]);
 /// ```
+#[must_use]
 pub fn separation<V: Vector<N>, const N: usize>(
     position: V,
     neighbours: impl IntoIterator<Item = impl Borrow<V>>,
@@ -55,6 +56,7 @@ fn push_from(away: Vec3, radius: f32) -> Vec3 {
 /// let others = [[100.0, 0.0], [0.0, -200.0], [0.0, 300.0]];
 /// assert_eq!(chase_target([0.0, 0.0], [1000.0, 0.0], others, &params.chase), [700.0, 150.0]);
 /// ```
+#[must_use]
 pub fn chase_target<V: Vector<N>, const N: usize>(
     position: V,
     target: V,

@@ -83,12 +83,14 @@ impl Level {
     pub const MAX_CORNERS: usize = 65_536;
 
     /// Open ground without end.
+    #[must_use]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Whether it has no pieces.
     #[inline]
+    #[must_use]
     pub fn is_empty(&self) -> bool {
         self.store.pieces.is_empty()
     }

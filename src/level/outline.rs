@@ -16,6 +16,7 @@ impl Level {
     /// assert_eq!(level.outlines(), [(rock, Stroke::Circle([1.0, 2.0], 3.0))]);
     /// # Ok::<(), drove::LevelError>(())
     /// ```
+    #[must_use]
     pub fn outlines<P: Vector<2>>(&self) -> Vec<(PieceId, Stroke<P>)> {
         let mut outlines = Vec::new();
         self.strokes(&mut |piece, wall| {

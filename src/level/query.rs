@@ -20,6 +20,7 @@ impl Level {
     /// assert!(!level.line_of_sight([-5.0, 0.0], [5.0, 0.0], 0.4));
     /// # Ok::<(), drove::LevelError>(())
     /// ```
+    #[must_use]
     pub fn line_of_sight<P: Vector<2>>(&self, from: P, to: P, radius: f32) -> bool {
         self.free_run(point(from), point(to), radius) >= 1.0
     }
@@ -34,6 +35,7 @@ impl Level {
     /// assert!((x - 2.5).abs() < 0.01 && y == 0.0);
     /// # Ok::<(), drove::LevelError>(())
     /// ```
+    #[must_use]
     pub fn nearest_walkable<P: Vector<2>>(&self, place: P, radius: f32) -> Option<P> {
         self.nearest_free(point(place), radius).map(back)
     }
@@ -50,6 +52,7 @@ impl Level {
     /// assert!(x < 0.0);
     /// # Ok::<(), drove::LevelError>(())
     /// ```
+    #[must_use]
     pub fn random_reachable<P: Vector<2>>(
         &self,
         from: P,
@@ -75,6 +78,7 @@ impl Level {
     /// assert!(y > 2.0);
     /// # Ok::<(), drove::LevelError>(())
     /// ```
+    #[must_use]
     pub fn next_waypoint<P: Vector<2>>(&self, from: P, to: P, radius: f32) -> Option<P> {
         let lead = route::find(self, point(from), point(to), radius)?;
         (!lead.cut_off).then(|| back(lead.waypoint))

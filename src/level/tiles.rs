@@ -35,6 +35,7 @@ pub struct Tiles {
 
 impl Tiles {
     /// A grid of square tiles, each `size` across, with its least corner at (0, 0).
+    #[must_use]
     pub fn new(columns: usize, rows: usize, size: f32) -> Self {
         Self { columns, rows, size, origin: Vec2::ZERO, enclosed: true }
     }

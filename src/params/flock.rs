@@ -108,16 +108,19 @@ impl FlockParams {
 /// their alignment radius.
 impl SteeringParams {
     /// A flock that stays in one place, each going its own way, like gnats.
+    #[must_use]
     pub fn flock_swarm(radius: f32, max_speed: f32) -> Self {
         Self::zoned(radius, max_speed, 1.0)
     }
 
     /// A flock that circles an empty core, like barracuda.
+    #[must_use]
     pub fn flock_mill(radius: f32, max_speed: f32) -> Self {
         Self::zoned(radius, max_speed, 2.0)
     }
 
     /// A flock that travels as one, like herring.
+    #[must_use]
     pub fn flock_school(radius: f32, max_speed: f32) -> Self {
         Self::zoned(radius, max_speed, 18.0)
     }

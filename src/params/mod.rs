@@ -76,6 +76,7 @@ pub struct SteeringParams {
 
 impl SteeringParams {
     /// Tuning for solid bodies that get where they are going, from their radius and top speed.
+    #[must_use]
     pub fn new(radius: f32, max_speed: f32) -> Self {
         Self {
             radius,
@@ -95,6 +96,7 @@ impl SteeringParams {
 
     /// The plain chase and herd rules and nothing else: no avoidance, contacts, surrounding,
     /// grazing or limit on acceleration. For an engine that does all that itself.
+    #[must_use]
     pub fn classic(radius: f32, max_speed: f32) -> Self {
         let usual = Self::new(radius, max_speed);
         Self {

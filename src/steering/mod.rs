@@ -208,11 +208,13 @@ impl<V> Steering<V> {
     }
 
     /// The moves of the last step.
+    #[must_use]
     pub fn moves(&self) -> &[Move<V>] {
         &self.moves
     }
 
     /// The last step's move for this id, in constant time.
+    #[must_use]
     pub fn move_of(&self, id: u64) -> Option<&Move<V>> {
         self.moves.get(self.core.latest().roster.index_of(id)?)
     }
@@ -227,11 +229,13 @@ impl<V> Steering<V> {
     /// assert_eq!(caught_in_blast[..], [(2, 1.0)]);
     /// # Ok::<(), drove::Error>(())
     /// ```
+    #[must_use]
     pub fn neighbours(&self) -> &NeighbourIndex<V> {
         &self.neighbours
     }
 
     /// What the last step did, and whether any cap bit.
+    #[must_use]
     pub fn counters(&self) -> Counters {
         self.core.counters
     }

@@ -98,6 +98,7 @@ impl<V> Steering<V> {
 
     /// The id of the animal that led this herd in the last step, if its kind
     /// [has a leader](crate::HerdParams::has_leader).
+    #[must_use]
     pub fn herd_leader(&self, kind: Kind, group: u32) -> Option<u64> {
         let leaders = &self.core.latest().leaders;
         let found = leaders.binary_search_by_key(&kind.company(group), |&(company, _)| company);

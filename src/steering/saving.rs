@@ -20,6 +20,7 @@ impl<V> Steering<V> {
     /// assert_eq!(steering.step(deer, 0.016)?, first);
     /// # Ok::<(), drove::Error>(())
     /// ```
+    #[must_use]
     pub fn snapshot<const N: usize>(&self) -> Snapshot
     where
         V: Vector<N>,

@@ -25,6 +25,7 @@ impl<V> Steering<V> {
 
     /// Why the [watched](Self::watch) agent moved as it did in the last step; `None` if it was not
     /// in that step. A paused step shows its goal, route and neighbours, but no avoidance.
+    #[must_use]
     pub fn explanation(&self) -> Option<&Explanation<V>> {
         self.explanation.as_ref()
     }

@@ -24,6 +24,7 @@ fn corners(
 
 impl<V> Steering<V> {
     /// The walls that walkers keep out of and find their way round. It starts empty.
+    #[must_use]
     pub fn level(&self) -> &Level {
         &self.core.config.level
     }
@@ -43,6 +44,7 @@ impl<V> Steering<V> {
     }
 
     /// The axis that points up in 3D, as set by [`with_up`](Self::with_up).
+    #[must_use]
     pub fn up(&self) -> Up {
         self.core.config.up
     }
@@ -58,6 +60,7 @@ impl<V> Steering<V> {
     /// assert_eq!(tree, [3.0, 5.0]);
     /// # Ok::<(), drove::Error>(())
     /// ```
+    #[must_use]
     pub fn to_ground<const N: usize>(&self, point: V) -> [f32; 2]
     where
         V: Vector<N>,
@@ -76,6 +79,7 @@ impl<V> Steering<V> {
     /// assert_eq!(steering.to_world(clear, 1.0), [3.0, 1.0, 5.0]);
     /// # Ok::<(), drove::Error>(())
     /// ```
+    #[must_use]
     pub fn to_world<const N: usize>(&self, point: impl Vector<2>, height: f32) -> V
     where
         V: Vector<N>,

@@ -106,12 +106,14 @@ impl<V> Agent<V> {
 
     /// Its id.
     #[inline]
+    #[must_use]
     pub const fn id(&self) -> u64 {
         self.id
     }
 
     /// Its position.
     #[inline]
+    #[must_use]
     pub const fn position(&self) -> V
     where
         V: Copy,

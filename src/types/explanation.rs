@@ -85,6 +85,7 @@ pub enum Subject {
 
 impl<V> Explanation<V> {
     /// All of this as lines and circles for any renderer, each with what it shows.
+    #[must_use]
     pub fn marks<const N: usize>(&self) -> Vec<(Subject, Stroke<V>)>
     where
         V: Vector<N>,

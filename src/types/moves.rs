@@ -36,6 +36,7 @@ pub struct Move<V> {
 
 /// Why an agent does what it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Status {
     /// It has no goal. It still steps aside for others.
@@ -62,6 +63,7 @@ pub enum Status {
 /// The field of an [`Agent`](crate::Agent) that holds a bad value: one that is not finite, is
 /// beyond 1e15, or is negative where that makes no sense.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum BadField {
     /// The position.

@@ -31,27 +31,32 @@ pub(crate) enum Layout {
 
 impl FormationShape {
     /// Abreast, with the leader in the middle.
+    #[must_use]
     pub fn line(spacing: f32) -> Self {
         Self(Layout::Line(spacing))
     }
 
     /// In single file behind the leader. Unlike the other shapes, it bends at a corner.
+    #[must_use]
     pub fn column(spacing: f32) -> Self {
         Self(Layout::Column(spacing))
     }
 
     /// A V, with the leader at its point.
+    #[must_use]
     pub fn wedge(spacing: f32) -> Self {
         Self(Layout::Wedge(spacing))
     }
 
     /// A circle round the leader, as wide as its members need.
+    #[must_use]
     pub fn ring(spacing: f32) -> Self {
         Self(Layout::Ring(spacing))
     }
 
     /// One place at each offset, given as (forward, left) of the leader and filled in order. With
     /// more members than offsets, the pattern repeats behind.
+    #[must_use]
     pub fn custom<P: Vector<2>>(offsets: impl IntoIterator<Item = impl BorrowPoint<P>>) -> Self {
         let offsets = offsets.into_iter().map(|offset| Vec2::from_array((*offset.borrow()).into()));
         Self(Layout::Custom(offsets.collect()))

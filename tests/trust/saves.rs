@@ -1,7 +1,7 @@
 //! Snapshots through serde.
 
 use crate::saga::Saga;
-use drove::{Snapshot, Steering, SteeringParams};
+use drove::{BadField, Snapshot, Status, Steering, SteeringParams};
 
 fn small() -> Snapshot {
     let mut saga = Saga::new(8);
@@ -72,4 +72,14 @@ fn a_refusal_says_what_is_wrong() {
     assert!(
         refusal(r#"{"version":2,"data":{"of":"any shape"}}"#).contains("version 2, which is newer")
     );
+}
+
+#[test]
+fn a_status_can_be_saved_or_sent() {
+    let statuses = [Status::Idle, Status::Unreachable, Status::Invalid(BadField::MaxSpeed)];
+    let (json, bytes) = (r#"["Idle","Unreachable",{"Invalid":"MaxSpeed"}]"#, [0, 7, 8, 4]);
+    assert_eq!(serde_json::to_string(&statuses).unwrap(), json);
+    assert_eq!(serde_json::from_str::<[Status; 3]>(json).unwrap(), statuses);
+    // Binary formats number the variants, so new ones must go at the end.
+    assert_eq!(postcard::from_bytes::<[Status; 3]>(&bytes).unwrap(), statuses);
 }

@@ -99,7 +99,7 @@ fn extreme_numbers_cause_no_panic_and_no_hang() {
         let _ = level.add_tiles(tiles, |column, row| (column * row) % 3 == 1);
         for _ in 0..4 {
             let (from, to, Vec2 { x: radius, y: within }) = (point(), point(), point());
-            level.line_of_sight(from, to, radius);
+            let _ = level.line_of_sight(from, to, radius);
             let found = [
                 level.nearest_walkable(from, radius),
                 level.next_waypoint(from, to, radius),

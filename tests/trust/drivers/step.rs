@@ -197,7 +197,7 @@ impl<const N: usize> Game<N> {
             16 => {
                 pure::question(draw, steering.neighbours());
                 steering.move_of(id(draw)).into_iter().for_each(assert_safe);
-                steering.herd_leader(draw.pick(&self.kinds), 0);
+                let _ = steering.herd_leader(draw.pick(&self.kinds), 0);
             }
             _ => level::edit(draw, steering.level_mut(), &mut self.pieces),
         }
