@@ -62,7 +62,10 @@ pub struct Level {
     store: Arc<Store>,
 }
 
-/// Names one piece of a [`Level`]. Once the piece is removed, its handle never names another.
+/// Names one piece of a [`Level`], which does not reuse the handle once the piece is removed.
+///
+/// Two levels give the same handle to the same shape added in the same turn. So does one level
+/// before and after a [`restore`](crate::Steering::restore).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PieceId {

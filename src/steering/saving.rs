@@ -32,7 +32,8 @@ impl<V> Steering<V> {
 
     /// Replaces everything, tuning and level included, with what a [`snapshot`](Self::snapshot)
     /// holds. Handles from before it was taken are good again, and the same agents give the same
-    /// bits. The vector type may differ from the one it was taken with.
+    /// bits. Handles made since must be dropped, as they may be given out again. The vector type
+    /// may differ from the one it was taken with.
     ///
     /// [`moves`](Self::moves) and [`neighbours`](Self::neighbours) are empty until the next step;
     /// `clone_from` keeps those too.

@@ -2,6 +2,8 @@
 
 /// A kind of agent: the name of one [`SteeringParams`](crate::SteeringParams) in a
 /// [`Steering`](crate::Steering). See [`Steering::add_kind`](crate::Steering::add_kind).
+///
+/// Kinds are numbered in turn, so that of another steering may name a different tuning in this one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Kind(pub(crate) u16);
@@ -22,19 +24,26 @@ impl Kind {
     }
 }
 
-/// A path stored by [`Steering::add_path`](crate::Steering::add_path). No two are ever the same.
+/// A path stored by [`Steering::add_path`](crate::Steering::add_path).
+///
+/// A steering numbers its handles in turn, and does not reuse that of something removed. But the
+/// handle of another steering may name something else in this one, and
+/// [`restore`](crate::Steering::restore) and `clone_from` wind the count back: drop the handles
+/// made after the state that you go back to, since they will be given out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PathId(pub(crate) u32);
 
 /// A shape stored by [`Steering::add_formation`](crate::Steering::add_formation).
-/// No two are ever the same.
+///
+/// It is unique only as a [`PathId`] is: within one steering, and not across a restore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FormationId(pub(crate) u32);
 
 /// A [sphere](crate::Steering::add_sphere) or [box](crate::Steering::add_box) in the way of fliers.
-/// No two are ever the same.
+///
+/// It is unique only as a [`PathId`] is: within one steering, and not across a restore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ObstacleId(pub(crate) u32);
