@@ -82,6 +82,8 @@ impl<V> NeighbourIndex<V> {
     }
 
     /// An empty index.
+    ///
+    /// See [`rebuild`](Self::rebuild) for an example.
     #[must_use]
     pub fn new() -> Self {
         Self {
@@ -106,6 +108,8 @@ impl<V> NeighbourIndex<V> {
 
     /// The ids that were left out: a position that is not finite or is beyond 1e15, or in a step
     /// any [invalid](crate::Status::Invalid) agent.
+    ///
+    /// See [`rebuild`](Self::rebuild) for an example.
     #[must_use]
     pub fn skipped(&self) -> &[u64] {
         &self.points.skipped
@@ -113,6 +117,14 @@ impl<V> NeighbourIndex<V> {
 
     /// Replaces the contents with these ids and positions, in O(n log n). A bad position is
     /// [`skipped`](Self::skipped). Ids need not be unique, but they break ties.
+    ///
+    /// ```
+    /// # use drove::NeighbourIndex;
+    /// let mut coins = NeighbourIndex::new();
+    /// coins.rebuild([(1, [0.0, 0.0]), (2, [5.0, 0.0]), (3, [f32::NAN, 0.0])])?;
+    /// assert_eq!((coins.len(), coins.skipped()), (2, &[3][..]));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::TooManyAgents`] past [`MAX_AGENTS`]; the index is then as it was.
@@ -145,6 +157,16 @@ impl<V> NeighbourIndex<V> {
 
     /// The id and distance of every point no farther than `radius` from `point`: nearest first,
     /// ties by id. A point that is not finite has no neighbours.
+    ///
+    /// ```
+    /// # use drove::NeighbourIndex;
+    /// let mut enemies = NeighbourIndex::new();
+    /// enemies.rebuild([(1, [3.0, 0.0]), (2, [0.0, 1.0]), (3, [9.0, 9.0])])?;
+    /// let blast = enemies.within([0.0, 0.0], 4.0);
+    /// let damage: Vec<_> = blast.iter().map(|&(id, distance)| (id, 4.0 - distance)).collect();
+    /// assert_eq!(damage, [(2, 3.0), (1, 1.0)]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn within<const N: usize>(&self, point: V, radius: f32) -> SmallVec<[(u64, f32); 16]>
     where
@@ -155,6 +177,15 @@ impl<V> NeighbourIndex<V> {
 
     /// The id and distance of the `k` points nearest to `point`, or of all if there are fewer:
     /// nearest first, ties by id.
+    ///
+    /// ```
+    /// # use drove::NeighbourIndex;
+    /// let mut enemies = NeighbourIndex::new();
+    /// enemies.rebuild([(1, [3.0, 0.0]), (2, [0.0, 1.0]), (3, [9.0, 9.0])])?;
+    /// let struck_by_lightning = enemies.nearest([0.0, 0.0], 2);
+    /// assert_eq!(struck_by_lightning[..], [(2, 1.0), (1, 3.0)]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn nearest<const N: usize>(&self, point: V, k: usize) -> SmallVec<[(u64, f32); 16]>
     where

@@ -86,6 +86,16 @@ impl Level {
     pub const MAX_CORNERS: usize = 65_536;
 
     /// Open ground without end.
+    ///
+    /// ```
+    /// # use drove::{Level, Steering, SteeringParams};
+    /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
+    /// let mut next_floor = Level::new();
+    /// next_floor.add_bounds([0.0, 0.0], [40.0, 30.0])?;
+    /// *steering.level_mut() = next_floor;
+    /// assert!(!steering.level().is_empty());
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn new() -> Self {
         Self::default()

@@ -35,18 +35,31 @@ pub struct Tiles {
 
 impl Tiles {
     /// A grid of square tiles, each `size` across, with its least corner at (0, 0).
+    ///
+    /// ```
+    /// # use drove::{Level, Tiles};
+    /// let mut level = Level::new();
+    /// level.add_tiles(Tiles::new(20, 15, 32.0), |_, _| false)?; // a room of 640 by 480 pixels
+    /// assert!(level.line_of_sight([10.0, 10.0], [630.0, 470.0], 0.0));
+    /// assert!(!level.line_of_sight([10.0, 10.0], [650.0, 470.0], 0.0));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn new(columns: usize, rows: usize, size: f32) -> Self {
         Self { columns, rows, size, origin: Vec2::ZERO, enclosed: true }
     }
 
     /// Puts the grid's least corner at `origin`.
+    ///
+    /// See [`Tiles`] for an example.
     #[must_use]
     pub fn with_origin(self, origin: impl Vector<2>) -> Self {
         Self { origin: super::point(origin), ..self }
     }
 
     /// Leaves the ground outside the grid walkable, as a level made of several grids needs.
+    ///
+    /// See [`Tiles`] for an example.
     #[must_use]
     pub fn with_open_outside(self) -> Self {
         Self { enclosed: false, ..self }

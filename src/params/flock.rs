@@ -108,18 +108,31 @@ impl FlockParams {
 /// their alignment radius.
 impl SteeringParams {
     /// A flock that stays in one place, each going its own way, like gnats.
+    ///
+    /// See [`flock_school`](Self::flock_school) for an example.
     #[must_use]
     pub fn flock_swarm(radius: f32, max_speed: f32) -> Self {
         Self::zoned(radius, max_speed, 1.0)
     }
 
     /// A flock that circles an empty core, like barracuda.
+    ///
+    /// See [`flock_school`](Self::flock_school) for an example.
     #[must_use]
     pub fn flock_mill(radius: f32, max_speed: f32) -> Self {
         Self::zoned(radius, max_speed, 2.0)
     }
 
     /// A flock that travels as one, like herring.
+    ///
+    /// ```
+    /// # use drove::{Kind, Steering, SteeringParams};
+    /// let mut steering = Steering::<[f32; 3]>::new(SteeringParams::flock_school(0.1, 2.0))?;
+    /// // At dusk the same fish stop travelling, and circle.
+    /// steering.set_params(Kind::DEFAULT, SteeringParams::flock_mill(0.1, 2.0))?;
+    /// assert!(steering.params(Kind::DEFAULT)?.flight.enabled);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn flock_school(radius: f32, max_speed: f32) -> Self {
         Self::zoned(radius, max_speed, 18.0)

@@ -76,6 +76,12 @@ pub struct SteeringParams {
 
 impl SteeringParams {
     /// Tuning for solid bodies that get where they are going, from their radius and top speed.
+    ///
+    /// ```
+    /// # use drove::SteeringParams;
+    /// let in_centimetres = SteeringParams::new(40.0, 400.0);
+    /// assert_eq!(in_centimetres.chase.attack_range, 250.0);
+    /// ```
     #[must_use]
     pub fn new(radius: f32, max_speed: f32) -> Self {
         Self {
@@ -96,6 +102,15 @@ impl SteeringParams {
 
     /// The plain chase and herd rules and nothing else: no avoidance, contacts, surrounding,
     /// grazing or limit on acceleration. For an engine that does all that itself.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// let mut steering = Steering::new(SteeringParams::classic(0.4, 4.0))?;
+    /// let agents = [Agent::new(0, [9.0, 0.0]).scripted(), Agent::new(1, [0.0, 0.0]).chase(0)];
+    /// let step = steering.step(agents, 0.016)?[1];
+    /// assert_eq!((step.destination, step.velocity), ([9.0, 0.0], [4.0, 0.0]));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn classic(radius: f32, max_speed: f32) -> Self {
         let usual = Self::new(radius, max_speed);
@@ -109,6 +124,14 @@ impl SteeringParams {
     }
 
     /// Checks every setting, as [`Steering::new`](crate::Steering::new) does.
+    ///
+    /// ```
+    /// # use drove::SteeringParams;
+    /// let mut edited = SteeringParams::default();
+    /// edited.herd.pace = 2.0;
+    /// let complaint = edited.validate().unwrap_err().to_string();
+    /// assert_eq!(complaint, "herd.pace is 2.0, but must be from 0 to 1");
+    /// ```
     ///
     /// # Errors
     /// [`Error::InvalidParam`], naming the first bad field and its value.

@@ -10,6 +10,17 @@ use core::fmt;
 /// [`restore`](crate::Steering::restore). With the feature `serde` it can be saved in any format,
 /// as a version number and one block of checksummed data. Loading refuses a snapshot that is cut
 /// short, damaged or from a newer release.
+///
+/// ```
+/// # use drove::{Agent, Steering, SteeringParams};
+/// let mut host = Steering::new(SteeringParams::new(0.5, 6.0))?.with_seed(7);
+/// let deer = [Agent::new(1, [0.0, 0.0]).herd()];
+/// host.step(deer, 0.016)?;
+/// let mut late_joiner = Steering::new(SteeringParams::default())?;
+/// late_joiner.restore(&host.snapshot())?;
+/// assert_eq!(late_joiner.step(deer, 0.016)?, host.step(deer, 0.016)?);
+/// # Ok::<(), drove::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Snapshot {
     pub(crate) config: Config,

@@ -50,6 +50,15 @@ pub struct Steering<V> {
 impl<V> Steering<V> {
     /// A steering whose [`Kind::DEFAULT`] has this tuning.
     ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// // In pixels: bodies 32 across, which cover up to 200 a second.
+    /// let mut steering = Steering::new(SteeringParams::new(16.0, 200.0))?;
+    /// let moves = steering.step([Agent::new(1, [0.0, 0.0]).move_to([640.0, 0.0])], 0.016)?;
+    /// assert!(moves[0].velocity[0] > 0.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::InvalidParam`], naming the first bad setting.
     pub fn new(params: SteeringParams) -> Result<Self, Error> {
@@ -77,6 +86,17 @@ impl<V> Steering<V> {
 
     /// Sets the seed of all that is random; the default is 0. Each agent's luck is a hash of this,
     /// its id and the number of steps taken.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// let stroll = |seed| {
+    ///     let mut steering = Steering::new(SteeringParams::default())?.with_seed(seed);
+    ///     steering.step([Agent::new(1, [0.0, 0.0]).wander()], 0.016).map(|moves| moves[0])
+    /// };
+    /// assert_eq!(stroll(7)?, stroll(7)?); // a replay
+    /// assert_ne!(stroll(7)?, stroll(8)?); // a new game
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.core.config.seed = seed;
@@ -105,6 +125,16 @@ impl<V> Steering<V> {
     }
 
     /// The tuning of a kind.
+    ///
+    /// ```
+    /// # use drove::{Kind, Steering, SteeringParams};
+    /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
+    /// let mut enraged = *steering.params(Kind::DEFAULT)?;
+    /// enraged.chase.attack_cooldown /= 2.0;
+    /// steering.set_params(Kind::DEFAULT, enraged)?;
+    /// assert_eq!(steering.params(Kind::DEFAULT)?.chase.attack_cooldown, 0.5);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::UnknownKind`].
@@ -140,6 +170,19 @@ impl<V> Steering<V> {
     /// value is set aside as [`Status::Invalid`](crate::Status::Invalid) while the others carry on.
     /// A `dt` of zero is a paused frame: nothing attacks, and later steps are as if it had not been.
     ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let (mut wolves, dt) = ([[9.0, 0.0], [0.0, 9.0]], 1.0 / 60.0);
+    /// let pack = (1..).zip(wolves).map(|(id, at)| Agent::new(id, at).chase(0));
+    /// let moves = steering.step(pack.chain([Agent::new(0, [0.0, 0.0]).scripted()]), dt)?;
+    /// for ([x, y], step) in wolves.iter_mut().zip(moves) {
+    ///     (*x, *y) = (*x + step.velocity[0] * dt, *y + step.velocity[1] * dt);
+    /// }
+    /// assert!(wolves[0][0] < 9.0 && wolves[1][1] < 9.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::InvalidTimeStep`], [`Error::DuplicateId`], [`Error::UnknownKind`],
     /// [`Error::TooManyAgents`] or [`Error::WrapWithLevel`].
@@ -156,10 +199,21 @@ impl<V> Steering<V> {
     }
 
     /// As [`step`](Self::step), with the game's own navmesh or physics answering for routes, lines
-    /// of sight and patrol points. See [`Navigator`] for an example.
+    /// of sight and patrol points. See [`Navigator`] for how to write one.
     ///
     /// Agents slide along its edges, but only the walls of a [`Level`](crate::Level) are certain
     /// to hold.
+    ///
+    /// ```
+    /// # use drove::{Agent, Level, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let mut navigator = Level::new();
+    /// navigator.add_segment([0.0, -10.0], [0.0, 2.0])?;
+    /// let scout = Agent::new(1, [-5.0, 0.0]).move_to([5.0, 0.0]);
+    /// let moves = steering.step_with([scout], 0.016, &navigator)?;
+    /// assert!(moves[0].velocity[1] > 0.0); // round the near end
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As for `step`.
@@ -208,12 +262,31 @@ impl<V> Steering<V> {
     }
 
     /// The moves of the last step.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.step([Agent::new(0, [0.0, 0.0]), Agent::new(1, [2.0, 0.0]).chase(0)], 0.016)?;
+    /// // Later in the frame, in a system that only reads:
+    /// let blows = steering.moves().iter().filter(|step| step.attack).count();
+    /// assert_eq!(blows, 1);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn moves(&self) -> &[Move<V>] {
         &self.moves
     }
 
     /// The last step's move for this id, in constant time.
+    ///
+    /// ```
+    /// # use drove::{Agent, Status, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.step([Agent::new(42, [0.0, 0.0]).move_to([9.0, 0.0])], 0.016)?;
+    /// let play_walk = steering.move_of(42).is_some_and(|step| step.status == Status::Moving);
+    /// assert!(play_walk && steering.move_of(43).is_none());
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn move_of(&self, id: u64) -> Option<&Move<V>> {
         self.moves.get(self.core.latest().roster.index_of(id)?)
@@ -235,6 +308,15 @@ impl<V> Steering<V> {
     }
 
     /// What the last step did, and whether any cap bit.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.step([Agent::new(1, [0.0, 0.0]), Agent::new(2, [f32::NAN, 0.0])], 0.016)?;
+    /// let counters = steering.counters();
+    /// assert_eq!((counters.agents, counters.invalid), (2, 1));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn counters(&self) -> Counters {
         self.core.counters
@@ -243,6 +325,16 @@ impl<V> Steering<V> {
     /// Forgets an id, so that the next step takes it for a new agent. Needed only by a pool that
     /// reuses an id with no step in between: an id that misses a step is forgotten anyway.
     /// Returns whether it was remembered.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let agents = [Agent::new(0, [0.0, 0.0]), Agent::new(1, [2.0, 0.0]).chase(0)];
+    /// assert!(steering.step(agents, 0.016)?[1].attack);
+    /// assert!(steering.forget(1)); // it died, and the pool gave its id to a new enemy
+    /// assert!(steering.step(agents, 0.016)?[1].attack); // which has no cooldown to wait out
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     pub fn forget(&mut self, id: u64) -> bool {
         let state = &mut self.core.state;
         state.roster.index_of(id).is_some_and(|agent| {
@@ -254,6 +346,16 @@ impl<V> Steering<V> {
 
     /// [Forgets](Self::forget) every id, for a scene that starts again. Kinds, the level and all
     /// else that the game has set stay.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let guards = [Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0])];
+    /// steering.step(guards, 0.016)?;
+    /// steering.forget_all(); // the player tries again
+    /// assert!(steering.step(guards, 0.016)?[0].destination_changed); // as on first sight
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     pub fn forget_all(&mut self) {
         (0..self.core.state.memories.len()).for_each(|agent| self.core.state.forget(agent));
     }

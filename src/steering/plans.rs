@@ -38,6 +38,17 @@ impl<V> Steering<V> {
 
     /// As [`add_path`](Self::add_path), but the last waypoint leads back to the first: a patrol.
     ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let beat = steering.add_loop([[0.0, 0.0], [10.0, 0.0]])?;
+    /// for (post, next) in [([0.0, 0.0], [10.0, 0.0]), ([10.0, 0.0], [0.0, 0.0])] {
+    ///     let moves = steering.step([Agent::new(1, post).follow_path(beat)], 0.016)?;
+    ///     assert_eq!(moves[0].destination, next);
+    /// }
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for `add_path`.
     pub fn add_loop<const N: usize>(
@@ -63,6 +74,16 @@ impl<V> Steering<V> {
 
     /// Drops a path; those on it report [`Status::NoTarget`](crate::Status::NoTarget). Returns
     /// whether it was there.
+    ///
+    /// ```
+    /// # use drove::{Agent, Status, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let bridge = steering.add_path([[0.0, 0.0], [20.0, 0.0]])?;
+    /// assert!(steering.remove_path(bridge));
+    /// let moves = steering.step([Agent::new(1, [0.0, 0.0]).follow_path(bridge)], 0.016)?;
+    /// assert_eq!(moves[0].status, Status::NoTarget);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     pub fn remove_path(&mut self, path: PathId) -> bool {
         Arc::make_mut(&mut self.core.config.plans).paths.remove(&path.0).is_some()
     }
@@ -92,12 +113,33 @@ impl<V> Steering<V> {
 
     /// Drops a formation; its members report [`Status::NoTarget`](crate::Status::NoTarget).
     /// Returns whether it was there.
+    ///
+    /// ```
+    /// # use drove::{Agent, FormationShape, Status, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let parade = steering.add_formation(FormationShape::line(1.5))?;
+    /// assert!(steering.remove_formation(parade));
+    /// let squad = [Agent::new(1, [0.0, 0.0]), Agent::new(2, [0.0, 2.0]).in_formation(1, parade)];
+    /// assert_eq!(steering.step(squad, 0.016)?[1].status, Status::NoTarget);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     pub fn remove_formation(&mut self, formation: FormationId) -> bool {
         Arc::make_mut(&mut self.core.config.plans).formations.remove(&formation.0).is_some()
     }
 
     /// The id of the animal that led this herd in the last step, if its kind
     /// [has a leader](crate::HerdParams::has_leader).
+    ///
+    /// ```
+    /// # use drove::{Agent, Kind, Steering, SteeringParams};
+    /// let mut deer = SteeringParams::default();
+    /// deer.herd.has_leader = true;
+    /// let mut steering = Steering::new(deer)?;
+    /// steering.step([1, 2, 3].map(|id| Agent::new(id, [id as f32, 0.0]).herd()), 0.016)?;
+    /// let wears_antlers = steering.herd_leader(Kind::DEFAULT, 0);
+    /// assert!(matches!(wears_antlers, Some(1..=3)));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn herd_leader(&self, kind: Kind, group: u32) -> Option<u64> {
         let leaders = &self.core.latest().leaders;

@@ -38,6 +38,17 @@ impl<V> Steering<V> {
     /// [`moves`](Self::moves) and [`neighbours`](Self::neighbours) are empty until the next step;
     /// `clone_from` keeps those too.
     ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
+    /// let gate = steering.level_mut().add_segment([0.0, -2.0], [0.0, 2.0])?;
+    /// let checkpoint = steering.snapshot();
+    /// steering.level_mut().remove(gate);
+    /// steering.restore(&checkpoint)?;
+    /// assert!(!steering.level().line_of_sight([-1.0, 0.0], [1.0, 0.0], 0.0)); // shut again
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::WrongDimensions`] for a 2D snapshot in a 3D steering, or the reverse.
     pub fn restore<const N: usize>(&mut self, snapshot: &Snapshot) -> Result<(), Error>

@@ -25,6 +25,16 @@ impl<V> Steering<V> {
 
     /// Why the [watched](Self::watch) agent moved as it did in the last step; `None` if it was not
     /// in that step. A paused step shows its goal, route and neighbours, but no avoidance.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.watch(Some(1));
+    /// steering.step([Agent::new(1, [0.0, 0.0]), Agent::new(2, [0.8, 0.0])], 0.016)?;
+    /// let nearest = steering.explanation().unwrap().neighbours[0];
+    /// assert!(nearest.id == 2 && nearest.touching);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn explanation(&self) -> Option<&Explanation<V>> {
         self.explanation.as_ref()

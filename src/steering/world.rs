@@ -24,6 +24,15 @@ fn corners(
 
 impl<V> Steering<V> {
     /// The walls that walkers keep out of and find their way round. It starts empty.
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
+    /// steering.level_mut().add_circle([5.0, 0.0], 1.0)?;
+    /// let (archer, player) = ([0.0, 0.0], [10.0, 0.0]);
+    /// assert!(!steering.level().line_of_sight(archer, player, 0.0));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn level(&self) -> &Level {
         &self.core.config.level
@@ -44,6 +53,13 @@ impl<V> Steering<V> {
     }
 
     /// The axis that points up in 3D, as set by [`with_up`](Self::with_up).
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams, Up};
+    /// let steering = Steering::<[f32; 3]>::new(SteeringParams::default())?;
+    /// assert_eq!(steering.up(), Up::Y);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn up(&self) -> Up {
         self.core.config.up
@@ -90,6 +106,15 @@ impl<V> Steering<V> {
     /// Sets the work that finding routes may take in one step, in operations of some tens of
     /// nanoseconds; the default is 100,000. Too low, and agents walk at walls while they wait for a
     /// route; too high, and a step can spike.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.set_route_budget(u32::MAX); // behind a loading screen, a spike does no harm
+    /// steering.step([Agent::new(1, [0.0, 0.0]).move_to([90.0, 0.0])], 0.016)?;
+    /// steering.set_route_budget(100_000);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     pub fn set_route_budget(&mut self, operations: u32) {
         self.core.config.route_budget = operations;
     }
@@ -144,11 +169,30 @@ impl<V> Steering<V> {
     }
 
     /// Takes the soft bounds away.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.set_soft_bounds([-5.0, -5.0], [5.0, 5.0])?;
+    /// steering.clear_soft_bounds(); // the pen is opened
+    /// let agents = [Agent::new(0, [8.0, 0.0]), Agent::new(1, [10.0, 0.0]).flee(0)];
+    /// assert!(steering.step(agents, 0.016)?[1].velocity[0] > 0.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     pub fn clear_soft_bounds(&mut self) {
         self.core.config.soft_bounds = None;
     }
 
     /// Takes away a sphere or box. Returns whether it was there.
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let tower = steering.add_box([-2.0, 0.0, -2.0], [2.0, 30.0, 2.0])?;
+    /// assert!(steering.remove_obstacle(tower)); // it falls
+    /// assert!(!steering.remove_obstacle(tower));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     pub fn remove_obstacle(&mut self, obstacle: ObstacleId) -> bool {
         self.core.config.airspace.remove(obstacle.0)
     }

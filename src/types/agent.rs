@@ -89,6 +89,15 @@ impl<V> Goal<V> {
 impl<V> Agent<V> {
     /// An idle agent of the default kind. The `id` is the game's own, and must be the same in every
     /// frame: timers and the like are remembered by it.
+    ///
+    /// ```
+    /// # use drove::{Agent, Status, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let villager = Agent::new(7, [3.0, 4.0]);
+    /// assert_eq!((villager.id(), villager.position()), (7, [3.0, 4.0]));
+    /// assert_eq!(steering.step([villager], 0.016)?[0].status, Status::Idle);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub const fn new(id: u64, position: V) -> Self {
         let settings = Settings {
@@ -105,6 +114,8 @@ impl<V> Agent<V> {
     }
 
     /// Its id.
+    ///
+    /// See [`new`](Self::new) for an example.
     #[inline]
     #[must_use]
     pub const fn id(&self) -> u64 {
@@ -112,6 +123,8 @@ impl<V> Agent<V> {
     }
 
     /// Its position.
+    ///
+    /// See [`new`](Self::new) for an example.
     #[inline]
     #[must_use]
     pub const fn position(&self) -> V
@@ -123,18 +136,50 @@ impl<V> Agent<V> {
 
     /// Goal: close in on the agent with this id, surround it and attack it.
     /// See [`ChaseParams`](crate::ChaseParams).
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let player = Agent::new(0, [0.0, 0.0]).scripted();
+    /// let [near, far] = [(1, 2.0), (2, 20.0)].map(|(id, x)| Agent::new(id, [x, 0.0]).chase(0));
+    /// let moves = steering.step([near, far, player], 0.016)?;
+    /// assert!(moves[0].attack && moves[1].velocity[0] < 0.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn chase(self, target_id: u64) -> Self {
         Self { goal: Goal::Chase(target_id), ..self }
     }
 
     /// Goal: roam with the others of its kind and group. See [`HerdParams`](crate::HerdParams).
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let deer = (0..8).map(|id| Agent::new(id, [2.0 * id as f32, 0.0]).herd());
+    /// for step in steering.step(deer, 0.016)? {
+    ///     let [x, y]: [f32; 2] = step.destination;
+    ///     assert!(f32::hypot(x - 7.0, y) <= 20.0); // each keeps near the middle of the herd
+    /// }
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn herd(self) -> Self {
         Self { goal: Goal::Herd, ..self }
     }
 
     /// Goal: as [`herd`](Self::herd), but within the kind's home radius of `home`.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let stray = Agent::new(1, [500.0, 0.0]).herd_around([0.0, 0.0]);
+    /// for _ in 0..60 {
+    ///     steering.step([stray], 0.5)?;
+    /// }
+    /// assert!(steering.moves()[0].destination[0] < 500.0); // homeward
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn herd_around(self, home: V) -> Self {
         Self { goal: Goal::HerdAround(home), ..self }
@@ -142,12 +187,29 @@ impl<V> Agent<V> {
 
     /// Goal: fly, swim or swarm with the others of its kind and group.
     /// See [`FlockParams`](crate::FlockParams).
+    ///
+    /// ```
+    /// # use drove::{Agent, Status, Steering, SteeringParams};
+    /// let mut steering = Steering::new(SteeringParams::flock_school(0.1, 2.0))?;
+    /// let fish = (0..20).map(|id| Agent::new(id, [0.3 * id as f32, -5.0, 0.0]).flock());
+    /// assert!(steering.step(fish, 0.016)?.iter().all(|step| step.status == Status::Moving));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn flock(self) -> Self {
         Self { goal: Goal::Flock, ..self }
     }
 
     /// Goal: as [`flock`](Self::flock), and also head for `point`. A few that do can lead the rest.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let knows_the_way = Agent::new(1, [0.0, 0.0]).flock_to([80.0, 0.0]);
+    /// let moves = steering.step([knows_the_way, Agent::new(2, [0.0, 2.0]).flock()], 0.016)?;
+    /// assert!(moves[0].velocity[0] > 0.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn flock_to(self, point: V) -> Self {
         Self { goal: Goal::FlockTo(point), ..self }
@@ -155,12 +217,29 @@ impl<V> Agent<V> {
 
     /// Goal: run from the agent with this id, until at a safe distance. To run from any of several
     /// threats on top of another goal, see [`FearParams`](crate::FearParams).
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let (fox, hare) = (Agent::new(1, [0.0, 0.0]), Agent::new(2, [3.0, 0.0]));
+    /// let moves = steering.step([fox.chase(2), hare.flee(1)], 0.016)?;
+    /// assert!(moves[1].velocity[0] > 0.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn flee(self, threat_id: u64) -> Self {
         Self { goal: Goal::Flee(threat_id), ..self }
     }
 
     /// Goal: stroll about on its own. See [`WanderParams`](crate::WanderParams).
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let hen = Agent::new(1, [0.0, 0.0]).wander();
+    /// assert_ne!(steering.step([hen], 0.016)?[0].velocity, [0.0, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn wander(self) -> Self {
         Self { goal: Goal::Wander, ..self }
@@ -168,6 +247,15 @@ impl<V> Agent<V> {
 
     /// Goal: keep close behind the agent with this id, and out of its way.
     /// See [`FollowParams`](crate::FollowParams).
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let (player, dog) = (Agent::new(0, [9.0, 0.0]).scripted(), Agent::new(1, [0.0, 0.0]));
+    /// let moves = steering.step([player, dog.follow(0)], 0.016)?;
+    /// assert!(moves[1].velocity[0] > 0.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn follow(self, leader_id: u64) -> Self {
         Self { goal: Goal::Follow(leader_id), ..self }
@@ -175,6 +263,15 @@ impl<V> Agent<V> {
 
     /// Goal: go from waypoint to waypoint, starting with the first. Its destination is the next one.
     /// See [`Steering::add_path`](crate::Steering::add_path).
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let road = steering.add_path([[10.0, 0.0], [10.0, 10.0]])?;
+    /// let moves = steering.step([Agent::new(1, [0.0, 0.0]).follow_path(road)], 0.016)?;
+    /// assert_eq!(moves[0].destination, [10.0, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn follow_path(self, path: PathId) -> Self {
         Self { goal: Goal::FollowPath(path), ..self }
@@ -182,12 +279,31 @@ impl<V> Agent<V> {
 
     /// Goal: hold a place in a formation on the agent with this id.
     /// See [`Steering::add_formation`](crate::Steering::add_formation).
+    ///
+    /// ```
+    /// # use drove::{Agent, FormationShape, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let file = steering.add_formation(FormationShape::column(2.0))?;
+    /// let captain = Agent::new(1, [0.0, 0.0]).with_facing([1.0, 0.0]);
+    /// let soldier = Agent::new(2, [-5.0, 3.0]).in_formation(1, file);
+    /// assert_eq!(steering.step([captain, soldier], 0.016)?[1].destination, [-2.0, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn in_formation(self, leader_id: u64, formation: FormationId) -> Self {
         Self { goal: Goal::InFormation(leader_id, formation), ..self }
     }
 
     /// Goal: go to `point` and stop. Agents sent to the same point pack round it.
+    ///
+    /// ```
+    /// # use drove::{Agent, Status, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let unit = |at| [Agent::new(1, at).move_to([9.0, 0.0])];
+    /// assert_eq!(steering.step(unit([9.0, 0.0]), 0.016)?[0].status, Status::Arrived);
+    /// assert_eq!(steering.step(unit([0.0, 0.0]), 0.016)?[0].status, Status::Moving);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn move_to(self, point: V) -> Self {
         Self { goal: Goal::MoveTo(point), ..self }
@@ -195,12 +311,31 @@ impl<V> Agent<V> {
 
     /// Goal: move at this velocity, as far as top speed and other bodies allow. This is the way in
     /// for a game's own AI or pathfinder, and for the functions of [`behaviour`](crate::behaviour).
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let wanted = drove::behaviour::seek([0.0, 0.0], [9.0, 0.0], 2.0); // or your own AI
+    /// let moves = steering.step([Agent::new(1, [0.0, 0.0]).move_at(wanted)], 0.016)?;
+    /// assert!(moves[0].velocity[0] > 0.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn move_at(self, velocity: V) -> Self {
         Self { goal: Goal::MoveAt(velocity), ..self }
     }
 
     /// Goal: none, because the game moves it. Others can chase it and must avoid it; it never yields.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let player = Agent::new(0, [0.0, 0.0]).scripted();
+    /// let moves = steering.step([player, Agent::new(1, [0.5, 0.0])], 0.016)?;
+    /// assert_eq!(moves[0].velocity, [0.0, 0.0]);
+    /// assert!(moves[1].velocity[0] > 0.0); // the other makes all the room
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn scripted(self) -> Self {
         Self { goal: Goal::Scripted, ..self }
@@ -208,6 +343,15 @@ impl<V> Agent<V> {
 
     /// Its real velocity, if physics may have changed it. Without this it is the one last returned,
     /// or for a scripted agent its observed motion.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let skidding = Agent::new(1, [0.0, 0.0]).with_velocity([0.0, 3.0]).move_to([9.0, 0.0]);
+    /// let [x, y] = steering.step([skidding], 0.016)?[0].velocity;
+    /// assert!(y > x); // it takes time to recover
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_velocity(self, velocity: V) -> Self {
         Self { velocity: Some(velocity), ..self }
@@ -215,6 +359,14 @@ impl<V> Agent<V> {
 
     /// The way that it really faces, of any length. Without this, or if it is zero, it faces the
     /// way last returned.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let sentry = Agent::new(1, [0.0, 0.0]).with_facing([0.0, -2.0]);
+    /// assert_eq!(steering.step([sentry], 0.016)?[0].facing, [0.0, -1.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_facing(self, facing: V) -> Self {
         Self { facing: Some(facing), ..self }
@@ -222,12 +374,29 @@ impl<V> Agent<V> {
 
     /// A velocity added on top of any goal for this step, such as knockback or wind. It may exceed
     /// top speed, but takes the agent through no other body.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let knocked_back = Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0]).with_push([-20.0, 0.0]);
+    /// assert!(steering.step([knocked_back], 0.016)?[0].velocity[0] < -15.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_push(self, velocity: V) -> Self {
         Self { push: Some(velocity), ..self }
     }
 
     /// The radius of this body, in place of its kind's. The rest of the tuning stays the kind's.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let giant = Agent::new(1, [4.0, 0.0]).with_radius(2.0).chase(0);
+    /// let moves = steering.step([giant, Agent::new(0, [0.0, 0.0]).scripted()], 0.016)?;
+    /// assert!(moves[0].attack); // from beyond the kind's 2.5 m
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_radius(mut self, radius: f32) -> Self {
         self.settings.radius = Some(radius);
@@ -235,6 +404,14 @@ impl<V> Agent<V> {
     }
 
     /// Its top speed, in place of its kind's. At zero it stands, stays solid and still counts.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let stunned = Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0]).with_max_speed(0.0);
+    /// assert_eq!(steering.step([stunned], 0.016)?[0].velocity, [0.0, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_max_speed(mut self, max_speed: f32) -> Self {
         self.settings.max_speed = Some(max_speed);
@@ -242,6 +419,14 @@ impl<V> Agent<V> {
     }
 
     /// How near to its destination counts as there, in place of its goal's usual distance.
+    ///
+    /// ```
+    /// # use drove::{Agent, Status, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let miner = Agent::new(1, [7.0, 0.0]).move_to([9.0, 0.0]).with_acceptance_radius(3.0);
+    /// assert_eq!(steering.step([miner], 0.016)?[0].status, Status::Arrived);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_acceptance_radius(mut self, acceptance_radius: f32) -> Self {
         self.settings.acceptance_radius = Some(acceptance_radius);
@@ -249,6 +434,16 @@ impl<V> Agent<V> {
     }
 
     /// Its tuning. See [`Steering::add_kind`](crate::Steering::add_kind).
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let hare = steering.add_kind(SteeringParams::new(0.2, 12.0))?;
+    /// let racer = |id, y| Agent::new(id, [0.0, y]).move_to([90.0, y]);
+    /// let moves = steering.step([racer(1, 0.0), racer(2, 9.0).with_kind(hare)], 0.016)?;
+    /// assert!(moves[1].velocity[0] > moves[0].velocity[0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_kind(mut self, kind: Kind) -> Self {
         self.settings.kind = kind;
@@ -256,6 +451,17 @@ impl<V> Agent<V> {
     }
 
     /// Which herd or flock of its kind it belongs to. The default is 0.
+    ///
+    /// ```
+    /// # use drove::{Agent, Kind, Steering, SteeringParams};
+    /// let mut deer = SteeringParams::default();
+    /// deer.herd.has_leader = true;
+    /// let mut steering = Steering::new(deer)?;
+    /// let animal = |id, group| Agent::new(id, [id as f32, 0.0]).with_group(group).herd();
+    /// steering.step([animal(1, 0), animal(2, 0), animal(3, 7)], 0.016)?;
+    /// assert_eq!(steering.herd_leader(Kind::DEFAULT, 7), Some(3)); // a herd of its own
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_group(mut self, group: u32) -> Self {
         self.settings.group = group;
@@ -264,13 +470,32 @@ impl<V> Agent<V> {
 
     /// Its right of way: of two agents that meet, the one with the lower priority gives way. The
     /// default is 0.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let king = Agent::new(1, [0.0, 0.0]).with_priority(1);
+    /// let moves = steering.step([king, Agent::new(2, [0.6, 0.0])], 0.016)?;
+    /// assert!(moves[1].velocity[0] > moves[0].velocity[0].abs()); // the other makes room
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_priority(mut self, priority: i16) -> Self {
         self.settings.priority = priority;
         self
     }
 
-    /// The layers that it is on, one to a bit, in place of the default layer. That is 1, and at 0 nobody minds it.
+    /// The layers that it is on, one to a bit, in place of the default layer. That is 1, and at 0
+    /// nobody minds it.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let ghost = Agent::new(1, [0.0, 0.0]).with_layers(0).with_mask(0);
+    /// let moves = steering.step([ghost, Agent::new(2, [0.1, 0.0])], 0.016)?;
+    /// assert!(moves.iter().all(|step| step.velocity == [0.0, 0.0])); // neither minds the overlap
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[inline]
     pub fn with_layers(mut self, layers: u32) -> Self {
         self.settings.layers = layers;
@@ -278,6 +503,8 @@ impl<V> Agent<V> {
     }
 
     /// The layers whose agents it avoids and is stopped by. The default is all of them.
+    ///
+    /// See [`with_layers`](Self::with_layers) for an example.
     #[inline]
     pub fn with_mask(mut self, mask: u32) -> Self {
         self.settings.mask = mask;

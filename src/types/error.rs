@@ -4,6 +4,16 @@ use super::{Kind, LevelError};
 use core::fmt;
 
 /// Why a call was refused. A refused call changes nothing.
+///
+/// ```
+/// # use drove::{Agent, Error, Steering, SteeringParams};
+/// # let mut steering = Steering::new(SteeringParams::default())?;
+/// let twins = [Agent::new(7, [0.0, 0.0]), Agent::new(7, [5.0, 0.0])];
+/// let error = steering.step(twins, 0.016).unwrap_err();
+/// assert!(matches!(error, Error::DuplicateId { id: 7, .. }));
+/// assert_eq!(error.to_string(), "duplicate id: two agents have the id 7");
+/// # Ok::<(), drove::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {

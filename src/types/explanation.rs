@@ -85,6 +85,17 @@ pub enum Subject {
 
 impl<V> Explanation<V> {
     /// All of this as lines and circles for any renderer, each with what it shows.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams, Stroke, Subject};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.watch(Some(1));
+    /// steering.step([Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0])], 0.016)?;
+    /// let marks = steering.explanation().unwrap().marks();
+    /// assert!(marks.contains(&(Subject::Body, Stroke::Circle([0.0, 0.0], 0.4))));
+    /// assert!(marks.contains(&(Subject::Route, Stroke::Line([0.0, 0.0], [9.0, 0.0]))));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn marks<const N: usize>(&self) -> Vec<(Subject, Stroke<V>)>
     where

@@ -8,6 +8,16 @@ use glam::Vec3;
 ///
 /// A game that moves its own agents adds `velocity * dt` to the position. One whose engine has a
 /// move-to call hands it `destination` and `acceptance_radius` whenever `destination_changed`.
+///
+/// ```
+/// # use drove::{Agent, Steering, SteeringParams};
+/// # let mut steering = Steering::new(SteeringParams::default())?;
+/// let guard = [Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0])];
+/// let first = steering.step(guard, 0.016)?[0];
+/// assert!(first.destination_changed && first.destination == [9.0, 0.0]); // call move-to
+/// assert!(!steering.step(guard, 0.016)?[0].destination_changed); // and leave it be
+/// # Ok::<(), drove::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Move<V> {
@@ -35,6 +45,17 @@ pub struct Move<V> {
 }
 
 /// Why an agent does what it does.
+///
+/// ```
+/// # use drove::{Agent, BadField, Status, Steering, SteeringParams};
+/// # let mut steering = Steering::new(SteeringParams::default())?;
+/// let orphan = Agent::new(1, [0.0, 0.0]).chase(404);
+/// let broken = Agent::new(2, [5.0, 0.0]).with_radius(-1.0);
+/// let moves = steering.step([orphan, broken], 0.016)?;
+/// assert_eq!(moves[0].status, Status::NoTarget); // time to choose another
+/// assert_eq!(moves[1].status, Status::Invalid(BadField::Radius));
+/// # Ok::<(), drove::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -16,6 +16,19 @@ const SMALL_RING: usize = 6;
 ///
 /// `spacing` is the distance between the centres of neighbours. Three body radii or more leaves
 /// room to change places.
+///
+/// ```
+/// # use drove::{Agent, FormationShape, Steering, SteeringParams};
+/// # let mut steering = Steering::new(SteeringParams::default())?;
+/// let on_the_road = steering.add_formation(FormationShape::column(1.5))?;
+/// let in_battle = steering.add_formation(FormationShape::line(1.5))?;
+/// let captain = Agent::new(1, [0.0, 0.0]).with_facing([1.0, 0.0]);
+/// for (shape, place) in [(on_the_road, [-1.5, 0.0]), (in_battle, [0.0, 1.5])] {
+///     let soldier = Agent::new(2, [-4.0, 4.0]).in_formation(1, shape);
+///     assert_eq!(steering.step([captain, soldier], 0.016)?[1].destination, place);
+/// }
+/// # Ok::<(), drove::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct FormationShape(pub(crate) Layout);
 
@@ -31,24 +44,32 @@ pub(crate) enum Layout {
 
 impl FormationShape {
     /// Abreast, with the leader in the middle.
+    ///
+    /// See [`FormationShape`] for an example.
     #[must_use]
     pub fn line(spacing: f32) -> Self {
         Self(Layout::Line(spacing))
     }
 
     /// In single file behind the leader. Unlike the other shapes, it bends at a corner.
+    ///
+    /// See [`FormationShape`] for an example.
     #[must_use]
     pub fn column(spacing: f32) -> Self {
         Self(Layout::Column(spacing))
     }
 
     /// A V, with the leader at its point.
+    ///
+    /// See [`FormationShape`] for an example.
     #[must_use]
     pub fn wedge(spacing: f32) -> Self {
         Self(Layout::Wedge(spacing))
     }
 
     /// A circle round the leader, as wide as its members need.
+    ///
+    /// See [`FormationShape`] for an example.
     #[must_use]
     pub fn ring(spacing: f32) -> Self {
         Self(Layout::Ring(spacing))
@@ -56,6 +77,16 @@ impl FormationShape {
 
     /// One place at each offset, given as (forward, left) of the leader and filled in order. With
     /// more members than offsets, the pattern repeats behind.
+    ///
+    /// ```
+    /// # use drove::{Agent, FormationShape, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let escort = steering.add_formation(FormationShape::custom([[3.0, 1.0], [3.0, -1.0]]))?;
+    /// let queen = Agent::new(1, [0.0, 0.0]).with_facing([1.0, 0.0]);
+    /// let guard = Agent::new(2, [5.0, 5.0]).in_formation(1, escort);
+    /// assert_eq!(steering.step([queen, guard], 0.016)?[1].destination, [3.0, 1.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     #[must_use]
     pub fn custom<P: Vector<2>>(offsets: impl IntoIterator<Item = impl BorrowPoint<P>>) -> Self {
         let offsets = offsets.into_iter().map(|offset| Vec2::from_array((*offset.borrow()).into()));

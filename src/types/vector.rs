@@ -7,6 +7,14 @@ use glam::Vec3;
 ///
 /// There is nothing to implement. The vectors of glam (any release), nalgebra and mint qualify, as
 /// do arrays and tuples, and `N` is inferred. An `N` other than 2 or 3 fails to compile.
+///
+/// ```
+/// # use drove::behaviour::seek;
+/// # use glam::Vec3;
+/// assert_eq!(seek(Vec3::ZERO, Vec3::X, 2.0), Vec3::X * 2.0);
+/// assert_eq!(seek([0.0, 0.0], [1.0, 0.0], 2.0), [2.0, 0.0]);
+/// assert_eq!(seek((0.0, 0.0), (1.0, 0.0), 2.0), (2.0, 0.0));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a vector of `f32` with the dimensions needed here",
     label = "needs to be `Copy`, and to convert to and from `[f32; {N}]`",
