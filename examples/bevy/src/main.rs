@@ -89,8 +89,8 @@ fn populate(mut commands: Commands) -> Result {
     deer.herd.home_radius = 12.0;
     let kind = steering.add_kind(deer)?;
     for (centre, radius) in STONES {
-        // A level is a ground plan, so it takes the two axes that are not up.
-        steering.level_mut().add_circle(centre.xz(), radius)?;
+        let centre = steering.to_ground(centre);
+        steering.level_mut().add_circle(centre, radius)?;
     }
     commands.insert_resource(Crowd(steering));
 

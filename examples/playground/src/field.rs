@@ -4,7 +4,7 @@ use crate::camera::{Camera, viewport};
 use crate::scene::{self, Scene};
 use crate::theme;
 use crate::world::{Body, PLAYER_RADIUS, World};
-use drove::Outline;
+use drove::Stroke;
 use macroquad::prelude::*;
 
 /// The metres between the lines on the ground.
@@ -63,8 +63,8 @@ fn draw_walls(world: &World, camera: &Camera) {
     }
     for (_, outline) in &world.walls {
         match *outline {
-            Outline::Line(from, to) => camera.line(from, to, WALL_PIXELS, theme::WALL),
-            Outline::Circle(centre, radius) => camera.disc(centre, radius, theme::ROCK),
+            Stroke::Line(from, to) => camera.line(from, to, WALL_PIXELS, theme::WALL),
+            Stroke::Circle(centre, radius) => camera.disc(centre, radius, theme::ROCK),
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use crate::camera::Camera;
 use crate::theme::{self, LINE_HEIGHT, PADDING};
 use crate::world::World;
-use drove::{Explanation, Mark, Subject, Term};
+use drove::{Explanation, Stroke, Subject, Term};
 use macroquad::prelude::*;
 
 const CARD_WIDTH: f32 = 270.0;
@@ -14,13 +14,13 @@ pub fn draw(world: &World, camera: &Camera) {
     };
     // Dimming the crowd lets thin marks stand out in the thick of it.
     theme::fill(crate::camera::viewport(), theme::GROUND.with_alpha(0.45));
-    for mark in why.marks() {
-        match mark {
-            Mark::Line(from, to, subject) => {
+    for (subject, stroke) in why.marks() {
+        match stroke {
+            Stroke::Line(from, to) => {
                 let is_term = matches!(subject, Subject::Term(_));
                 camera.line(from, to, if is_term { 3.0 } else { 1.5 }, colour(subject));
             }
-            Mark::Circle(at, radius, subject) => camera.ring(at, radius, 1.5, colour(subject)),
+            Stroke::Circle(at, radius) => camera.ring(at, radius, 1.5, colour(subject)),
             _ => {}
         }
     }

@@ -43,6 +43,6 @@ fn the_library_loads_the_tuning_file_unchanged() {
         let world = World::new(scene).unwrap();
         let params = serde_json::from_str(&world.tuning_file()).unwrap();
         let steering = Steering::<Vec2>::new(params).unwrap();
-        assert_eq!(steering.params(Kind::DEFAULT), Some(&world.params()));
+        assert_eq!(steering.params(Kind::DEFAULT), Ok(&world.params()));
     }
 }

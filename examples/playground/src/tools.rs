@@ -65,7 +65,7 @@ impl Tools {
                     next = mouse;
                 }
             }
-            Tool::Erase => world.erase_walls(mouse, ERASER_PIXELS / camera.scale())?,
+            Tool::Erase => world.erase_walls(mouse, ERASER_PIXELS / camera.scale()),
         }
         self.anchor = held.then_some(next);
         Ok(())

@@ -3,8 +3,8 @@
 use crate::host;
 use crate::scene::{ARENA, PLAYER, PREDATOR, RADIUS, Scene};
 use drove::{
-    Agent, Error, FormationId, FormationShape, Kind, Outline, PieceId, Status, Steering,
-    SteeringParams,
+    Agent, Error, FormationId, FormationShape, Kind, PieceId, Status, Steering, SteeringParams,
+    Stroke,
 };
 use macroquad::prelude::Vec2;
 
@@ -30,7 +30,7 @@ pub struct World {
     /// A body's id is its place here, so the player comes first.
     pub bodies: Vec<Body>,
     /// The walls that can be erased, which is all but the dungeon's tiles.
-    pub walls: Vec<(PieceId, Outline<Vec2>)>,
+    pub walls: Vec<(PieceId, Stroke<Vec2>)>,
     /// Where the mouse has sent the player, if it has.
     pub order: Option<Vec2>,
     /// The place in `SHAPES` of the shape that a squad holds.
@@ -142,9 +142,7 @@ impl World {
 
     /// Starts the scene again, keeping its tuning and walls.
     pub fn respawn(&mut self, count: usize) {
-        for id in 0..self.bodies.len() {
-            self.steering.forget(id as u64);
-        }
+        self.steering.forget_all();
         (self.order, self.tour_stop) = (None, 0);
         self.bodies.clear();
         self.spawn(self.scene.tour()[0].into());
@@ -167,14 +165,13 @@ impl World {
         Ok(())
     }
 
-    pub fn erase_walls(&mut self, centre: Vec2, reach: f32) -> Result<(), Error> {
+    pub fn erase_walls(&mut self, centre: Vec2, reach: f32) {
         for (piece, outline) in &self.walls {
             if distance_to(outline, centre) < reach {
-                self.steering.level_mut().remove(*piece)?;
+                self.steering.level_mut().remove(*piece);
             }
         }
         self.list_walls();
-        Ok(())
     }
 
     fn list_walls(&mut self) {
@@ -183,13 +180,13 @@ impl World {
     }
 }
 
-fn distance_to(outline: &Outline<Vec2>, point: Vec2) -> f32 {
+fn distance_to(outline: &Stroke<Vec2>, point: Vec2) -> f32 {
     match *outline {
-        Outline::Line(from, to) => {
+        Stroke::Line(from, to) => {
             let share = (point - from).dot(to - from) / from.distance_squared(to);
             point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
         }
-        Outline::Circle(centre, radius) => point.distance(centre) - radius,
+        Stroke::Circle(centre, radius) => point.distance(centre) - radius,
         _ => f32::INFINITY,
     }
 }
