@@ -60,17 +60,21 @@ mod steering;
 mod step;
 mod types;
 
-pub use level::{Level, Navigator, Outline, PieceId, Tiles};
+pub use level::{Level, Navigator, PieceId, Tiles};
 pub use neighbours::{NeighbourIndex, Neighbourhood};
 pub use params::{
     ChaseParams, CrowdParams, FearParams, FlightParams, FlockParams, FollowParams, HerdParams,
     MotionParams, SteeringParams, WanderParams,
 };
 pub use saved::Snapshot;
+/// The list that the queries of a [`NeighbourIndex`] return.
+#[doc(no_inline)]
+pub use smallvec::SmallVec;
 pub use steering::Steering;
 pub use types::{
-    Agent, BadField, Counters, Error, Explanation, FormationId, FormationShape, Kind, LevelError,
-    MAX_AGENTS, Mark, Move, Neighbour, ObstacleId, PathId, Status, Subject, Term, Up, Vector,
+    Agent, BadField, BorrowPoint, Counters, Error, Explanation, FormationId, FormationShape, Kind,
+    LevelError, MAX_AGENTS, Move, Neighbour, ObstacleId, PathId, Status, Stroke, Subject, Term, Up,
+    Vector,
 };
 
 /// Compiles and runs the code in the README and the manual.

@@ -26,11 +26,12 @@ pub(crate) use body::Fence;
 pub(crate) use directions::Directions;
 pub use navigator::Navigator;
 pub(crate) use navigator::{Ground, Lent};
-pub use outline::Outline;
 pub(crate) use route::{Guidance, Request, Routes, Trail, Way};
+#[cfg(feature = "serde")]
+pub(crate) use saved::SavedLevel;
 pub use tiles::Tiles;
 
-use crate::{LevelError, Vector};
+use crate::{BorrowPoint, LevelError, Vector};
 use alloc::sync::Arc;
 use core::fmt;
 use glam::Vec2;
@@ -52,7 +53,7 @@ use tiles::Grid;
 /// let gate = level.add_segment([0.0, -20.0], [0.0, 20.0])?;
 /// assert_eq!(level.next_waypoint([-5.0, 0.0], [5.0, 0.0], 0.4), None);
 ///
-/// level.remove(gate)?;
+/// level.remove(gate);
 /// assert_eq!(level.next_waypoint([-5.0, 0.0], [5.0, 0.0], 0.4), Some([5.0, 0.0]));
 /// # Ok::<(), drove::LevelError>(())
 /// ```
@@ -61,7 +62,10 @@ pub struct Level {
     store: Arc<Store>,
 }
 
-/// Names one piece of a [`Level`]. Once the piece is removed, its handle never names another.
+/// Names one piece of a [`Level`], which does not reuse the handle once the piece is removed.
+///
+/// Two levels give the same handle to the same shape added in the same turn. So does one level
+/// before and after a [`restore`](crate::Steering::restore).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PieceId {
@@ -82,12 +86,24 @@ impl Level {
     pub const MAX_CORNERS: usize = 65_536;
 
     /// Open ground without end.
+    ///
+    /// ```
+    /// # use drove::{Level, Steering, SteeringParams};
+    /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
+    /// let mut next_floor = Level::new();
+    /// next_floor.add_bounds([0.0, 0.0], [40.0, 30.0])?;
+    /// *steering.level_mut() = next_floor;
+    /// assert!(!steering.level().is_empty());
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Whether it has no pieces.
     #[inline]
+    #[must_use]
     pub fn is_empty(&self) -> bool {
         self.store.pieces.is_empty()
     }
@@ -126,9 +142,10 @@ impl Level {
     /// more than [`MAX_CORNERS`](Self::MAX_CORNERS).
     pub fn add_polygon<P: Vector<2>>(
         &mut self,
-        corners: impl IntoIterator<Item = P>,
+        corners: impl IntoIterator<Item = impl BorrowPoint<P>>,
     ) -> Result<PieceId, LevelError> {
-        Ok(self.add(Shape::polygon(&mut corners.into_iter().map(point))?))
+        Ok(self
+            .add(Shape::polygon(&mut corners.into_iter().map(|corner| point(*corner.borrow())))?))
     }
 
     /// Adds a solid circle.
@@ -228,24 +245,20 @@ impl Level {
         Ok(())
     }
 
-    /// Takes a piece out, leaving the level as if it had never been there.
+    /// Takes a piece out, leaving the level as if it had never been there. Returns whether it
+    /// was there.
     ///
     /// ```
     /// let mut level = drove::Level::new();
     /// let rock = level.add_circle([0.0, 0.0], 2.0)?;
-    /// level.remove(rock)?;
-    /// assert!(level.is_empty() && level.remove(rock).is_err());
+    /// assert!(level.remove(rock));
+    /// assert!(level.is_empty() && !level.remove(rock));
     /// # Ok::<(), drove::LevelError>(())
     /// ```
-    ///
-    /// # Errors
-    /// If the piece is not in this level.
-    pub fn remove(&mut self, piece: PieceId) -> Result<(), LevelError> {
-        if !self.store.pieces.contains_key(&piece) {
-            return Err(LevelError::NoSuchPiece);
-        }
-        Arc::make_mut(&mut self.store).remove(piece);
-        Ok(())
+    pub fn remove(&mut self, piece: PieceId) -> bool {
+        // Asked first, so that a stale handle does not copy a level that a clone shares.
+        self.store.pieces.contains_key(&piece)
+            && Arc::make_mut(&mut self.store).remove(piece).is_some()
     }
 
     fn add(&mut self, shape: Shape) -> PieceId {

@@ -20,6 +20,7 @@ impl<V> Steering<V> {
     /// assert_eq!(steering.step(deer, 0.016)?, first);
     /// # Ok::<(), drove::Error>(())
     /// ```
+    #[must_use]
     pub fn snapshot<const N: usize>(&self) -> Snapshot
     where
         V: Vector<N>,
@@ -31,10 +32,22 @@ impl<V> Steering<V> {
 
     /// Replaces everything, tuning and level included, with what a [`snapshot`](Self::snapshot)
     /// holds. Handles from before it was taken are good again, and the same agents give the same
-    /// bits. The vector type may differ from the one it was taken with.
+    /// bits. Handles made since must be dropped, as they may be given out again. The vector type
+    /// may differ from the one it was taken with.
     ///
     /// [`moves`](Self::moves) and [`neighbours`](Self::neighbours) are empty until the next step;
     /// `clone_from` keeps those too.
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
+    /// let gate = steering.level_mut().add_segment([0.0, -2.0], [0.0, 2.0])?;
+    /// let checkpoint = steering.snapshot();
+    /// steering.level_mut().remove(gate);
+    /// steering.restore(&checkpoint)?;
+    /// assert!(!steering.level().line_of_sight([-1.0, 0.0], [1.0, 0.0], 0.0)); // shut again
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::WrongDimensions`] for a 2D snapshot in a 3D steering, or the reverse.

@@ -15,7 +15,7 @@ impl<V> Steering<V> {
     /// steering.step([Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0])], 0.016)?;
     /// let why = steering.explanation().unwrap();
     /// assert_eq!(why.held_back_by, Some(Term::Limits)); // it is still speeding up
-    /// for mark in why.marks() { /* draw a line or a circle */ }
+    /// for (subject, stroke) in why.marks() { /* draw a line or a circle */ }
     /// # Ok::<(), drove::Error>(())
     /// ```
     pub fn watch(&mut self, id: Option<u64>) {
@@ -25,6 +25,17 @@ impl<V> Steering<V> {
 
     /// Why the [watched](Self::watch) agent moved as it did in the last step; `None` if it was not
     /// in that step. A paused step shows its goal, route and neighbours, but no avoidance.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.watch(Some(1));
+    /// steering.step([Agent::new(1, [0.0, 0.0]), Agent::new(2, [0.8, 0.0])], 0.016)?;
+    /// let nearest = steering.explanation().unwrap().neighbours[0];
+    /// assert!(nearest.id == 2 && nearest.touching);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
     pub fn explanation(&self) -> Option<&Explanation<V>> {
         self.explanation.as_ref()
     }

@@ -3,7 +3,7 @@
 use super::Steering;
 use crate::level::{Level, Solid};
 use crate::params::Rule;
-use crate::types::{Error, ObstacleId, Vector, widen};
+use crate::types::{Error, ObstacleId, Up, Vector, widen};
 use glam::Vec3;
 
 /// The corners of a box, checked.
@@ -24,31 +24,99 @@ fn corners(
 
 impl<V> Steering<V> {
     /// The walls that walkers keep out of and find their way round. It starts empty.
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
+    /// steering.level_mut().add_circle([5.0, 0.0], 1.0)?;
+    /// let (archer, player) = ([0.0, 0.0], [10.0, 0.0]);
+    /// assert!(!steering.level().line_of_sight(archer, player, 0.0));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
     pub fn level(&self) -> &Level {
         &self.core.config.level
     }
 
-    /// The level, to build or change at any time. In 3D its points are on the ground plan: (x, z)
-    /// unless the [up axis](crate::Up) says otherwise.
+    /// The level, to build or change at any time. In 3D its points are on the ground plan: see
+    /// [`to_ground`](Self::to_ground).
     ///
     /// ```
     /// # use drove::{Steering, SteeringParams};
     /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
     /// let door = steering.level_mut().add_segment([5.0, -1.0], [5.0, 1.0])?;
-    /// steering.level_mut().remove(door)?;
+    /// steering.level_mut().remove(door);
     /// # Ok::<(), drove::Error>(())
     /// ```
     pub fn level_mut(&mut self) -> &mut Level {
         &mut self.core.config.level
     }
 
+    /// The axis that points up in 3D, as set by [`with_up`](Self::with_up).
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams, Up};
+    /// let steering = Steering::<[f32; 3]>::new(SteeringParams::default())?;
+    /// assert_eq!(steering.up(), Up::Y);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
+    pub fn up(&self) -> Up {
+        self.core.config.up
+    }
+
+    /// Where `point` lies on the ground plan, which is what a [`Level`] takes. In 3D this drops the
+    /// [up axis](Up); in 2D it changes nothing.
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let tree = steering.to_ground([3.0, 12.0, 5.0]);
+    /// steering.level_mut().add_circle(tree, 0.5)?;
+    /// assert_eq!(tree, [3.0, 5.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
+    pub fn to_ground<const N: usize>(&self, point: V) -> [f32; 2]
+    where
+        V: Vector<N>,
+    {
+        self.up().inward(point).truncate().to_array()
+    }
+
+    /// The point at `height` over this one of the ground plan: the way back from
+    /// [`to_ground`](Self::to_ground). In 2D the height is ignored.
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let steering = Steering::new(SteeringParams::default())?;
+    /// let click = steering.to_ground([3.0, 12.0, 5.0]);
+    /// let clear = steering.level().nearest_walkable(click, 0.4).unwrap();
+    /// assert_eq!(steering.to_world(clear, 1.0), [3.0, 1.0, 5.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
+    pub fn to_world<const N: usize>(&self, point: impl Vector<2>, height: f32) -> V
+    where
+        V: Vector<N>,
+    {
+        self.up().outward(widen(point).with_z(height))
+    }
+
     /// Sets the work that finding routes may take in one step, in operations of some tens of
     /// nanoseconds; the default is 100,000. Too low, and agents walk at walls while they wait for a
     /// route; too high, and a step can spike.
-    #[must_use]
-    pub fn with_route_budget(mut self, operations: u32) -> Self {
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.set_route_budget(u32::MAX); // behind a loading screen, a spike does no harm
+    /// steering.step([Agent::new(1, [0.0, 0.0]).move_to([90.0, 0.0])], 0.016)?;
+    /// steering.set_route_budget(100_000);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    pub fn set_route_budget(&mut self, operations: u32) {
         self.core.config.route_budget = operations;
-        self
     }
 
     /// Makes the world wrap round every `size` along each axis; 0 leaves an axis open.
@@ -101,11 +169,30 @@ impl<V> Steering<V> {
     }
 
     /// Takes the soft bounds away.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.set_soft_bounds([-5.0, -5.0], [5.0, 5.0])?;
+    /// steering.clear_soft_bounds(); // the pen is opened
+    /// let agents = [Agent::new(0, [8.0, 0.0]), Agent::new(1, [10.0, 0.0]).flee(0)];
+    /// assert!(steering.step(agents, 0.016)?[1].velocity[0] > 0.0);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     pub fn clear_soft_bounds(&mut self) {
         self.core.config.soft_bounds = None;
     }
 
     /// Takes away a sphere or box. Returns whether it was there.
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let tower = steering.add_box([-2.0, 0.0, -2.0], [2.0, 30.0, 2.0])?;
+    /// assert!(steering.remove_obstacle(tower)); // it falls
+    /// assert!(!steering.remove_obstacle(tower));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
     pub fn remove_obstacle(&mut self, obstacle: ObstacleId) -> bool {
         self.core.config.airspace.remove(obstacle.0)
     }

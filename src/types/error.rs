@@ -4,10 +4,21 @@ use super::{Kind, LevelError};
 use core::fmt;
 
 /// Why a call was refused. A refused call changes nothing.
+///
+/// ```
+/// # use drove::{Agent, Error, Steering, SteeringParams};
+/// # let mut steering = Steering::new(SteeringParams::default())?;
+/// let twins = [Agent::new(7, [0.0, 0.0]), Agent::new(7, [5.0, 0.0])];
+/// let error = steering.step(twins, 0.016).unwrap_err();
+/// assert!(matches!(error, Error::DuplicateId { id: 7, .. }));
+/// assert_eq!(error.to_string(), "duplicate id: two agents have the id 7");
+/// # Ok::<(), drove::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting is out of range.
+    #[non_exhaustive]
     InvalidParam {
         /// Its name, such as `"chase.attack_range"`.
         field: &'static str,
@@ -17,16 +28,19 @@ pub enum Error {
         expected: &'static str,
     },
     /// `dt` is negative or not finite.
+    #[non_exhaustive]
     InvalidTimeStep {
         /// What it was.
         dt: f32,
     },
     /// Two agents in one step have the same id.
+    #[non_exhaustive]
     DuplicateId {
         /// The id.
         id: u64,
     },
     /// A kind did not come from this `Steering`.
+    #[non_exhaustive]
     UnknownKind {
         /// The kind.
         kind: Kind,
@@ -34,6 +48,7 @@ pub enum Error {
         id: Option<u64>,
     },
     /// There are more than [`MAX_AGENTS`](crate::MAX_AGENTS) agents.
+    #[non_exhaustive]
     TooManyAgents {
         /// The most that there may be.
         limit: usize,
@@ -45,6 +60,7 @@ pub enum Error {
     /// Every handle for a path, formation or obstacle has been used.
     OutOfHandles,
     /// A [`Snapshot`](crate::Snapshot) of a 2D steering was given to a 3D one, or the reverse.
+    #[non_exhaustive]
     WrongDimensions {
         /// How many the snapshot has.
         snapshot: usize,
@@ -52,6 +68,7 @@ pub enum Error {
         steering: usize,
     },
     /// There is no room for another kind.
+    #[non_exhaustive]
     TooManyKinds {
         /// The most that there may be.
         limit: usize,

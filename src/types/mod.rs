@@ -10,6 +10,7 @@ mod handles;
 mod level_error;
 mod moves;
 mod shape;
+mod stroke;
 mod up;
 mod vector;
 
@@ -18,15 +19,18 @@ pub(crate) use agent::Settings;
 pub(crate) use body::{Bodies, Body, Course, NOBODY, Profile, Site};
 pub use counters::Counters;
 pub use error::Error;
-pub use explanation::{Explanation, Mark, Neighbour, Subject, Term};
+pub use explanation::{Explanation, Neighbour, Subject, Term};
 pub(crate) use goal::Goal;
 pub use handles::{FormationId, Kind, ObstacleId, PathId};
 pub use level_error::LevelError;
 pub use moves::{BadField, Move, Status};
 pub use shape::FormationShape;
 pub(crate) use shape::Layout;
+#[cfg(feature = "serde")]
+pub(crate) use shape::saved_shapes;
+pub use stroke::Stroke;
 pub use up::Up;
-pub use vector::Vector;
+pub use vector::{BorrowPoint, Vector};
 pub(crate) use vector::{narrow, widen};
 
 /// The most agents in one step, or points in one [`NeighbourIndex`](crate::NeighbourIndex).

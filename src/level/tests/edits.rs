@@ -6,7 +6,8 @@ fn a_malformed_piece_is_named_and_changes_nothing() {
     let error = level.add_polygon([[0.0, 0.0], [1.0, f32::NAN], [1.0, 1.0]]).unwrap_err();
     assert_eq!(error.to_string(), "polygon: corners[1] is NaN, but must be from -1e15 to 1e15");
     assert!(level.add_polygon([[0.0, 0.0], [1.0, 1.0], [0.0, 0.0]]).is_err());
-    assert!(level.add_polygon(core::iter::repeat([0.0, 0.0])).is_err());
+    let endless = level.add_polygon(core::iter::repeat([0.0, 0.0]));
+    assert_eq!(endless, Err(LevelError::TooManyCorners { limit: Level::MAX_CORNERS }));
     assert!(level.add_bounds([0.0, 0.0], [1.0, 0.0]).is_err());
     assert!(level.add_tiles(Tiles::new(usize::MAX, 2, 1.0), |_, _| unreachable!()).is_err());
     assert!(level.add_tiles(Tiles::new(2, 2, 0.0), |_, _| unreachable!()).is_err());
@@ -18,10 +19,11 @@ fn a_handle_never_names_another_piece() {
     let (mut level, mut other) = (Level::new(), Level::new());
     let first = level.add_circle([0.0, 0.0], 1.0).unwrap();
     other.add_circle([5.0, 0.0], 1.0).unwrap();
-    assert_eq!(other.remove(first), Err(LevelError::NoSuchPiece));
-    level.remove(first).unwrap();
+    assert!(!other.remove(first));
+    assert!(level.remove(first));
     let second = level.add_circle([0.0, 0.0], 1.0).unwrap();
-    assert_eq!(level.remove(first), Err(LevelError::NoSuchPiece));
+    assert!(!level.remove(first));
+    assert_eq!(level.set_tile(first, 0, 0, true), Err(LevelError::NoSuchPiece));
     assert_eq!(level.set_tile(second, 0, 0, true), Err(LevelError::NotTiles));
 }
 
@@ -30,7 +32,7 @@ fn either_winding_gives_the_same_path_from_inside_or_out() {
     let mut corners = block(v(-2.0, -2.0), v(2.0, 2.0)).to_vec();
     let walk = |corners: &[Vec2]| {
         let (mut level, mut crowd) = (Level::new(), Crowd::default());
-        level.add_polygon(corners.iter().copied()).unwrap();
+        level.add_polygon(corners).unwrap();
         crowd.add(v(-6.0, 0.0), v(6.0, 0.0), 0.5, 0.07);
         crowd.add(Vec2::ZERO, v(6.0, 0.0), 0.5, 0.07);
         let midway = crowd.run(&level, 60);
@@ -54,7 +56,7 @@ fn an_obstacle_added_and_removed_leaves_no_trace() {
     let mut twin = crowd.clone();
     for step in 0..100 {
         let ghost = haunted.add_polygon(block(v(5.0, 5.0), v(90.0, 20.0))).unwrap();
-        haunted.remove(ghost).unwrap();
+        assert!(haunted.remove(ghost));
         let Shape::Tiles(tiles) = &haunted.store.pieces[&grid] else { unreachable!() };
         let was = tiles.is_solid(step % 20, 7);
         for solid in [!was, was] {
@@ -97,7 +99,7 @@ fn extreme_numbers_cause_no_panic_and_no_hang() {
         let _ = level.add_tiles(tiles, |column, row| (column * row) % 3 == 1);
         for _ in 0..4 {
             let (from, to, Vec2 { x: radius, y: within }) = (point(), point(), point());
-            level.line_of_sight(from, to, radius);
+            let _ = level.line_of_sight(from, to, radius);
             let found = [
                 level.nearest_walkable(from, radius),
                 level.next_waypoint(from, to, radius),

@@ -1,7 +1,7 @@
 //! Builds, edits and questions a level.
 
 use super::{assert_finite, draw::Draw};
-use drove::{Level, Outline, PieceId, Tiles};
+use drove::{Level, PieceId, Stroke, Tiles};
 
 pub fn drive(bytes: &[u8]) {
     let (draw, mut level, mut pieces) = (&mut Draw::new(bytes), Level::new(), Vec::new());
@@ -15,12 +15,12 @@ pub fn drive(bytes: &[u8]) {
         }
     }
     for (_, outline) in level.outlines::<[f32; 2]>() {
-        if let Outline::Line(a, b) = outline {
+        if let Stroke::Line(a, b) = outline {
             assert_finite([a, b].as_flattened());
         }
     }
     for piece in pieces {
-        level.remove(piece).ok();
+        level.remove(piece);
     }
     assert!(level.is_empty());
 }
@@ -28,7 +28,10 @@ pub fn drive(bytes: &[u8]) {
 /// Makes one change, which may be refused. `pieces` keeps stale handles too.
 pub fn edit(draw: &mut Draw, level: &mut Level, pieces: &mut Vec<PieceId>) {
     let added = match (draw.below(8), draw.any_of(pieces)) {
-        (0, Some(piece)) => return drop(level.remove(piece)),
+        (0, Some(piece)) => {
+            level.remove(piece);
+            return;
+        }
         (1, Some(piece)) => {
             return drop(level.set_tile(piece, draw.size(), draw.size(), draw.flag()));
         }

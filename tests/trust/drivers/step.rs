@@ -51,11 +51,11 @@ type Trait<const N: usize> = Box<dyn Fn(Agent<[f32; N]>) -> Agent<[f32; N]>>;
 
 impl<const N: usize> Game<N> {
     fn new(draw: &mut Draw) -> Self {
-        let steering = Steering::new(tuning(draw))
+        let mut steering = Steering::new(tuning(draw))
             .or_else(|_| Steering::new(SteeringParams::default()))
             .unwrap()
-            .with_up(draw.pick(&[Up::Y, Up::Z, Up::X]))
-            .with_route_budget(draw.pick(&[100_000, 2_000, 0]));
+            .with_up(draw.pick(&[Up::Y, Up::Z, Up::X]));
+        steering.set_route_budget(draw.pick(&[100_000, 2_000, 0]));
         Self {
             earlier: steering.clone(),
             steering,
@@ -175,7 +175,7 @@ impl<const N: usize> Game<N> {
                     *steering = wrapped;
                 }
             }
-            11 => steering.forget(id(draw)),
+            11 => _ = steering.forget(id(draw)),
             17 => steering.watch(draw.flag().then(|| id(draw))),
             12 => self.earlier.clone_from(steering),
             13 => steering.clone_from(&self.earlier),
@@ -197,7 +197,7 @@ impl<const N: usize> Game<N> {
             16 => {
                 pure::question(draw, steering.neighbours());
                 steering.move_of(id(draw)).into_iter().for_each(assert_safe);
-                steering.herd_leader(draw.pick(&self.kinds), 0);
+                let _ = steering.herd_leader(draw.pick(&self.kinds), 0);
             }
             _ => level::edit(draw, steering.level_mut(), &mut self.pieces),
         }
