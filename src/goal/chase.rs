@@ -141,12 +141,13 @@ pub(super) fn intend(
 }
 
 /// The target's speed as a share of the chaser's, up to 1.
-#[inline]
+#[inline(always)]
 pub(super) fn pace(body: &Body, target: &Body) -> f32 {
     if is_zero(target.velocity) { 0.0 } else { min(target.velocity.length() / body.max_speed, 1.0) }
 }
 
 /// Far off, the destination is the target plus the separation. Nearer, it slides to the place.
+#[inline(always)]
 fn close_in(
     centre: Vec3,
     distance: f32,
@@ -165,6 +166,7 @@ fn close_in(
 }
 
 /// Aims at where the destination will be, and near it matches the target's velocity.
+#[inline(always)]
 fn lead(intent: &mut Intent, body: &Body, target: &Body, most: f32) {
     let velocity = body.movable(target.velocity);
     if is_zero(velocity) || body.max_speed == 0.0 {

@@ -1,7 +1,7 @@
 //! Going to a point, and how much room those who go to the same point need.
 
 use super::progress::Progress;
-use super::{Aim, Intent, Memory, Party, World};
+use super::{Aim, Intent, Luck, Memory, Party, World};
 use crate::math::{Dice, limit, max, min, sqrt};
 use crate::types::{Body, Goal, Status};
 use alloc::vec::Vec;
@@ -74,10 +74,21 @@ impl Group {
         Self { radius, centroid, shrink: min(radius / spread, LOOSEST) }
     }
 
+    /// Heads a member for its berth, unless a wall is in the way.
+    pub fn lead_to_berth(&self, world: &World<'_>, body: &Body, intent: &mut Intent) {
+        let (ground, centre) = (world.ground_for(body), intent.destination);
+        let luck = world.luck(body.agent, Luck::Flank).within_unit(body.flies);
+        let berth = centre + self.berth(body.movable(body.position - centre), body.radius, luck);
+        let berth = ground.clip(centre, berth, body.radius);
+        if ground.is_clear(body.position, berth, body.radius) {
+            intent.via = berth;
+        }
+    }
+
     /// Where in the disc a member at `offset` from the meeting point belongs. Those in front go on
     /// past the point; if they stopped on it, the rest would pile up on one side.
     /// A group that is strung out fans across the disc, each by its `luck`, a point in the unit disc.
-    pub fn berth(&self, offset: Vec3, body_radius: f32, luck: Vec3) -> Vec3 {
+    fn berth(&self, offset: Vec3, body_radius: f32, luck: Vec3) -> Vec3 {
         let (room, along) =
             (max(self.radius - 2.0 * body_radius, 0.0), limit(self.centroid / self.radius, 1.0));
         let across =

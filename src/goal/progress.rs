@@ -75,7 +75,7 @@ impl Progress {
     }
 
     /// Whether it is going round something that bars its way.
-    pub(super) fn is_turning_aside(&self) -> bool {
+    fn is_turning_aside(&self) -> bool {
         self.detour != 0.0 && !self.touch.has(Touch::JOSTLED)
     }
 
@@ -91,6 +91,24 @@ impl Progress {
         self.rest == Rest::Behind || self.touch.has(Touch::SEES_MATE)
     }
 
+    /// Whether it is on its way, with no mate near.
+    #[inline(always)]
+    pub(super) fn is_clear_of_mates(&self) -> bool {
+        self.rest == Rest::Awake
+            && !self.touch.has(Touch::SEES_MATE)
+            && !self.touch.has(Touch::BESIDE_MATE)
+    }
+
+    /// Counts the time spent shuffling among mates, on the way to a destination that is `fixed`.
+    pub(super) fn chafe(&mut self, fixed: bool, dt: f32) {
+        let beside = self.touch.has(Touch::BESIDE_MATE);
+        if !fixed || !self.touch.has(Touch::SEES_MATE) && !beside {
+            self.chafed = 0.0;
+        } else if self.rest == Rest::Awake && (beside || self.is_turning_aside()) {
+            self.chafed = min(self.chafed + dt, crate::math::MAX_LENGTH);
+        }
+    }
+
     pub(super) fn settle(&mut self, rest: Rest, anchor: Vec3) {
         *self = Self {
             anchor,
@@ -103,7 +121,7 @@ impl Progress {
     }
 
     /// Toward a fixed point, only beating its best counts as progress.
-    #[inline]
+    #[inline(always)]
     pub(super) fn aim_at(&mut self, world: &super::World<'_>, intent: &super::Intent, radius: f32) {
         if intent.beyond > 0.0 {
             // On a route the waypoint moves, so ground lost to it need not be won back.
@@ -116,14 +134,14 @@ impl Progress {
     }
 
     /// Whether it has been kept back by strangers for so long that they should make way.
-    #[inline]
+    #[inline(always)]
     pub fn insists(&self, beat: f32, nearly_there: bool) -> bool {
         self.touch.has(Touch::HINDERED)
             && self.stalled > beat * if nearly_there { INSIST.0 } else { INSIST.1 }
     }
 
     /// Takes in that the agent gained `advance` in `dt` when it wanted `speed`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn observe(&mut self, advance: f32, speed: f32, radius: f32, beat: f32, dt: f32) {
         let shortfall = clamp(1.0 - advance / (speed * dt), 0.0, 1.0);
         self.frustration += (shortfall - self.frustration) * dt / (dt + FRUSTRATION_LAG * beat);
@@ -141,7 +159,7 @@ impl Progress {
     /// `heading`, turned aside by as much as the way has been barred; zero while it stands.
     /// Agents that jostle all bear right, which turns a jam into a roundabout. `way` is how many
     /// radii it has to go.
-    #[inline]
+    #[inline(always)]
     pub(super) fn steer(
         &mut self,
         heading: Vec3,

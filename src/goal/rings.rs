@@ -31,7 +31,7 @@ pub(crate) struct Stance {
 }
 
 impl Stance {
-    #[inline]
+    #[inline(always)]
     pub fn new(params: &SteeringParams, body: &Body, target: &Body) -> Self {
         let chase = &params.chase;
         if !chase.surround {

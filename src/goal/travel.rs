@@ -2,9 +2,9 @@
 
 use super::gathering::Gatherings;
 use super::progress::{Progress, Rest};
-use super::{Aim, Intent, Luck, Memory, Party, World};
+use super::{Aim, Intent, Memory, Party, World};
 use crate::avoid::{Touch, braking_speed};
-use crate::math::{MAX_LENGTH, is_zero, limit, max, min, sqrt, unit_and_length};
+use crate::math::{is_zero, limit, max, min, sqrt, unit_and_length};
 use crate::types::{Body, Status};
 use core::f32::consts::PI;
 use glam::Vec3;
@@ -40,7 +40,7 @@ pub(crate) fn travel(
             let (heading, speed) = unit_and_length(intent.velocity);
             (heading, speed, Vec3::ZERO)
         }
-        Aim::Point => match approach(world, gatherings, body, memory.facing, progress, intent) {
+        Aim::Point => match approach(world, gatherings, body, &memory.facing, progress, intent) {
             Some((heading, speed)) => (heading, speed, intent.velocity),
             None => return,
         },
@@ -73,35 +73,73 @@ pub(crate) fn travel(
     }
 }
 
+/// The way to the point that an agent heads for now.
+#[derive(Clone, Copy)]
+struct Leg {
+    heading: Vec3,
+    length: f32,
+    /// The length of the whole way.
+    left: f32,
+}
+
+impl Leg {
+    #[inline(always)]
+    fn new(body: &Body, via: Vec3, beyond: f32) -> Self {
+        let (heading, length) = unit_and_length(body.movable(via - body.position));
+        Self { heading, length, left: length + beyond }
+    }
+}
+
 /// The heading and speed toward the destination, or `None` once the agent stops.
 #[inline(always)]
 fn approach(
     world: &World<'_>,
     gatherings: &Gatherings,
     body: &Body,
-    facing: Vec3,
+    facing: &Vec3,
     progress: &mut Progress,
     intent: &mut Intent,
 ) -> Option<(Vec3, f32)> {
     // However near it is, an agent with a corner still to turn has not arrived.
-    let acceptance = max(
-        if intent.beyond > 0.0 && progress.is_out_of_sight(world) {
-            0.0
-        } else {
-            intent.acceptance
-        },
-        FINEST * body.radius,
-    );
-    let (mut heading, mut leg) = unit_and_length(body.movable(intent.via - body.position));
-    let mut left = leg + intent.beyond;
+    let cornering = intent.beyond > 0.0 && progress.is_out_of_sight(world);
+    let acceptance = max(if cornering { 0.0 } else { intent.acceptance }, FINEST * body.radius);
+    let mut leg = Leg::new(body, intent.via, intent.beyond);
+    if intent.status == Status::Unreachable {
+        intent.exit_speed = 0.0;
+    }
+    if leg.left > acceptance && progress.is_clear_of_mates() {
+        progress.chafed = 0.0;
+    } else {
+        leg = come_to_rest(world, gatherings, body, progress, intent, (leg, acceptance))?;
+    }
+    Some((leg.heading, speed_on(world, body, facing, intent, (leg, acceptance))))
+}
+
+/// Wakes an agent that has reason to go on, and stops one that is as near as it needs to be or can be.
+/// If it goes on, returns its way, which may now lead to a berth in its group.
+fn come_to_rest(
+    world: &World<'_>,
+    gatherings: &Gatherings,
+    body: &Body,
+    progress: &mut Progress,
+    intent: &mut Intent,
+    (mut leg, acceptance): (Leg, f32),
+) -> Option<Leg> {
     let group = gatherings.group_of(world, intent, progress);
     // Long steps pack less finely.
     let leeway = acceptance + max(body.radius, body.max_speed * min(world.dt, 2.0 * body.beat));
-    let in_disc = group.is_some_and(|group| left <= group.radius + leeway);
-    let exit_speed = if intent.status == Status::Unreachable { 0.0 } else { intent.exit_speed };
-    let fixed = is_zero(intent.velocity) && exit_speed == 0.0;
+    let in_disc = group.map(|group| leg.left <= group.radius + leeway);
+    let fixed = is_zero(intent.velocity) && intent.exit_speed == 0.0;
     if progress.rest != Rest::Awake
-        && !(fixed && stays_at_rest(world, body, progress, intent, left <= acceptance, in_disc))
+        && !(fixed
+            && stays_at_rest(
+                world,
+                body,
+                progress,
+                intent,
+                leg.left <= acceptance,
+                in_disc == Some(true),
+            ))
     {
         // A weary agent wakes only for a real change, and then has heart to start again.
         if is_weary(body, progress, intent) && progress.rest == Rest::Behind {
@@ -109,53 +147,47 @@ fn approach(
         }
         progress.settle(Rest::Awake, intent.destination);
     }
-    if !fixed || !progress.touch.has(Touch::SEES_MATE) && !progress.touch.has(Touch::BESIDE_MATE) {
-        progress.chafed = 0.0;
-    } else if progress.rest == Rest::Awake
-        && (progress.touch.has(Touch::BESIDE_MATE) || progress.is_turning_aside())
-    {
-        progress.chafed = min(progress.chafed + world.dt, MAX_LENGTH);
-    }
+    progress.chafe(fixed, world.dt);
     if progress.rest == Rest::Awake {
         let mut there = Rest::There;
         if let Some(group) =
             group.filter(|_| intent.beyond == 0.0 && intent.status != Status::Unreachable)
         {
-            let (ground, offset) =
-                (world.ground_for(body), body.movable(body.position - intent.destination));
-            let berth = ground.clip(
-                intent.destination,
-                intent.destination
-                    + group.berth(
-                        offset,
-                        body.radius,
-                        world.luck(body.agent, Luck::Flank).within_unit(body.flies),
-                    ),
-                body.radius,
-            );
-            if ground.is_clear(body.position, berth, body.radius) {
-                intent.via = berth;
+            group.lead_to_berth(world, body, intent);
+            leg = Leg::new(body, intent.via, 0.0);
+            if intent.via != intent.destination {
+                there = Rest::Behind;
             }
-            (heading, leg) = unit_and_length(body.movable(intent.via - body.position));
-            (left, there) =
-                (leg, if intent.via == intent.destination { there } else { Rest::Behind });
         }
         let stopping = if body.acceleration.is_finite() {
             body.acceleration * world.dt
         } else {
             f32::INFINITY
         };
-        if fixed && left <= acceptance && body.velocity.length_squared() <= stopping * stopping {
+        if fixed && leg.left <= acceptance && body.velocity.length_squared() <= stopping * stopping
+        {
             progress.settle(there, intent.destination);
-        } else if fixed && is_as_near_as_it_can_be(body, progress, intent, group.map(|_| in_disc)) {
+        } else if fixed && is_as_near_as_it_can_be(body, progress, intent, in_disc) {
             progress.settle(Rest::Behind, intent.destination);
         }
     }
-    if progress.rest != Rest::Awake {
-        rest(body, progress.rest, intent);
-        return None;
+    if progress.rest == Rest::Awake {
+        return Some(leg);
     }
-    let short = if body.acceleration.is_finite() {
+    rest(body, progress.rest, intent);
+    None
+}
+
+/// The speed at which it can still stop, or make its turn.
+#[inline(always)]
+fn speed_on(
+    world: &World<'_>,
+    body: &Body,
+    facing: &Vec3,
+    intent: &Intent,
+    (leg, acceptance): (Leg, f32),
+) -> f32 {
+    let short = if body.acceleration < f32::INFINITY {
         max(acceptance - INSIDE * body.radius, 0.0)
     } else {
         0.0
@@ -163,23 +195,23 @@ fn approach(
     let (cruise, turn_rate) =
         (body.max_speed * (1.0 - intent.leisure), world.params(body).motion.max_turn_rate);
     // Twice the step and twice the stopping distance: clear of every limit below, without a root.
-    let room = min(leg, left - short) - 2.0 * cruise * world.dt;
+    let room = min(leg.length, leg.left - short) - 2.0 * cruise * world.dt;
     if turn_rate.is_none() && room * body.acceleration > cruise * cruise {
-        return Some((heading, cruise));
+        return cruise;
     }
-    let braking = braking_speed(max(left - short, 0.0), body.acceleration, world.dt);
-    let speed = if exit_speed > 0.0 && intent.beyond == 0.0 {
-        sqrt(braking * braking + exit_speed * exit_speed)
+    let braking = braking_speed(max(leg.left - short, 0.0), body.acceleration, world.dt);
+    let speed = if intent.exit_speed > 0.0 && intent.beyond == 0.0 {
+        sqrt(braking * braking + intent.exit_speed * intent.exit_speed)
     } else {
         // A long step must not carry it far past a corner.
-        min(braking, max(leg, body.radius) / world.dt)
+        min(braking, max(leg.length, body.radius) / world.dt)
     };
     // A point inside its turning circle could only be orbited.
     let turning = turn_rate.map_or(f32::INFINITY, |rate| {
-        let (ahead, aside) = (facing.dot(heading), facing.cross(heading).length());
-        SURE_TURN * rate * leg / (2.0 * if ahead >= 0.0 { aside } else { 1.0 })
+        let (ahead, aside) = (facing.dot(leg.heading), facing.cross(leg.heading).length());
+        SURE_TURN * rate * leg.length / (2.0 * if ahead >= 0.0 { aside } else { 1.0 })
     });
-    Some((heading, min(turning, min(speed, cruise))))
+    min(turning, min(speed, cruise))
 }
 
 fn stays_at_rest(
@@ -210,6 +242,7 @@ fn stays_at_rest(
 
 /// Whether it has shuffled among resting mates for longer than a trip round them would take. It
 /// then makes do with where it is, which is what brings every crowd to rest in the end.
+#[inline(always)]
 fn is_weary(body: &Body, progress: &Progress, intent: &Intent) -> bool {
     progress.chafed > 0.0
         && progress.chafed

@@ -66,7 +66,7 @@ fn tree_of(layout: Layout, points: &[Point], simd: Level) -> Tree {
     let mut tree = Tree::default();
     tree.simd = simd;
     if layout == Layout::Wrapping {
-        tree.space = Space { period: Vec3::new(SIDE, SIDE, 0.0) };
+        tree.space = Space::new(Vec3::new(SIDE, SIDE, 0.0));
     }
     let (ids, sites): (Vec<_>, Vec<_>) =
         points.iter().map(|&(id, at, _)| (id, Site::new(at, 0))).unzip();

@@ -5,15 +5,20 @@ use glam::Vec3;
 
 /// The period of the world along each axis; zero where it does not wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+
 pub(crate) struct Space {
     pub period: Vec3,
+    wraps: bool,
 }
 
 impl Space {
+    pub fn new(period: Vec3) -> Self {
+        Self { period, wraps: !is_zero(period) }
+    }
+
     #[inline(always)]
     pub fn wraps(&self) -> bool {
-        !is_zero(self.period)
+        self.wraps
     }
 
     /// The shortest way from `from` to `to`.
@@ -39,6 +44,7 @@ impl Space {
         Vec3::select(self.period.cmpgt(Vec3::ZERO), folded, point)
     }
 
+    #[cold]
     fn periods_in(&self, v: Vec3, bias: f32) -> Vec3 {
         let along = |x: f32, period: f32| {
             let whole = libm::floorf(x / period + bias) * period;

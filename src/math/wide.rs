@@ -161,7 +161,7 @@ impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {
         let direct = other - self;
         match space {
             None => direct,
-            Some(Space { period }) => Self {
+            Some(Space { period, .. }) => Self {
                 x: shortest(direct.x, period.x),
                 y: shortest(direct.y, period.y),
                 z: if DEEP { shortest(direct.z, period.z) } else { direct.z },

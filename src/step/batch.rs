@@ -3,6 +3,7 @@
 use crate::goal::{Memory, Slate, World};
 use crate::math::threads::BATCH;
 use crate::types::Body;
+use core::ops::Range;
 
 /// Agents in a run: few enough to stay in the first-level cache. A processor overlaps the roots and
 /// divisions of one agent with the next only in a short loop, so several of those over a run are
@@ -13,7 +14,15 @@ pub(super) const RUN: usize = 32;
 pub(super) struct Batch<'a> {
     pub first: usize,
     pub memories: &'a mut [Memory],
-    pub slates: &'a mut [Slate],
+    slates: &'a mut [Slate],
+}
+
+/// At most [`RUN`] agents in a row.
+pub(super) struct Run<'a> {
+    pub first: usize,
+    pub bodies: &'a [Body<'a>],
+    memories: &'a mut [Memory],
+    slates: &'a mut [Slate],
 }
 
 impl<'a> Batch<'a> {
@@ -21,33 +30,29 @@ impl<'a> Batch<'a> {
         memories: &'a mut [Memory],
         slates: &'a mut [Slate],
     ) -> impl ExactSizeIterator<Item = Self> {
-        Self { first: 0, memories, slates }.cut(BATCH)
+        let batches = memories.chunks_mut(BATCH).zip(slates.chunks_mut(BATCH)).enumerate();
+        batches.map(|(i, (memories, slates))| Self { first: i * BATCH, memories, slates })
     }
 
-    #[inline(always)]
-    pub fn runs(&mut self) -> impl Iterator<Item = Batch<'_>> {
-        Batch { first: self.first, memories: self.memories, slates: self.slates }.cut(RUN)
+    /// Calls `work` on each run, with its place in the batch.
+    pub fn for_each_run(self, world: &World<'_>, work: &mut dyn FnMut(&mut Run<'_>, Range<usize>)) {
+        let mut bodies = [world.body(self.first); RUN];
+        let runs = self.memories.chunks_mut(RUN).zip(self.slates.chunks_mut(RUN));
+        for (start, (memories, slates)) in (0..).step_by(RUN).zip(runs) {
+            let (first, bodies) = (self.first + start, &mut bodies[..memories.len()]);
+            bodies.iter_mut().zip(world.bodies.iter_from(first)).for_each(|(to, body)| *to = body);
+            work(&mut Run { first, bodies, memories, slates }, start..start + bodies.len());
+        }
     }
+}
 
+impl Run<'_> {
     #[inline(always)]
-    fn cut(self, len: usize) -> impl ExactSizeIterator<Item = Self> {
-        let pieces = self.memories.chunks_mut(len).zip(self.slates.chunks_mut(len)).enumerate();
-        pieces.map(move |(i, (memories, slates))| Self {
-            first: self.first + i * len,
-            memories,
-            slates,
-        })
-    }
-
-    #[inline(always)]
-    pub fn each(
-        &mut self,
-        world: &World<'_>,
-        mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Slate),
-    ) {
-        let own = self.memories.iter_mut().zip(self.slates.iter_mut());
-        for (body, (memory, slate)) in world.bodies.iter_from(self.first).zip(own) {
-            work(&body, memory, slate);
+    pub fn each(&mut self, mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Slate)) {
+        for ((body, memory), slate) in
+            self.bodies.iter().zip(&mut *self.memories).zip(&mut *self.slates)
+        {
+            work(body, memory, slate);
         }
     }
 
@@ -55,13 +60,12 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     pub fn each_with<T>(
         &mut self,
-        world: &World<'_>,
-        items: impl IntoIterator<Item = T>,
-        mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Slate, T),
+        items: &mut [T],
+        mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Slate, &mut T),
     ) {
-        let own = self.memories.iter_mut().zip(self.slates.iter_mut()).zip(items);
-        for (body, ((memory, slate), item)) in world.bodies.iter_from(self.first).zip(own) {
-            work(&body, memory, slate, item);
+        let own = self.memories.iter_mut().zip(&mut *self.slates).zip(items);
+        for (body, ((memory, slate), item)) in self.bodies.iter().zip(own) {
+            work(body, memory, slate, item);
         }
     }
 }

@@ -83,7 +83,7 @@ impl Config {
             kinds: &self.kinds,
             up,
             deep: self.deep,
-            space: Space { period: up.inward(self.wrap) },
+            space: Space::new(up.inward(self.wrap)),
             soft_bounds: self.soft_bounds.map(|corners| corners.map(|corner| up.inward(corner))),
             level,
             ground: navigator

@@ -3,8 +3,7 @@
 use super::batch::{Batch, RUN};
 use super::crowd::Outcomes;
 use super::intend::Asker;
-use super::movers::mover_for;
-use super::report;
+use super::{movers, report};
 use crate::avoid::Mover;
 use crate::goal::{Intent, World};
 use crate::math::set_len;
@@ -28,42 +27,35 @@ impl Desk {
         &mut self,
         world: &World<'_>,
         asker: &Asker<'_>,
-        batch: &mut Batch<'_>,
+        batch: Batch<'_>,
         hindered: bool,
         watched: Option<usize>,
     ) {
-        let (first, count) = (batch.first, batch.memories.len());
+        let count = batch.memories.len();
         set_len(&mut self.movers, if hindered { count } else { 0 }, Mover::default());
         set_len(&mut self.moves, count, Move::BLANK);
         self.watched = None;
-        for mut run in batch.runs() {
-            let (start, intents) = (run.first - first, &mut self.intents[..run.memories.len()]);
-            asker.settle(world, &mut run, intents);
+        batch.for_each_run(world, &mut |run, place| {
+            let intents = &mut self.intents[..place.len()];
+            asker.settle(world, run, intents);
             if let Some(intent) =
                 watched.and_then(|agent| intents.get(agent.wrapping_sub(run.first)))
             {
                 self.watched = Some(*intent);
             }
             if hindered {
-                let movers = &mut self.movers[start..];
-                run.each_with(
-                    world,
-                    intents.iter().zip(movers),
-                    |body, memory, _, (intent, mover)| {
-                        *mover = mover_for(world, body, intent, memory);
-                    },
-                );
+                movers::fill(world, run, intents, &mut self.movers[place]);
             } else {
-                report::conclude(world, &mut run, None, &mut self.moves[start..]);
+                report::conclude(world, run, None, &mut self.moves[place]);
             }
-        }
+        });
     }
 
     /// Leaves moves.
-    pub fn conclude(&mut self, world: &World<'_>, batch: &mut Batch<'_>, outcomes: Outcomes<'_>) {
+    pub fn conclude(&mut self, world: &World<'_>, batch: Batch<'_>, outcomes: Outcomes<'_>) {
         set_len(&mut self.moves, batch.memories.len(), Move::BLANK);
-        for (mut run, moves) in batch.runs().zip(self.moves.chunks_mut(RUN)) {
-            report::conclude(world, &mut run, Some(outcomes), moves);
-        }
+        batch.for_each_run(world, &mut |run, place| {
+            report::conclude(world, run, Some(outcomes), &mut self.moves[place])
+        });
     }
 }

@@ -72,10 +72,9 @@ fn way_to_face(
     } else {
         memory.velocity - memory.carried
     };
-    let (way, speed) = unit_and_length(own);
     if turn_limited && !is_zero(resolve.velocity) {
         // It can only get going by turning, however slowly it moves.
-        return if own.dot(memory.facing) > 0.0 { way } else { unit_or_zero(resolve.velocity) };
+        return unit_or_zero(if own.dot(memory.facing) > 0.0 { own } else { resolve.velocity });
     }
     if resolve.gaze == Gaze::Target
         && let Some(target) = &world.target(body)
@@ -84,6 +83,7 @@ fn way_to_face(
             body.movable(world.space.image(target.position, body.position) - body.position),
         );
     }
+    let (way, speed) = unit_and_length(own);
     let deliberate = speed > SHUFFLING * body.max_speed
         || own.dot(resolve.velocity) > 0.0 && resolve.gaze == Gaze::Onward;
     if deliberate && !turn_limited || body.is_scripted() {

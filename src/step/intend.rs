@@ -1,6 +1,6 @@
 //! Asks each agent's goal what it wants.
 
-use super::batch::Batch;
+use super::batch::{Batch, Run};
 use super::census::Census;
 use super::report::resolve;
 use super::route::{self, Guide, Router};
@@ -89,8 +89,10 @@ impl Tables {
             routes.forget_all();
         } else {
             let jobs = Batch::all(memories, slates).zip(routed.chunks_mut(BATCH));
-            threads::run_all(jobs, |(mut batch, intents)| {
-                ask(world, &briefing, &mut batch, intents)
+            threads::run_all(jobs, |(batch, intents)| {
+                batch.for_each_run(world, &mut |run, place| {
+                    ask(world, &briefing, run, &mut intents[place])
+                });
             });
             self.router.plan(world, routes, world.route_budget, routed, guides);
             route::follow(world, routed, guides, memories);
@@ -114,38 +116,38 @@ pub(super) struct Asker<'a> {
 
 impl Asker<'_> {
     /// Sets the intents of a run, and leaves a resolve on each slate.
-    pub fn settle(&self, world: &World<'_>, run: &mut Batch<'_>, intents: &mut [Intent]) {
+    pub fn settle(&self, world: &World<'_>, run: &mut Run<'_>, intents: &mut [Intent]) {
         match self.routed.get(run.first..run.first + intents.len()) {
             Some(routed) => intents.copy_from_slice(routed),
             None => ask(world, &self.briefing, run, intents),
         }
-        run.each_with(world, &mut *intents, |body, memory, _, intent| {
+        run.each_with(intents, |body, memory, _, intent| {
             // A flocker neither arrives nor detours, and steers from its last heading.
             if !body.goal.flocks() {
                 travel(world, self.gatherings, body, memory, intent);
             }
         });
         if !self.briefing.alarms.is_empty() {
-            run.each_with(world, &mut *intents, |body, _, _, intent| {
+            run.each_with(intents, |body, _, _, intent| {
                 // A herd takes fright together, in a way of its own.
                 if !body.goal.herds() {
                     take_fright(world, body, self.briefing.alarms[body.agent], intent);
                 }
             });
         }
-        run.each_with(world, &mut *intents, |body, memory, slate, intent| {
+        run.each_with(intents, |body, memory, slate, intent| {
             *slate = Slate::Resolved(resolve(world, body, intent, memory));
         });
     }
 }
 
 #[inline(never)]
-fn ask(world: &World<'_>, briefing: &Briefing<'_>, run: &mut Batch<'_>, intents: &mut [Intent]) {
-    run.each(world, |body, memory, slate| goal::take_in(world, body, slate, memory));
-    run.each_with(world, &mut *intents, |body, memory, slate, intent| {
+fn ask(world: &World<'_>, briefing: &Briefing<'_>, run: &mut Run<'_>, intents: &mut [Intent]) {
+    run.each(|body, memory, slate| goal::take_in(world, body, slate, memory));
+    run.each_with(intents, |body, memory, slate, intent| {
         goal::intend(world, briefing, body, slate, intent, memory);
     });
     if !world.airspace.is_empty() {
-        run.each_with(world, &mut *intents, |body, _, _, intent| fly_round(world, body, intent));
+        run.each_with(intents, |body, _, _, intent| fly_round(world, body, intent));
     }
 }

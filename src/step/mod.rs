@@ -118,9 +118,10 @@ impl Core {
         let asker = tables.draw_up((world, &census, &senses.alarms), order, state, slates, sorter);
 
         let (memories, mut intent) = (&mut state.memories, None);
-        let intend = |mut batch: Batch<'_>, desk: &mut Desk| {
-            desk.intend(world, &asker, &mut batch, hindered, watched);
-            batch.first
+        let intend = |batch: Batch<'_>, desk: &mut Desk| {
+            let first = batch.first;
+            desk.intend(world, &asker, batch, hindered, watched);
+            first
         };
         if hindered {
             crowd.begin(order, watched);
@@ -138,7 +139,7 @@ impl Core {
             crowd.settle_contacts(world, &census, tree, counters);
             let outcomes = crowd.outcomes(order);
             let conclude =
-                |mut batch: Batch<'_>, desk: &mut Desk| desk.conclude(world, &mut batch, outcomes);
+                |batch: Batch<'_>, desk: &mut Desk| desk.conclude(world, batch, outcomes);
             threads::relay(Batch::all(memories, slates), desks, conclude, |(), desk| {
                 deliver(&desk.moves)
             });

@@ -1,5 +1,6 @@
 //! What avoidance and contacts are told about each agent.
 
+use super::batch::Run;
 use crate::avoid::{self, Mover, Role};
 use crate::goal::{Aim, Intent, Luck, Memory, Party, World};
 use crate::math::{Dice, MAX_LENGTH, clamp, is_zero, limit, max, min};
@@ -42,8 +43,15 @@ pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, wanted
     steered + body.push
 }
 
+pub(super) fn fill(world: &World<'_>, run: &mut Run<'_>, intents: &[Intent], movers: &mut [Mover]) {
+    let (first, intents) = (run.first, &intents[..movers.len()]);
+    run.each_with(movers, |body, memory, _, mover| {
+        *mover = mover_for(world, body, &intents[body.agent - first], memory)
+    });
+}
+
 #[inline(always)]
-pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -> Mover {
+fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -> Mover {
     let (params, scripted, pushed) = (world.params(body), body.is_scripted(), body.pushed);
     let (frustration, beat) = (memory.progress.frustration, body.beat);
     let wanted = if scripted { body.velocity } else { intent.velocity + body.push };

@@ -1,6 +1,6 @@
 //! Turns the step's results into moves, and remembers what the next step needs.
 
-use super::batch::Batch;
+use super::batch::Run;
 use super::crowd::Outcomes;
 use super::facing::face;
 use super::movers::attainable;
@@ -46,21 +46,20 @@ pub(super) fn resolve(
 /// Without `outcomes`, nothing was in anybody's way.
 pub(super) fn conclude(
     world: &World<'_>,
-    run: &mut Batch<'_>,
+    run: &mut Run<'_>,
     outcomes: Option<Outcomes<'_>>,
     moves: &mut [Move<Vec3>],
 ) {
-    run.each(world, |body, memory, slate| {
+    run.each(|body, memory, slate| {
         let outcome = outcomes.and_then(|outcomes| outcomes.of(body.agent));
         take_velocity(world, body, outcome, slate.resolve().velocity, memory);
     });
-    run.each(world, |body, memory, slate| face(world, body, slate.resolve(), memory));
-    let ids = &world.ids[run.first..];
-    run.each_with(world, ids.iter().zip(moves), |body, memory, slate, (&id, step)| {
+    run.each(|body, memory, slate| face(world, body, slate.resolve(), memory));
+    run.each_with(moves, |body, memory, slate, step| {
         if body.fault.is_none() {
             (memory.position, memory.seen) = (body.position, true);
         }
-        *step = move_of(id, slate.resolve(), memory);
+        *step = move_of(world.ids[body.agent], slate.resolve(), memory);
     });
 }
 
