@@ -2,16 +2,20 @@
 
 use crate::index::{Among, Columns, Filter, Kernel, Nearest, Probe, Search, Sieve, Storeys};
 use crate::math::wide::{LANES, Wide, greater, keep, lesser, splat};
-use crate::math::{all_in_range, direction, max, unit_or_zero};
+use crate::math::{MAX_LENGTH, all_in_range, direction, max, unit_or_zero};
 use crate::params::{FlockParams, SteeringParams};
 use crate::types::{Vector, narrow, widen};
 use core::borrow::Borrow;
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 use glam::Vec3;
 
 /// The most packets that a flocker looks through, some 2,000 flockmates.
 const MOST_PACKETS: usize = 128;
 
+/// Beyond any radius.
+const FAR: f32 = 4.0 * MAX_LENGTH;
+/// Flockmates measured before any is added, so that their square roots overlap in time.
+const BLOCK: usize = 64;
 /// A sum shorter than this has no direction. Its square is still a normal number.
 const TINY: f32 = 1e-18;
 
@@ -98,7 +102,7 @@ struct Tally<S: Simd, const DEEP: bool> {
     separation: Wide<S, DEEP>,
     alignment: Wide<S, DEEP>,
     cohesion: Wide<S, DEEP>,
-    count: f32x8<S>,
+    count: i32x8<S>,
 }
 
 impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
@@ -117,16 +121,19 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
     #[inline(always)]
     fn add(&mut self, offset: Wide<S, DEEP>, heading: Wide<S, DEEP>, counts: mask32x8<S>) {
         let (distance, seen) = self.look(offset);
-        let (seen, one) = (seen & counts, splat(distance.simd, 1.0));
-        let way = offset * keep(seen, one / distance);
-        self.separation = self.separation
-            + way * lesser(distance - self.separation_radius, splat(distance.simd, 0.0));
-        self.alignment =
-            self.alignment + heading.keep(seen & distance.simd_lt(self.alignment_radius));
-        let drawn =
-            seen & distance.simd_lt(self.cohesion_radius) & distance.simd_ge(self.cohesion_from);
-        self.cohesion = self.cohesion + way.keep(drawn);
-        self.count += keep(drawn, one);
+        self.add_at(offset, heading, (seen & counts).select(distance, splat(distance.simd, FAR)));
+    }
+
+    /// Adds a flockmate at `distance`, which is [`FAR`] for lanes that do not see it.
+    #[inline(always)]
+    fn add_at(&mut self, offset: Wide<S, DEEP>, heading: Wide<S, DEEP>, distance: f32x8<S>) {
+        let inverse = splat(distance.simd, 1.0) / distance;
+        let push = lesser(distance - self.separation_radius, splat(distance.simd, 0.0)) * inverse;
+        self.separation = self.separation + offset * push;
+        self.alignment = self.alignment + heading.keep(distance.simd_lt(self.alignment_radius));
+        let drawn = distance.simd_lt(self.cohesion_radius) & distance.simd_ge(self.cohesion_from);
+        self.cohesion = self.cohesion + offset * keep(drawn, inverse);
+        self.count -= drawn.to_vector();
     }
 
     #[inline(always)]
@@ -138,8 +145,11 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
         }
         let simd = self.view.simd;
         let tiny = splat(simd, TINY);
-        let (separation_unit, cohesion_unit) =
-            if flock.zoned { (tiny, tiny) } else { (self.separation_radius, self.count) };
+        let (separation_unit, cohesion_unit) = if flock.zoned {
+            (tiny, tiny)
+        } else {
+            (self.separation_radius, self.count.to_float())
+        };
         let separation = shorten(self.separation, greater(separation_unit, tiny));
         let cohesion = shorten(self.cohesion, greater(cohesion_unit, tiny));
         let alignment = shorten(self.alignment.keep_height(flies), tiny);
@@ -210,7 +220,7 @@ impl Kernel for FlockKernel<'_> {
             separation: zero,
             alignment: heading,
             cohesion: zero,
-            count: splat(simd, 0.0),
+            count: i32x8::splat(simd, 0),
         };
         let (at, wrap, positions) =
             (probe.positions::<DEEP>(), probe.wrap(), probe.tree.packets.positions.borrow());
@@ -243,9 +253,19 @@ impl Kernel for FlockKernel<'_> {
             // The usual case, with no seam and no floors to mind.
             probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_PACKETS, filter });
             probe.leave_out(strangers);
-            let all = mask32x8::splat(simd, true);
-            for &slot in probe.candidates() {
-                tally.add(positions.splat(simd, slot) - at, headings.splat(simd, slot), all);
+            let mut distances = [zero.x; BLOCK];
+            for slots in probe.candidates().chunks(BLOCK) {
+                for (&slot, distance) in slots.iter().zip(&mut distances) {
+                    let (length, seen) = tally.look(positions.splat(simd, slot) - at);
+                    *distance = seen.select(length, splat(simd, FAR));
+                }
+                for (&slot, &distance) in slots.iter().zip(&distances) {
+                    tally.add_at(
+                        positions.splat(simd, slot) - at,
+                        headings.splat(simd, slot),
+                        distance,
+                    );
+                }
             }
         } else {
             probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_PACKETS, filter });

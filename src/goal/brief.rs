@@ -40,6 +40,7 @@ pub(crate) struct Resolve {
 
 /// The two are never needed at once, so they share their memory. Every step leaves a resolve.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub(crate) enum Slate {
     Briefed(Brief),
     Resolved(Resolve),

@@ -81,7 +81,7 @@ pub(super) fn easing(world: &World<'_>, body: &Body) -> f32 {
 fn jitter(body: &Body, heading: Vec3, most: f32, dice: &mut Dice) -> Vec3 {
     let turn = direction(most * dice.signed());
     let across = if body.flies {
-        let (roll, [first, second]) = (dice.on_circle(), perpendiculars(heading));
+        let (roll, [first, second]) = (dice.compass_point(), perpendiculars(heading));
         first * roll.x + second * roll.y
     } else {
         Vec3::new(-heading.y, heading.x, 0.0)

@@ -4,7 +4,7 @@ use super::bounds::Bounds;
 use super::packets::{Packets, load};
 use super::probe::{Cursor, Filter, Probe, Reach, Search};
 use super::shortlist::Half;
-use crate::math::wide::{LANES, Wide, greater, keep, lesser, splat, write_set_bits};
+use crate::math::wide::{LANES, Wide, greater, keep, lesser, write_set_bits};
 use fearless_simd::{mask32x8, prelude::*};
 use glam::Vec3;
 
@@ -62,8 +62,10 @@ impl<S: Simd> Probe<'_, S> {
         } else {
             &[Vec3::ZERO]
         };
+        let at = self.positions::<DEEP>();
+        let at = at.keep(self.live()) + Wide::splat(simd, at.lane(0)).keep(!self.live());
         for &shift in images {
-            let (query, slots) = (self.bounds.shifted(shift), self.lanes());
+            let query = self.bounds.shifted(shift);
             let Cursor { shortlist, candidates, found, .. } = self.cursor;
             let boxes = [&query, &self.ahead];
             let Some(halves) =
@@ -71,20 +73,20 @@ impl<S: Simd> Probe<'_, S> {
             else {
                 return false;
             };
+            if sieve == Sieve::Centres && images.len() == 1 {
+                sift_centres(&tree.packets, halves, at, reach);
+            } else {
+                sift_bodies::<S, DEEP>(simd, &tree.packets, halves, &query, reach);
+            }
             let room = *found + halves.len() * LANES;
             if candidates.len() < room {
                 candidates.resize(room, 0);
             }
-            let out = &mut candidates[*found..];
-            *found += if sieve == Sieve::Centres && images.len() == 1 {
-                let mut lanes = [Wide::<S, DEEP>::splat(simd, Vec3::ZERO); LANES];
-                for (lane, slot) in lanes.iter_mut().zip(slots) {
-                    *lane = self.queries.positions.borrow().splat(simd, slot as u32);
-                }
-                sift_centres(simd, &tree.packets, halves, &lanes, reach, out)
-            } else {
-                sift_bodies::<S, DEEP>(simd, &tree.packets, halves, &query, reach, out)
-            };
+            let (out, mut count) = (&mut candidates[..], *found);
+            for half in halves {
+                count += write_set_bits(simd, half.members, half.start, &mut out[count..]);
+            }
+            *found = count;
         }
         if images.len() > 1 {
             let Cursor { candidates, found, .. } = self.cursor;
@@ -114,23 +116,22 @@ impl<S: Simd> Probe<'_, S> {
     }
 }
 
-/// Lists the slots that pass [`Sieve::Bodies`], without a branch, and returns how many.
+/// Strikes out the members that fail [`Sieve::Bodies`].
 #[inline(always)]
 fn sift_bodies<S: Simd, const DEEP: bool>(
     simd: S,
     points: &Packets,
-    halves: impl Iterator<Item = Half>,
+    halves: &mut [Half],
     query: &Bounds,
     reach: Reach,
-    out: &mut [u32],
-) -> usize {
+) {
     let (low, high) =
         (Wide::<S, DEEP>::splat(simd, query.low), Wide::<S, DEEP>::splat(simd, query.high));
     let (positions, extents) = (points.positions.borrow(), &points.extents[..]);
-    let (ball, mut count) = (mask32x8::splat(simd, reach.height.is_none()), 0);
+    let ball = mask32x8::splat(simd, reach.height.is_none());
     for half in halves {
-        let at = positions.load::<S, DEEP>(simd, half.start() as usize);
-        let extent = load(simd, extents, half.start() as usize);
+        let at = positions.load::<S, DEEP>(simd, half.start as usize);
+        let extent = load(simd, extents, half.start as usize);
         let x = at.x - lesser(greater(at.x, low.x), high.x);
         let y = at.y - lesser(greater(at.y, low.y), high.y);
         let limit = extent + reach.radius;
@@ -141,39 +142,33 @@ fn sift_bodies<S: Simd, const DEEP: bool>(
         } else {
             (x * x + y * y).simd_le(limit * limit)
         };
-        let mask = near.to_bitmask() as u8 & half.members();
-        count += write_set_bits(simd, mask, half.start(), &mut out[count..]);
+        half.members &= near.to_bitmask() as u8;
     }
-    count
 }
 
-/// The same for [`Sieve::Centres`]. Each of `lanes` is one query, in every lane. A cylinder's
-/// height is left to the kernel.
+/// The same for [`Sieve::Centres`]. A cylinder's height is left to the kernel.
 #[inline(always)]
 fn sift_centres<S: Simd, const DEEP: bool>(
-    simd: S,
     points: &Packets,
-    halves: impl Iterator<Item = Half>,
-    lanes: &[Wide<S, DEEP>; LANES],
+    halves: &mut [Half],
+    queries: Wide<S, DEEP>,
     reach: Reach,
-    out: &mut [u32],
-) -> usize {
-    let (positions, mut count) = (points.positions.borrow(), 0);
-    for half in halves {
-        let at = positions.load::<S, DEEP>(simd, half.start() as usize);
-        let mut nearest = splat(simd, f32::INFINITY);
-        if DEEP && reach.height.is_none() {
-            for &lane in lanes {
-                nearest = lesser(nearest, (at - lane).dot(at - lane));
-            }
-        } else {
-            for &lane in lanes {
-                let Wide { x, y, .. } = at - lane;
-                nearest = lesser(nearest, x * x + y * y);
-            }
-        }
-        let mask = nearest.simd_le(reach.radius * reach.radius).to_bitmask() as u8 & half.members();
-        count += write_set_bits(simd, mask, half.start(), &mut out[count..]);
+) {
+    let (simd, positions) = (queries.x.simd, points.positions.borrow());
+    let ball = mask32x8::splat(simd, reach.height.is_none());
+    let (queries, mut lanes) = (queries.keep_height(ball), [queries; LANES]);
+    for (lane, query) in lanes.iter_mut().enumerate() {
+        *query = Wide::splat(simd, queries.lane(lane));
     }
-    count
+    for half in halves {
+        let at = positions.load::<S, DEEP>(simd, half.start as usize).keep_height(ball);
+        let mut squares = [at.x; LANES];
+        for (squared, &query) in squares.iter_mut().zip(&lanes) {
+            *squared = (at - query).dot(at - query);
+        }
+        let [a, b, c, d, e, f, g, h] = squares;
+        let nearest =
+            lesser(lesser(lesser(a, b), lesser(c, d)), lesser(lesser(e, f), lesser(g, h)));
+        half.members &= nearest.simd_le(reach.radius * reach.radius).to_bitmask() as u8;
+    }
 }

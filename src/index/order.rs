@@ -2,9 +2,11 @@
 
 use super::bounds::{Bounds, Shape};
 use super::hilbert::{KEY_BITS, planar_key, solid_key};
-use crate::math::{all_in_range, set_len, threads};
+use crate::math::wide::with_simd;
+use crate::math::{MAX_LENGTH, all_in_range, set_len, threads};
 use crate::types::Site;
 use alloc::vec::Vec;
+use fearless_simd::{Level, f32x4, mask32x4, prelude::*};
 use glam::Vec3;
 
 /// Runs of equal keys up to this long are ordered by id alone; they fit in one query anyway.
@@ -25,28 +27,51 @@ pub(super) fn site_of(entry: u64) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn is_usable(site: &Site) -> bool {
+fn is_usable(site: &Site) -> bool {
     all_in_range(site.position)
 }
 
+/// The number of usable sites, and the box round them.
+pub(super) fn survey(sites: &[Site]) -> (usize, Bounds) {
+    let (low, high, sound) = with_simd!(Level::baseline(), simd => {
+        let (mut low, mut high) = (f32x4::splat(simd, f32::INFINITY), f32x4::splat(simd, f32::NEG_INFINITY));
+        let mut sound = mask32x4::splat(simd, true);
+        for site in sites {
+            let at = f32x4::load_array(simd, site.position.extend(0.0).to_array());
+            sound &= at.abs().simd_le(MAX_LENGTH);
+            (low, high) = (low.min(at), high.max(at));
+        }
+        (low.to_array(), high.to_array(), sound.all_true())
+    });
+    if sound {
+        // Machines differ on which of two zeros is the lesser.
+        let [low, high] = [low, high].map(|corner| Vec3::from_slice(&corner) + 0.0);
+        return (sites.len(), Bounds { low, high });
+    }
+    let usable = sites.iter().filter(|site| is_usable(site));
+    (usable.clone().count(), Bounds::round(usable.map(|site| site.position)))
+}
+
 impl Sorter {
-    /// The usable `sites` in order, as entries. `ids` has one for each site.
+    /// The usable `sites` in order, as entries. There are `count` of them, within `bounds`. `ids` has one
+    /// for each site.
     pub(super) fn sort(
         &mut self,
-        sites: &[Site],
-        ids: &[u64],
+        (sites, ids): (&[Site], &[u64]),
+        count: usize,
         bounds: &Bounds,
         shape: Shape,
     ) -> &[u64] {
-        set_len(&mut self.0, sites.len(), [0; 2]);
-        let (entries, spare) = self.0.as_flattened_mut().split_at_mut(sites.len());
-        let mut count = 0;
-        for (index, site) in (0..).zip(sites) {
-            entries[count] = index;
-            count += usize::from(is_usable(site));
+        set_len(&mut self.0, count, [0; 2]);
+        let (entries, spare) = self.0.as_flattened_mut().split_at_mut(count);
+        if count == sites.len() {
+            entries.iter_mut().zip(0..).for_each(|(entry, site)| *entry = site);
+        } else {
+            let usable = (0..).zip(sites).filter(|(_, site)| is_usable(site));
+            entries.iter_mut().zip(usable).for_each(|(entry, (site, _))| *entry = site);
         }
-        sort_within(&mut entries[..count], spare, sites, ids, bounds, shape);
-        &entries[..count]
+        sort_within(entries, spare, sites, ids, bounds, shape);
+        entries
     }
 
     /// An empty list.
@@ -78,12 +103,17 @@ fn sort_within(
         RADIX_FROM..WIDE_RADIX_FROM => radix_sort::<256, 3>(entries, spare),
         _ => radix_sort::<4096, 2>(entries, spare),
     }
-    for run in entries.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
+    let mut rest = entries;
+    while let Some(start) = rest.windows(2).position(|pair| (pair[0] ^ pair[1]) >> 32 == 0) {
+        let len =
+            rest[start..].iter().take_while(|&&entry| (entry ^ rest[start]) >> 32 == 0).count();
+        let run;
+        (run, rest) = rest[start..].split_at_mut(len);
         if run.len() > SHORT_RUN {
             // One far outlier squeezes everyone else into a few cells: give them a grid of their own.
             let bounds = Bounds::round(run.iter().map(|&entry| sites[site_of(entry)].position));
             sort_within(run, spare, sites, ids, &bounds, shape);
-        } else if run.len() > 1 {
+        } else {
             run.sort_unstable_by_key(by_id);
         }
     }

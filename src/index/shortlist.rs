@@ -19,28 +19,12 @@ const MOST_PACKETS: usize = 320;
 /// Where reaches vary, a list reaches this much farther than asked, since the next may ask for more.
 const SLACK: f32 = 1.15;
 
-/// Up to eight slots in a row, as the first of them below a bit for each.
+/// Up to eight slots in a row.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Half(u32);
-
-impl Half {
-    const SLOT_BITS: u32 = 24;
-
-    #[inline(always)]
-    fn new(start: u32, members: u32) -> Self {
-        const { assert!(crate::types::MAX_AGENTS <= 1 << Half::SLOT_BITS) };
-        Self(members << Self::SLOT_BITS | start)
-    }
-
-    #[inline(always)]
-    pub fn start(self) -> u32 {
-        self.0 & ((1 << Self::SLOT_BITS) - 1)
-    }
-
-    #[inline(always)]
-    pub fn members(self) -> u8 {
-        (self.0 >> Self::SLOT_BITS) as u8
-    }
+pub(super) struct Half {
+    pub start: u32,
+    /// A bit for each.
+    pub members: u8,
 }
 
 /// The queries that a list serves.
@@ -62,8 +46,11 @@ pub(super) struct Shortlist {
     /// In order, and the boxes round them.
     halves: Vec<Half>,
     rows: Vec<Row>,
+    /// For each row, a bit for each box that is near.
+    masks: Vec<u8>,
     /// Indices into `halves`.
-    near: Vec<u32>,
+    picks: Vec<u32>,
+    near: Vec<Half>,
 }
 
 impl Shortlist {
@@ -80,18 +67,22 @@ impl Shortlist {
         tree: &Tree,
         [query, ahead]: [&Bounds; 2],
         Search { reach, cap, filter }: Search,
-    ) -> Option<impl ExactSizeIterator<Item = Half>> {
+    ) -> Option<&mut [Half]> {
         let own = Cover { region: *query, reach: reach.along_axes(), filter };
         if !self.covers(&own) && !self.share(simd, tree, ahead, own) {
             self.draw_up(simd, tree, own, cap).then_some(())?;
         }
-        let (mut count, room) = (0, &mut self.near[..]);
-        for (first, row) in (0..).step_by(LANES).zip(&self.rows) {
-            let near = row.within::<S, DEEP>(simd, query, reach);
-            count += write_set_bits(simd, near, first, &mut room[count..]);
+        // One loop would wait for each row's arithmetic before it knew where to write.
+        for (mask, row) in self.masks.iter_mut().zip(&self.rows) {
+            *mask = row.within::<S, DEEP>(simd, query, reach);
         }
-        let halves = &self.halves[..];
-        (count.div_ceil(2) <= cap).then(|| room[..count].iter().map(|&i| halves[i as usize]))
+        let (mut count, picks, halves) = (0, &mut self.picks[..], &self.halves[..]);
+        for (row, &mask) in self.masks.iter().enumerate() {
+            count += write_set_bits(simd, mask, (row * LANES) as u32, &mut picks[count..]);
+        }
+        let near = &mut self.near[..count];
+        near.iter_mut().zip(picks).for_each(|(half, &mut pick)| *half = halves[pick as usize]);
+        (count.div_ceil(2) <= cap).then_some(near)
     }
 
     #[inline(always)]
@@ -149,16 +140,19 @@ impl Shortlist {
             let (mut row, mut spans) = (Row::EMPTY, [Half::default(); LANES]);
             for (lane, &packet) in (0..LANES).step_by(2).zip(packets) {
                 let Packet { start, len, .. } = tree.packets.list[packet as usize];
-                let ([first, second], members) = (&tree.halves[packet as usize], (1 << len) - 1);
+                let ([first, second], members) = (&tree.halves[packet as usize], (1u32 << len) - 1);
                 row.set(lane, first);
                 row.set(lane + 1, second);
-                spans[lane] = Half::new(start, members);
-                spans[lane + 1] = Half::new(start + LANES as u32, members >> LANES);
+                spans[lane] = Half { start, members: members as u8 };
+                spans[lane + 1] =
+                    Half { start: start + LANES as u32, members: (members >> LANES) as u8 };
             }
             rows.push(row);
             halves.extend(spans);
         }
-        self.near.resize(halves.len(), 0);
+        self.masks.resize(rows.len(), 0);
+        self.picks.resize(halves.len(), 0);
+        self.near.resize(halves.len(), Half::default());
         true
     }
 }

@@ -4,7 +4,7 @@
 //! so that a query tests eight children at once and a clone is a few `memcpy`s.
 
 use super::bounds::{Bounds, Shape};
-use super::order::{Sorter, is_usable, site_of};
+use super::order::{Sorter, site_of, survey};
 use super::packets::Packets;
 use super::row::Row;
 use crate::math::wide::{LANES, set_bits, with_simd};
@@ -120,12 +120,10 @@ impl Tree {
         walkers_only: bool,
         sorter: &'a mut Sorter,
     ) -> &'a [u64] {
-        let mut count = 0;
-        let usable = sites.iter().filter(|site| is_usable(site)).inspect(|_| count += 1);
-        let bounds = Bounds::round(usable.map(|site| site.position));
+        let (count, bounds) = survey(sites);
         self.shape = if walkers_only { Shape::default() } else { bounds.shape(count) };
         self.deep = bounds.low.z < bounds.high.z;
-        sorter.sort(sites, ids, &bounds, self.shape)
+        sorter.sort((sites, ids), count, &bounds, self.shape)
     }
 
     /// Builds the tree over the packets as they now stand.

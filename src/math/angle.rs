@@ -7,6 +7,16 @@ use glam::{Vec2, Vec3};
 /// The unit vector at `angle` radians anticlockwise from +x.
 #[inline]
 pub(crate) fn direction(angle: f32) -> Vec2 {
+    /// Up to this angle, short series are as good.
+    const SMALL: f32 = 0.5;
+    if angle.abs() <= SMALL {
+        let q = angle * angle;
+        let cos = (1.0 - 0.5 * q) + q * q * (1.0 / 24.0 - q * (1.0 / 720.0));
+        return Vec2::new(
+            cos,
+            angle * ((1.0 - q * (1.0 / 6.0)) + q * q * (1.0 / 120.0 - q * (1.0 / 5040.0))),
+        );
+    }
     let turns = angle * (1.0 / TAU);
     let nearest = (turns + 0.5f32.copysign(turns)) as i32 as f32;
     let half = super::clamp((turns - nearest) * PI, -FRAC_PI_2, FRAC_PI_2);

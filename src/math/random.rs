@@ -12,6 +12,17 @@ pub(crate) struct Dice(u64);
 
 const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
+static COMPASS: [Vec2; 64] = {
+    // The cosine and sine of a sixty-fourth of a turn.
+    let (cos, sin) = (0.995_184_726_672_196_9_f64, 0.098_017_140_329_560_6_f64);
+    let (mut points, mut x, mut y, mut i) = ([Vec2::X; 64], 1.0, 0.0, 0);
+    while i < points.len() {
+        points[i] = Vec2::new(x as f32, y as f32);
+        (x, y, i) = (x * cos - y * sin, x * sin + y * cos, i + 1);
+    }
+    points
+};
+
 #[inline]
 const fn mix(mut x: u64) -> u64 {
     x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -47,6 +58,12 @@ impl Dice {
     #[inline]
     pub fn on_circle(&mut self) -> Vec2 {
         direction(TAU * self.share())
+    }
+
+    /// One of 64 points spread evenly round the unit circle, which is much quicker.
+    #[inline(always)]
+    pub fn compass_point(&mut self) -> Vec2 {
+        COMPASS[(self.bits() >> 58) as usize]
     }
 
     /// Uniform in the unit disc.

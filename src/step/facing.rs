@@ -13,9 +13,9 @@ const SHUFFLING: f32 = 0.1;
 /// Seconds in which a flier rolls into a turn.
 const ROLL_TIME: f32 = 0.25;
 
-/// Call it once `memory` holds this step's velocity.
+/// Call it once `memory` holds this step's velocity. Returns the sine of the turn, seen from above.
 #[inline(always)]
-pub(super) fn face(world: &World<'_>, body: &Body, resolve: &Resolve, memory: &mut Memory) {
+pub(super) fn face(world: &World<'_>, body: &Body, resolve: &Resolve, memory: &mut Memory) -> f32 {
     let params = world.params(body);
     let wanted = if body.fault.is_some() {
         Vec3::ZERO
@@ -37,10 +37,17 @@ pub(super) fn face(world: &World<'_>, body: &Body, resolve: &Resolve, memory: &m
             _ => wanted,
         };
     }
+    before.truncate().perp_dot(memory.facing.truncate())
+}
+
+/// Rolls a flier into the `turn` that [`face`] made.
+#[inline(always)]
+pub(super) fn bank(world: &World<'_>, body: &Body, turn: f32, memory: &mut Memory) {
+    let params = world.params(body);
     if !body.flies || params.flight.max_bank == 0.0 {
         memory.bank = 0.0;
     } else if world.dt > 0.0 {
-        let turn = before.truncate().perp_dot(memory.facing.truncate()) * world.up.handedness();
+        let turn = turn * world.up.handedness();
         let lean = bearing(Vec2::new(
             params.flight.bank_acceleration * world.dt,
             turn * memory.velocity.length(),

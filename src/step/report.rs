@@ -1,8 +1,8 @@
 //! Turns the step's results into moves, and remembers what the next step needs.
 
-use super::batch::Run;
+use super::batch::{RUN, Run};
 use super::crowd::Outcomes;
-use super::facing::face;
+use super::facing::{bank, face};
 use super::movers::attainable;
 use crate::avoid::Outcome;
 use crate::goal::{Aim, Gaze, Intent, Memory, Party, Resolve, World};
@@ -54,7 +54,13 @@ pub(super) fn conclude(
         let outcome = outcomes.and_then(|outcomes| outcomes.of(body.agent));
         take_velocity(world, body, outcome, slate.resolve().velocity, memory);
     });
-    run.each(|body, memory, slate| face(world, body, slate.resolve(), memory));
+    let mut turns = [0.0; RUN];
+    run.each_with(&mut turns, |body, memory, slate, turn| {
+        *turn = face(world, body, slate.resolve(), memory)
+    });
+    if world.deep {
+        run.each_with(&mut turns, |body, memory, _, turn| bank(world, body, *turn, memory));
+    }
     run.each_with(moves, |body, memory, slate, step| {
         if body.fault.is_none() {
             (memory.position, memory.seen) = (body.position, true);
