@@ -2,7 +2,7 @@
 
 use super::rings::{Place, Stance};
 use super::turns::Turn;
-use super::{Brief, GoalMemory, Intent, Luck, Memory, Party, World};
+use super::{Finding, GoalMemory, Intent, Luck, Memory, Party, World};
 use crate::math::{bearing, direction, is_zero, limit, max, min, sqrt};
 use crate::types::{Body, Status};
 use glam::{Vec2, Vec3};
@@ -53,7 +53,7 @@ impl ChaseMemory {
         &mut self,
         world: &World<'_>,
         body: &Body,
-        &Brief { way: separation, measure: count, .. }: &Brief,
+        &Finding { way: separation, measure: count }: &Finding,
     ) {
         let params = &world.params(body).chase;
         self.separation = limit(separation, crate::math::MAX_LENGTH) * params.separation_strength;

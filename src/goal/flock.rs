@@ -1,9 +1,11 @@
 //! The flock: head along the sum of the rules, at a speed that keeps it together.
 
 use super::surroundings::shy_away;
-use super::{Brief, GoalMemory, Intent, Luck, Memory, World};
+use super::{Finding, GoalMemory, Intent, Luck, Memory, World};
 use crate::behaviour::Urge;
-use crate::math::{Dice, direction, is_zero, min, turn_towards, unit_and_length, unit_or_zero};
+use crate::math::{
+    Dice, direction, is_zero, max, min, sqrt, turn_towards, unit_and_length, unit_or_zero,
+};
 use crate::types::{Body, Goal, Status};
 use glam::{Vec2, Vec3};
 
@@ -31,7 +33,7 @@ pub(crate) fn heading(world: &World<'_>, body: &Body, memory: &Memory) -> Vec3 {
 
 /// What the agent makes of a scan, until its next.
 #[inline(always)]
-pub(super) fn decide(world: &World<'_>, body: &Body, scanned: &Brief) -> Urge {
+pub(super) fn decide(world: &World<'_>, body: &Body, scanned: &Finding) -> Urge {
     let params = &world.params(body).flock;
     let mut wanted = scanned.way;
     if body.goal == Goal::FlockTo {
@@ -56,15 +58,24 @@ pub(super) fn intend(world: &World<'_>, body: &Body, memory: &Memory) -> Intent 
     let least = body.min_speed;
     let speed = least + (body.max_speed - least) * (0.5 + 0.5 * urge.haste);
     let way = if params.response_time > 0.0 {
-        let heading = heading();
-        let towards = turn_towards(heading, urge.heading, ABEAM);
-        let ease =
-            world.dt / (world.dt + params.response_time / (1.0 + URGENCY * min(urge.alarm, 1.0)));
-        unit_or_zero(heading + (towards - heading) * ease)
+        let time = params.response_time / (1.0 + URGENCY * min(urge.alarm, 1.0));
+        ease(heading(), urge.heading, world.dt / (world.dt + time))
     } else {
         urge.heading
     };
-    Intent::at(body, if is_zero(way) { heading() } else { way } * speed)
+    Intent::along(body, if is_zero(way) { heading() } else { way }, speed)
+}
+
+/// Comes round by `share` of the way from one unit vector to another, or to abeam if that is farther.
+#[inline(always)]
+fn ease(from: Vec3, to: Vec3, share: f32) -> Vec3 {
+    // Flockers turn either way at random, so a branch on that would be mispredicted.
+    let astern = min(from.dot(to), 0.0);
+    let (mut towards, mut length) = (to - from * astern, sqrt(max(1.0 - astern * astern, 0.0)));
+    if astern < NEARLY_ASTERN.x {
+        (towards, length) = (turn_towards(from, to, ABEAM), 1.0);
+    }
+    unit_or_zero(from * ((1.0 - share) * length) + towards * share)
 }
 
 /// The share of the way to a new heading that a flocker comes round in this step, in the open.

@@ -93,12 +93,23 @@ impl Intent {
     #[inline(always)]
     pub fn at(body: &Body, velocity: Vec3) -> Self {
         let velocity = limit(body.movable(velocity), body.max_speed);
+        Self::moving(body, velocity, (velocity * SHORT_WAY).length())
+    }
+
+    /// The same for a unit vector and a speed that the body has.
+    #[inline(always)]
+    pub fn along(body: &Body, heading: Vec3, speed: f32) -> Self {
+        Self::moving(body, body.movable(heading) * speed, speed * SHORT_WAY)
+    }
+
+    #[inline(always)]
+    fn moving(body: &Body, velocity: Vec3, way: f32) -> Self {
         // Tuning at the edge of its range can leave a goal with 0 / 0.
         if is_zero(velocity) | velocity.is_nan() {
             return Self::stand(body, Status::Idle);
         }
-        let way = velocity * SHORT_WAY;
-        let acceptance = body.acceptance_or(0.5 * way.length());
-        Self { velocity, aim: Aim::Velocity, ..Self::towards(body.position + way, acceptance) }
+        let (destination, acceptance) =
+            (body.position + velocity * SHORT_WAY, body.acceptance_or(0.5 * way));
+        Self { velocity, aim: Aim::Velocity, ..Self::towards(destination, acceptance) }
     }
 }

@@ -1,6 +1,5 @@
 //! Goals. Each turns what an agent senses and remembers into an [`Intent`].
 
-mod brief;
 pub(crate) mod chase;
 pub(crate) mod companies;
 pub(crate) mod fear;
@@ -16,15 +15,16 @@ mod plans;
 pub(crate) mod progress;
 pub(crate) mod rings;
 mod script;
+mod slate;
 pub(crate) mod surroundings;
 pub(crate) mod travel;
 pub(crate) mod turns;
 mod wander;
 
-pub(crate) use brief::{Brief, Gaze, Resolve, Slate};
 pub(crate) use intent::{Aim, Intent, Party};
 pub(crate) use memory::{GoalMemory, Memory};
 pub(crate) use plans::{Plans, check_path, check_shape};
+pub(crate) use slate::{Finding, Gaze, Resolve, Slate};
 
 use crate::level::{Airspace, Ground, Level};
 use crate::math::{Dice, Space};
@@ -117,12 +117,9 @@ pub(crate) struct Briefing<'a> {
 /// Remembers what the agent's scan found, if it made one in this step.
 #[inline(always)]
 pub(crate) fn take_in(world: &World<'_>, body: &Body, slate: &Slate, memory: &mut Memory) {
-    match (&mut memory.goal, slate) {
-        _ if !body.scan_due => {}
-        (GoalMemory::Chase(chase), Slate::Briefed(brief)) => chase.scanned(world, body, brief),
-        (GoalMemory::Flock(urge), Slate::Briefed(brief)) => {
-            *urge = flock::decide(world, body, brief)
-        }
+    match (&mut memory.goal, slate.finding().filter(|_| body.scan_due)) {
+        (GoalMemory::Chase(chase), Some(finding)) => chase.scanned(world, body, finding),
+        (GoalMemory::Flock(urge), Some(finding)) => *urge = flock::decide(world, body, finding),
         _ => {}
     }
 }

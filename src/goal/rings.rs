@@ -53,11 +53,11 @@ impl Stance {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {
     pub bearing: f32,
     pub radius: f32,
-    /// How strongly it draws its chaser, from 0 (no place) to 1.
+    /// How strongly it draws its chaser, from above 0 to 1.
     pub nearness: f32,
 }
 
@@ -307,11 +307,13 @@ fn spread(
             let bearing =
                 horizon.open_out(clamp(bunch.turn, low, low + slack) + offset + 0.5 * span(member));
             let radius = front + member.radius;
-            slates[member.agent as usize].give_place(Place {
-                bearing,
-                radius,
-                nearness: nearness(member),
-            });
+            if nearness(member) > 0.0 {
+                slates[member.agent as usize].give_place(Place {
+                    bearing,
+                    radius,
+                    nearness: nearness(member),
+                });
+            }
             offset += span(member);
         }
         start = bunch.end;

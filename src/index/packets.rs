@@ -38,9 +38,14 @@ pub(crate) struct ColumnsRef<'a> {
 impl Columns {
     pub fn fill(&mut self, len: usize, vector: impl Fn(usize) -> Vec3 + Sync) {
         self.set_len(len);
-        threads::run_all(self.batches(len), |(first, [x, y, z])| {
+        self.revise(|slot, _| vector(slot));
+    }
+
+    /// Replaces each vector with `new` of its slot and itself.
+    pub fn revise(&mut self, new: impl Fn(usize, Vec3) -> Vec3 + Sync) {
+        threads::run_all(self.batches(self.x.len() - PACKET), |(first, [x, y, z])| {
             for (i, ((x, y), z)) in x.iter_mut().zip(y).zip(z).enumerate() {
-                [*x, *y, *z] = vector(first + i).to_array();
+                [*x, *y, *z] = new(first + i, Vec3::new(*x, *y, *z)).to_array();
             }
         });
     }
@@ -138,6 +143,13 @@ clone_by_field!(Packets { positions, extents, sources, list });
 impl Packets {
     pub fn len(&self) -> usize {
         self.sources.len()
+    }
+
+    /// The slot with this source, in linear time.
+    pub fn slot_of(&self, source: u32) -> Option<u32> {
+        // Unlike `position`, `contains` goes many at a time.
+        let start = BATCH * self.sources.chunks(BATCH).position(|some| some.contains(&source))?;
+        Some((start + self.sources[start..].iter().position(|&other| other == source)?) as u32)
     }
 
     /// Stores the position, extent and source that `point` gives for each slot. Call [`Self::cut`] next.

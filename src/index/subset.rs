@@ -82,25 +82,25 @@ impl Subset {
         tags: impl Fn(usize) -> Option<(u64, Option<u64>)>,
     ) -> Among<'a> {
         let first = (0..sources).find_map(&tags).unwrap_or_default();
-        let (mut one_tag, mut one_query, mut members, mut askers) = (true, true, 0, 0);
+        let (mut one_tag, mut one_query, mut askers) = (true, true, 0);
         self.strangers.clear();
         for source in 0..sources {
             if let Some((tag, asks)) = tags(source) {
                 (one_tag, one_query) = (one_tag & (tag == first.0), one_query & (asks == first.1));
-                (members, askers) = (members + 1, askers + usize::from(asks.is_some()));
+                askers += usize::from(asks.is_some());
             } else if self.strangers.len() <= FEW {
                 self.strangers.push(source as u32);
             }
         }
         let by_source = core::mem::take(&mut self.strangers);
-        let tagged = !one_tag || by_source.len() > FEW && members < all.packets.len();
+        let tagged = !one_tag || by_source.len() > FEW;
         let tree = if tagged {
             self.tree_of(all, sorter, |source| Some(tags(source)?.0));
             &self.tree
         } else {
-            let slots =
-                (0..).zip(&all.packets.sources).filter(|(_, source)| by_source.contains(source));
-            self.strangers.extend(slots.map(|(slot, _)| slot).take(all.packets.len() - members));
+            self.strangers
+                .extend(by_source.iter().filter_map(|&source| all.packets.slot_of(source)));
+            self.strangers.sort_unstable();
             all
         };
         let query_tag = first.1.filter(|_| one_query && one_tag);

@@ -3,9 +3,9 @@
 
 use super::census::Census;
 use crate::behaviour::{FlockKernel, Sums, SumsKernel, Totals, Urge};
-use crate::goal::{Brief, GoalMemory, Memory, Slate, World, flock};
+use crate::goal::{Finding, GoalMemory, Memory, Slate, World, flock};
 use crate::index::{Columns, Filter, Scanner, Search, Sorter, Subset, Tree};
-use crate::math::{limit, set_len, threads};
+use crate::math::{limit, set_len, threads, unit_and_length};
 use crate::types::{Counters, Goal};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -75,7 +75,7 @@ impl Senses {
             self.sums.scan(chasers.tree, chasers.queries, &kernel, |first, sums, ()| {
                 for (sums, agent) in sums.iter().zip(chasers.sources_from(first)) {
                     let (way, measure) = (sums.separation, sums.count as f32);
-                    slates[agent] = Slate::Briefed(Brief { way, measure, ..Brief::default() });
+                    slates[agent] = Slate::Scanned(Finding { way, measure });
                 }
             });
     }
@@ -90,9 +90,16 @@ impl Senses {
             return;
         }
         let (agents, memories) = (&flocks.tree.packets.sources, &**memories);
-        self.headings.fill(agents.len(), |slot| {
-            let agent = agents[slot] as usize;
-            flock::heading(world, &world.body(agent), &memories[agent])
+        // Reads out of order overlap only in a loop that does nothing else.
+        let courses = world.bodies.courses;
+        self.headings.fill(agents.len(), |slot| courses[agents[slot] as usize].velocity);
+        let drifting = world.bodies.profiles.iter().any(|profile| profile.pushed);
+        self.headings.revise(|slot, velocity| match unit_and_length(velocity) {
+            (heading, speed) if speed > 0.0 && !drifting => heading,
+            _ => {
+                let agent = agents[slot] as usize;
+                flock::heading(world, &world.body(agent), &memories[agent])
+            }
         });
         let kernel = FlockKernel {
             kinds: world.kinds,
@@ -104,11 +111,10 @@ impl Senses {
         counters.capped +=
             self.urges.scan(flocks.tree, flocks.queries, &kernel, |first, urges, ()| {
                 for (urge, agent) in urges.iter().zip(flocks.sources_from(first)) {
-                    let brief =
-                        Brief { way: urge.heading, measure: urge.haste, ..Brief::default() };
-                    // The strangers among the queries may have been briefed already.
+                    // The strangers among the queries may have findings of their own.
                     if flocks.strangers.is_empty() || world.body(agent).goal.flocks() {
-                        slates[agent] = Slate::Briefed(brief);
+                        slates[agent] =
+                            Slate::Scanned(Finding { way: urge.heading, measure: urge.haste });
                     }
                 }
             });

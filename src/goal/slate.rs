@@ -4,14 +4,13 @@ use super::rings::Place;
 use crate::types::Status;
 use glam::Vec3;
 
-/// What the phases that deal with all agents together found for one.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Brief {
-    /// From its scan, if one was due: a chaser's separation, or a flocker's heading.
+/// What an agent's scan found.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Finding {
+    /// A chaser's separation, or a flocker's heading.
     pub way: Vec3,
-    /// With it, the number of chasers that it found, or its haste.
+    /// The number of chasers, or the flocker's haste.
     pub measure: f32,
-    pub place: Place,
 }
 
 /// What an agent turns to face.
@@ -27,6 +26,7 @@ pub(crate) enum Gaze {
 
 /// As much of an [`Intent`](super::Intent) as has to outlast avoidance.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
 pub(crate) struct Resolve {
     pub destination: Vec3,
     pub acceptance: f32,
@@ -38,11 +38,13 @@ pub(crate) struct Resolve {
     pub destination_changed: bool,
 }
 
-/// The two are never needed at once, so they share their memory. Every step leaves a resolve.
+/// What passes from phase to phase for one agent. These are never needed at once, so they share
+/// their memory. Every step leaves a resolve.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
 pub(crate) enum Slate {
-    Briefed(Brief),
+    Scanned(Finding),
+    Placed(Place),
+    Both(Finding, Place),
     Resolved(Resolve),
 }
 
@@ -54,19 +56,22 @@ impl Default for Slate {
 
 impl Slate {
     #[inline(always)]
-    pub fn place(&self) -> Option<Place> {
-        match self {
-            Self::Briefed(Brief { place, .. }) if place.nearness > 0.0 => Some(*place),
-            _ => None,
+    pub fn finding(&self) -> Option<&Finding> {
+        if let Self::Scanned(finding) | Self::Both(finding, _) = self {
+            Some(finding)
+        } else {
+            None
         }
     }
 
     #[inline(always)]
+    pub fn place(&self) -> Option<Place> {
+        if let Self::Placed(place) | Self::Both(_, place) = self { Some(*place) } else { None }
+    }
+
+    #[inline(always)]
     pub fn give_place(&mut self, place: Place) {
-        match self {
-            Self::Briefed(brief) => brief.place = place,
-            Self::Resolved(_) => *self = Self::Briefed(Brief { place, ..Brief::default() }),
-        }
+        *self = self.finding().map_or(Self::Placed(place), |&finding| Self::Both(finding, place));
     }
 
     #[inline(always)]
@@ -75,3 +80,6 @@ impl Slate {
         resolve
     }
 }
+
+// A scan writes slates out of order, so none should straddle two cache lines.
+const _: () = assert!(size_of::<Slate>() == 32);
