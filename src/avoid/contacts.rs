@@ -1,5 +1,6 @@
 //! Finds every pair of bodies that could touch within the step.
 
+use super::contact::{Contact, Side};
 use super::mover::{Mover, Role};
 use super::right_of_way::{are_mates, contact_share, yields};
 use super::solver::Outcome;
@@ -26,24 +27,6 @@ const MOST_PAIRS: usize = 48;
 #[inline(always)]
 pub(crate) fn extent(body: &Body, dt: f32) -> f32 {
     min(body.radius + max(FEEL * body.radius, body.speed_limit() * dt), MAX_LENGTH)
-}
-
-/// Two bodies that may touch. They stay apart if `b` gains on `a` along `normal` by no less than `-gap`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Contact {
-    pub a: u32,
-    pub b: u32,
-    pub normal: Vec3,
-    pub gap: f32,
-    /// The sum of their radii.
-    pub size: f32,
-    /// The share of it that `a` takes; `b` takes the rest.
-    pub share: f32,
-    pub yields: (bool, bool),
-    /// Whether each one's meeting point is under the other, which stands and cannot be moved.
-    pub covered: (bool, bool),
-    pub mates: bool,
-    pub felt: bool,
 }
 
 pub(crate) struct ContactKernel<'a, B> {
@@ -123,8 +106,8 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
                 & overlaps.simd_le(CRUSH + 1);
             for lane in set_bits(near.to_bitmask()) {
                 contacts.push(Contact {
-                    a: slots[lane % LANES] as u32,
-                    b: slot,
+                    a: Side::new(slots[lane % LANES]),
+                    b: Side::new(slot as usize),
                     gap: squared[lane % LANES],
                     ..Contact::default()
                 });
@@ -137,7 +120,7 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
         }
         let mut kept = first;
         for i in first..contacts.len() {
-            let (a, b) = (contacts[i].a as usize, contacts[i].b as usize);
+            let (a, b) = (contacts[i].a.slot(), contacts[i].b.slot());
             if !crushed[a - slots[0]]
                 && let Some(contact) = self.contact(
                     a,
@@ -157,18 +140,20 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
 
 /// Cuts each agent's pairs from `first` on down to the nearest. Returns whether any were cut.
 fn keep_nearest(contacts: &mut Vec<Contact>, first: usize) -> bool {
-    let Some(lowest) = contacts[first..].iter().map(|contact| contact.a).min() else {
+    let Some(lowest) = contacts[first..].iter().map(|contact| contact.a.slot()).min() else {
         return false;
     };
     let mut counts = [0; LANES];
-    contacts[first..].iter().for_each(|contact| counts[(contact.a - lowest) as usize] += 1);
+    contacts[first..].iter().for_each(|contact| counts[contact.a.slot() - lowest] += 1);
     if counts.iter().all(|&count| count <= MOST_PAIRS) {
         return false;
     }
-    contacts[first..].sort_unstable_by_key(|contact| (contact.gap.to_bits(), contact.a, contact.b));
+    contacts[first..].sort_unstable_by_key(|contact| {
+        (contact.gap.to_bits(), contact.a.slot(), contact.b.slot())
+    });
     let (mut counts, mut kept) = ([0; LANES], first);
     for i in first..contacts.len() {
-        let count = &mut counts[(contacts[i].a - lowest) as usize];
+        let count = &mut counts[contacts[i].a.slot() - lowest];
         *count += 1;
         contacts[kept] = contacts[i];
         kept += usize::from(*count <= MOST_PAIRS);
@@ -205,18 +190,18 @@ impl<B: Fn(usize) -> Vec3> ContactKernel<'_, B> {
                 && other.is_planted()
                 && space.offset(own.meeting.extend(0.0), flat(at)).length() < size
         };
-        Some(Contact {
-            covered: (covered(first, second, to), covered(second, first, from)),
-            a: a as u32,
-            b: b as u32,
-            normal,
-            gap,
-            size,
-            share,
-            yields,
-            mates,
-            felt,
-        })
+        let side = |slot: usize, yields: bool, covered: bool| {
+            Side::new(slot)
+                .and_if(yields, Side::YIELDS)
+                .and_if(covered, Side::COVERED)
+                .and_if(mates, Side::MATES)
+                .and_if(felt & yields, Side::FEELS)
+        };
+        let (a, b) = (
+            side(a, yields.0, covered(first, second, to)),
+            side(b, yields.1, covered(second, first, from)),
+        );
+        Some(Contact { a, b, normal, gap, size, share })
     }
 }
 

@@ -3,6 +3,7 @@
 //! When limits clash the earlier wins: walls, top speed, overlap, acceleration, the goal.
 
 mod anticipate;
+mod contact;
 mod contacts;
 mod motion;
 mod mover;
@@ -13,7 +14,8 @@ mod touch;
 mod walls;
 
 pub(crate) use anticipate::AnticipateKernel;
-pub(crate) use contacts::{Contact, ContactKernel, FEEL, extent};
+pub(crate) use contact::Contact;
+pub(crate) use contacts::{ContactKernel, FEEL, extent};
 pub(crate) use motion::{braking_speed, limit_change, manoeuvre};
 pub(crate) use mover::{Mover, Role};
 

@@ -4,7 +4,7 @@
 //! still sink too far into another is slowed down, which always succeeds, because standing still
 //! is always safe.
 
-use super::contacts::Contact;
+use super::contact::{Contact, Side};
 use super::mover::{Mover, Role};
 use super::solids::{self, Shell};
 use super::touch::Touch;
@@ -67,20 +67,18 @@ pub(crate) fn solve(
     outcomes: &mut [Outcome],
     dt: f32,
 ) -> usize {
-    for contact in contacts.iter().filter(|contact| contact.felt) {
-        let (a, b) = (contact.a as usize, contact.b as usize);
-        let Contact { normal, mates, share, covered, yields, .. } = *contact;
-        if yields.0 {
-            outcomes[a].touch.feel(&movers[a], &movers[b], normal, (mates, covered.0), share);
-        }
-        if yields.1 {
-            outcomes[b].touch.feel(
-                &movers[b],
-                &movers[a],
-                -normal,
-                (mates, covered.1),
-                1.0 - share,
-            );
+    for &Contact { a, b, normal, share, .. } in contacts {
+        for (own, other, normal, share) in [(a, b, normal, share), (b, a, -normal, 1.0 - share)] {
+            if own.has(Side::FEELS) {
+                let ties = (own.has(Side::MATES), own.has(Side::COVERED));
+                outcomes[own.slot()].touch.feel(
+                    &movers[own.slot()],
+                    &movers[other.slot()],
+                    normal,
+                    ties,
+                    share,
+                );
+            }
         }
     }
     let (rate, parting) = (1.0 / dt, 1.0 / max(dt, PARTING_TIME));
@@ -125,7 +123,7 @@ fn push(
     (rate, parting): (f32, f32),
     rammed: &mut bool,
 ) -> bool {
-    let (a, b) = (contact.a as usize, contact.b as usize);
+    let (a, b) = (contact.a.slot(), contact.b.slot());
     let least = if contact.gap >= -SLOP * contact.size {
         -max(contact.gap, 0.0) * rate
     } else {
@@ -137,7 +135,9 @@ fn push(
     if short <= CONVERGED * contact.size * haste {
         return false;
     }
-    *rammed |= contact.yields != (true, true) && !movers[a].is_planted() && !movers[b].is_planted();
+    *rammed |= !(contact.a.has(Side::YIELDS) & contact.b.has(Side::YIELDS))
+        && !movers[a].is_planted()
+        && !movers[b].is_planted();
     for (slot, share) in [(a, -contact.share), (b, 1.0 - contact.share)] {
         if share != 0.0 {
             let mut change = contact.normal * (short * share);
@@ -154,14 +154,17 @@ fn push(
 /// Slows whichever of the two close in, until they fit in the room that is left.
 #[inline(always)]
 fn brake(contact: &Contact, outcomes: &mut [Outcome], rate: f32, trust_retreat: bool) -> bool {
-    let (a, b) = (contact.a as usize, contact.b as usize);
+    let (a, b) = (contact.a.slot(), contact.b.slot());
     let towards =
         [outcomes[a].velocity.dot(contact.normal), -outcomes[b].velocity.dot(contact.normal)];
     let mut room = max(contact.gap + DEEPEST * contact.size, 0.0) * rate;
     if trust_retreat && towards[0] + towards[1] <= room || contact.gap < -TANGLED * contact.size {
         return false;
     }
-    let sides = [(a, towards[0], contact.yields.0), (b, towards[1], contact.yields.1)];
+    let sides = [
+        (a, towards[0], contact.a.has(Side::YIELDS)),
+        (b, towards[1], contact.b.has(Side::YIELDS)),
+    ];
     let mut closing = 0.0;
     for (_, towards, yields) in sides {
         if towards > 0.0 && yields {

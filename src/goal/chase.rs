@@ -21,6 +21,7 @@ const LOOK_ROUND: (f32, f32) = (3.0, 0.6);
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(Rust, packed(4))]
 pub(crate) struct ChaseMemory {
     pub target: u64,
     /// The push from other chasers, as last scanned.

@@ -21,6 +21,7 @@ const CHOICE: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(Rust, packed(4))]
 pub(crate) struct FormationMemory {
     pub leader: u64,
     pub formation: FormationId,

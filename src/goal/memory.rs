@@ -40,7 +40,8 @@ pub(crate) struct Memory {
     pub seen: bool,
 }
 
-/// What is forgotten when the goal changes.
+/// What is forgotten when the goal changes. The records that hold an id are packed, which keeps
+/// eight bytes of padding out of every agent.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum GoalMemory {

@@ -143,8 +143,8 @@ impl Progress {
     /// Takes in that the agent gained `advance` in `dt` when it wanted `speed`.
     #[inline(always)]
     pub(super) fn observe(&mut self, advance: f32, speed: f32, radius: f32, beat: f32, dt: f32) {
-        let shortfall = clamp(1.0 - advance / (speed * dt), 0.0, 1.0);
-        self.frustration += (shortfall - self.frustration) * dt / (dt + FRUSTRATION_LAG * beat);
+        let shortfall = clamp(1.0 - advance * (1.0 / (speed * dt)), 0.0, 1.0);
+        self.frustration += (shortfall - self.frustration) * (dt / (dt + FRUSTRATION_LAG * beat));
         // A gain fades unless it is followed up, or creeping would pass for progress.
         let enough = min(radius, WORTHWHILE * speed);
         self.gained =

@@ -7,7 +7,7 @@
 use super::horizon::Horizon;
 use super::{GoalMemory, Memory, Slate, World};
 use crate::index::Sorter;
-use crate::math::{bearing, clamp, make_room, max, min, sqrt};
+use crate::math::{bearing, clamp, max, min, sqrt};
 use crate::params::SteeringParams;
 use crate::types::{Body, Goal};
 use alloc::vec::Vec;
@@ -105,21 +105,19 @@ const WAITS: u32 = 1 << 31;
 
 impl Rings {
     /// Gives a place to every chaser that surrounds. `agents` lists them by slot, and `slots` leads
-    /// back. `claims` is working memory.
+    /// back.
     pub fn assign(
         &mut self,
         world: &World<'_>,
         memories: &[Memory],
         [agents, slots]: [&[u32]; 2],
-        claims: &mut Vec<Claim>,
+        sorter: &mut Sorter,
         slates: &mut [Slate],
     ) {
-        make_room(claims, agents.len());
         let chasers = world.bodies.iter_from(0).zip(memories).zip(slots);
-        claims.extend(
-            chasers.filter_map(|((body, memory), &slot)| claim(world, &body, memory, slot)),
-        );
-        Sorter::sort_pairs(claims);
+        let claims =
+            chasers.filter_map(|((body, memory), &slot)| claim(world, &body, memory, slot));
+        let claims = sorter.sort_pairs(agents.len(), claims);
         // A lone melee chaser has nobody to make room for.
         for band in claims
             .chunk_by(|a, b| a[0] == b[0])

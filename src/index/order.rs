@@ -3,7 +3,7 @@
 use super::bounds::{Bounds, Shape};
 use super::hilbert::{KEY_BITS, planar_key, solid_key};
 use crate::math::wide::with_simd;
-use crate::math::{MAX_LENGTH, all_in_range, set_len, threads};
+use crate::math::{MAX_LENGTH, all_in_range, make_room, set_len, threads};
 use crate::types::Site;
 use alloc::vec::Vec;
 use fearless_simd::{Level, f32x4, mask32x4, prelude::*};
@@ -16,9 +16,9 @@ const RADIX_FROM: usize = 256;
 /// From this many points two wide radix passes beat three narrow ones.
 const WIDE_RADIX_FROM: usize = 8192;
 
-/// Working memory for sorting: two words for each point. It is lent to whoever else has to sort.
+/// Working memory for sorting: two words for each point. Other phases borrow it.
 #[derive(Default)]
-pub(crate) struct Sorter(Vec<[u64; 2]>);
+pub(crate) struct Sorter(Vec<u64>);
 
 /// An entry is a key above an index into the sites.
 #[inline(always)]
@@ -62,8 +62,8 @@ impl Sorter {
         bounds: &Bounds,
         shape: Shape,
     ) -> &[u64] {
-        set_len(&mut self.0, count, [0; 2]);
-        let (entries, spare) = self.0.as_flattened_mut().split_at_mut(count);
+        set_len(&mut self.0, 2 * count, 0);
+        let (entries, spare) = self.0.split_at_mut(count);
         if count == sites.len() {
             entries.iter_mut().zip(0..).for_each(|(entry, site)| *entry = site);
         } else {
@@ -74,15 +74,30 @@ impl Sorter {
         entries
     }
 
-    /// An empty list.
-    pub fn pairs(&mut self) -> &mut Vec<[u64; 2]> {
-        self.0.clear();
+    /// The memory itself, holding nothing of use.
+    #[inline(always)]
+    pub fn words(&mut self) -> &mut Vec<u64> {
         &mut self.0
     }
 
-    pub fn sort_pairs(pairs: &mut [[u64; 2]]) {
-        pairs.sort_unstable_by_key(|&[high, low]| u128::from(high) << 64 | u128::from(low));
+    /// Up to `most` pairs, in order.
+    #[inline]
+    pub fn sort_pairs(
+        &mut self,
+        most: usize,
+        pairs: impl Iterator<Item = [u64; 2]>,
+    ) -> &[[u64; 2]] {
+        self.0.clear();
+        make_room(&mut self.0, 2 * most);
+        pairs.for_each(|pair| self.0.extend(pair));
+        let pairs = self.0.as_chunks_mut().0;
+        sort_pairs(pairs);
+        pairs
     }
+}
+
+fn sort_pairs(pairs: &mut [[u64; 2]]) {
+    pairs.sort_unstable_by_key(|&[high, low]| u128::from(high) << 64 | u128::from(low));
 }
 
 /// Each level of recursion shrinks the bounds at least 256-fold, so `f32` allows only a few dozen.

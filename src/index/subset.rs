@@ -4,7 +4,6 @@
 use super::order::Sorter;
 use super::packets::Packets;
 use super::tree::Tree;
-use crate::math::make_room;
 
 /// The most strangers that a scan puts up with.
 const FEW: usize = 8;
@@ -121,17 +120,9 @@ fn pick<'a>(
     from: &Packets,
     tag: impl Fn(usize) -> Option<u64>,
 ) -> &'a [[u64; 2]] {
-    let picks = sorter.pairs();
-    make_room(picks, from.len());
-    for (slot, &source) in (0..).zip(&from.sources) {
-        if let Some(tag) = tag(source as usize) {
-            picks.push([tag, slot]);
-        }
-    }
-    if !picks.is_sorted_by_key(|&[tag, _]| tag) {
-        Sorter::sort_pairs(picks);
-    }
-    picks
+    let picks =
+        (0..).zip(&from.sources).filter_map(|(slot, &source)| Some([tag(source as usize)?, slot]));
+    sorter.sort_pairs(from.len(), picks)
 }
 
 /// Packs bare points, with no extent. The source of each is its slot, or else that slot's of `sources`.

@@ -109,8 +109,8 @@ impl<'a> Contents<'a> {
         if guides.clone().any(|guide| !matches!(guide, Guide::None)) {
             state.guides.extend(guides);
         }
-        state.roster.ids.extend(self.agents.iter().map(|&(id, ..)| id));
-        state.roster.list().map_err(|id| format!("it has the id {id} twice"))?;
+        let ids: Vec<_> = self.agents.iter().map(|&(id, ..)| id).collect();
+        state.roster.replace(&ids).map_err(|id| format!("it has the id {id} twice"))?;
         let config = Config {
             kinds: self.kinds.into_owned(),
             up: self.up,

@@ -18,7 +18,8 @@ use glam::Vec3;
 /// This step's agents. Until [`Arrivals::admit`], no lasting state has been touched.
 #[derive(Default)]
 pub(crate) struct Arrivals {
-    ids: Vec<u64>,
+    /// It holds their ids until they have been admitted.
+    sorter: Sorter,
     sites: Vec<Site>,
     courses: Vec<Course>,
     profiles: Profiles,
@@ -35,7 +36,7 @@ impl Arrivals {
         if expected > MAX_AGENTS {
             return Err(Error::TooManyAgents { limit: MAX_AGENTS });
         }
-        self.ids.clear();
+        self.sorter.words().clear();
         self.sites.clear();
         self.courses.clear();
         self.profiles.clear();
@@ -46,7 +47,7 @@ impl Arrivals {
     }
 
     fn make_room(&mut self, count: usize) {
-        make_room(&mut self.ids, count);
+        make_room(self.sorter.words(), 2 * count);
         make_room(&mut self.sites, count);
         make_room(&mut self.courses, count);
     }
@@ -59,7 +60,7 @@ impl Arrivals {
         kinds: &[SteeringParams],
         deep: bool,
     ) -> Result<(), Error> {
-        let (sort, index) = (self.profiles.find(agent, kinds, deep)?, self.ids.len());
+        let (sort, index) = (self.profiles.find(agent, kinds, deep)?, self.sites.len());
         if index == MAX_AGENTS {
             return Err(Error::TooManyAgents { limit: MAX_AGENTS });
         }
@@ -78,7 +79,7 @@ impl Arrivals {
         if !profile.is_scripted() {
             velocity = profile.movable(velocity);
         }
-        self.ids.push(agent.id);
+        self.sorter.words().push(agent.id);
         self.sites.push(Site::new(agent.position, sort));
         self.courses.push(Course { velocity, point: agent.point.unwrap_or_default() });
         Ok(())
@@ -88,15 +89,26 @@ impl Arrivals {
         self.profiles.census
     }
 
-    pub(super) fn bodies(&self) -> Bodies<'_> {
-        Bodies { sites: &self.sites, courses: &self.courses, profiles: &self.profiles.list }
+    pub(super) fn bodies_and_sorter(&mut self) -> (Bodies<'_>, &mut Sorter) {
+        let Self { sites, courses, profiles, sorter, .. } = self;
+        (Bodies { sites, courses, profiles: &profiles.list }, sorter)
     }
 
     /// Puts the memories in this step's order. `spare` is working memory.
     pub(super) fn admit(&mut self, state: &mut State, spare: &mut Vec<u32>) -> Result<(), Error> {
-        if self.ids != state.roster.ids {
-            state.roster.swap_ids(&mut self.ids).map_err(|id| Error::DuplicateId { id })?;
-            reorder(state, &self.ids, spare);
+        let ids = self.sorter.words();
+        if *ids != state.roster.ids {
+            make_room(ids, ids.len() + state.roster.ids.len());
+            ids.extend(&state.roster.ids);
+            let (new, old) = ids.split_at(self.sites.len());
+            if let Err(id) = state.roster.replace(new) {
+                return state
+                    .roster
+                    .replace(old)
+                    .and(Err(id))
+                    .map_err(|id| Error::DuplicateId { id });
+            }
+            reorder(state, old, spare);
         }
         for &(agent, facing) in &self.facings {
             state.memories[agent as usize].facing = facing;
@@ -112,7 +124,8 @@ impl Arrivals {
     /// Advances each agent's timers, and fills in what the game left out. `world` has no bodies yet.
     pub(super) fn recall(&mut self, world: &World<'_>, memories: &mut [Memory]) {
         let batches = self.sites.chunks_mut(BATCH).zip(self.courses.chunks_mut(BATCH));
-        let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate();
+        // The passes before and after this one go forward, so both ends are still in the cache.
+        let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate().rev();
         threads::run_all(jobs, |(batch, ((sites, courses), memories))| {
             for (i, ((site, course), memory)) in
                 sites.iter_mut().zip(courses).zip(memories).enumerate()
@@ -133,14 +146,14 @@ impl Arrivals {
     }
 
     /// Indexes the valid agents.
-    pub(super) fn index(&mut self, world: &World<'_>, points: &mut Points, sorter: &mut Sorter) {
-        let (census, bodies) = (self.census(), self.bodies());
+    pub(super) fn index(&mut self, world: &World<'_>, points: &mut Points) {
+        let (census, (bodies, sorter)) = (self.census(), self.bodies_and_sorter());
         let extent = |agent: usize| {
             if census.minds_others() { extent(&bodies.at(agent), world.dt) } else { 0.0 }
         };
         refill(&mut points.ids, world.ids.iter().copied());
         points.tree.space = world.space;
-        points.rebuild(&self.sites, extent, !census.fliers, sorter);
+        points.rebuild(bodies.sites, extent, !census.fliers, sorter);
         points.tree.deep |= census.fliers;
         for &agent in &self.invalid {
             self.sites[agent as usize].position = self.courses[agent as usize].point;

@@ -141,7 +141,7 @@ impl Crowd {
         }
         let (contacts, loose) = (&mut self.contacts, &self.loose);
         if loose.contains(&true) {
-            contacts.retain(|contact| !loose[contact.a as usize] && !loose[contact.b as usize]);
+            contacts.retain(|contact| !loose[contact.a.slot()] && !loose[contact.b.slot()]);
         }
         counters.contacts = contacts.len();
         counters.contact_passes =

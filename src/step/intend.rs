@@ -68,7 +68,7 @@ impl Tables {
             self.queue.deal(world, memories);
         }
         if census.surrounders {
-            self.rings.assign(world, memories, [order.agents, order.slots], sorter.pairs(), slates);
+            self.rings.assign(world, memories, [order.agents, order.slots], sorter, slates);
         }
         if census.formations {
             self.muster.call(world, memories, order.agents);

@@ -24,7 +24,7 @@ pub(crate) use route::Guide;
 pub(crate) use state::State;
 
 use crate::goal::{Slate, World};
-use crate::index::Sorter;
+
 use crate::level::Navigator;
 use crate::math::{set_len, threads};
 use crate::neighbours::Points;
@@ -51,7 +51,7 @@ pub(crate) struct Core {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub arrivals: Arrivals,
-    sorter: Sorter,
+
     /// The slot of each valid agent.
     slots: Vec<u32>,
     slates: Vec<Slate>,
@@ -93,8 +93,7 @@ impl Core {
         navigator: Option<&(dyn Navigator<Vec3> + Sync)>,
         deliver: &mut dyn FnMut(&[Move<Vec3>]),
     ) -> Option<Explanation<Vec3>> {
-        let Scratch { arrivals, sorter, slots, slates, senses, tables, desks, crowd } =
-            &mut self.scratch;
+        let Scratch { arrivals, slots, slates, senses, tables, desks, crowd } = &mut self.scratch;
         let state = self.paused.as_mut().unwrap_or(&mut self.state);
         let (census, counters) = (arrivals.census(), &mut Counters::default());
         let watched = self.watched.and_then(|id| state.roster.index_of(id));
@@ -102,9 +101,9 @@ impl Core {
 
         let world = World { ids: &state.roster.ids, ..setting };
         arrivals.recall(&world, &mut state.memories);
-        arrivals.index(&world, points, sorter);
-        let (tree, world) =
-            (&points.tree, &World { bodies: arrivals.bodies(), ids: &points.ids, ..setting });
+        arrivals.index(&world, points);
+        let (bodies, sorter) = arrivals.bodies_and_sorter();
+        let (tree, world) = (&points.tree, &World { bodies, ids: &points.ids, ..setting });
         let hindered = dt > 0.0
             && (census.minds_others() || !world.ground.is_open() || !world.airspace.is_empty());
         let order = Order::new(tree, slots, world.bodies.len(), hindered || census.surrounders);

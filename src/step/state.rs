@@ -3,7 +3,7 @@
 use super::route::Guide;
 use crate::goal::Memory;
 use crate::level::Routes;
-use crate::math::clone_by_field;
+use crate::math::{clone_by_field, refill};
 use alloc::vec::Vec;
 use hashbrown::HashTable;
 
@@ -57,18 +57,10 @@ impl Roster {
             .map(|&index| index as usize)
     }
 
-    /// Takes these ids, and leaves its own in their place. If one appears twice, nothing changes.
-    pub fn swap_ids(&mut self, ids: &mut Vec<u64>) -> Result<(), u64> {
-        core::mem::swap(&mut self.ids, ids);
-        self.list().or_else(|twice| {
-            core::mem::swap(&mut self.ids, ids);
-            self.list().and(Err(twice))
-        })
-    }
-
-    /// Rebuilds the table from the ids. The error is an id that appears twice.
-    pub fn list(&mut self) -> Result<(), u64> {
+    /// The error is an id that appears twice.
+    pub fn replace(&mut self, new: &[u64]) -> Result<(), u64> {
         let Self { ids, table } = self;
+        refill(ids, new.iter().copied());
         let rehash = |&index: &u32| hash(ids[index as usize]);
         table.clear();
         table.reserve(ids.len(), rehash);

@@ -26,6 +26,7 @@ const ALARMED_SCAN: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(Rust, packed(4))]
 pub(crate) struct HerdMemory {
     pub company: u64,
     centroid: Vec3,
