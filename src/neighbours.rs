@@ -267,7 +267,7 @@ impl Points {
         }
     }
 
-    fn rebuild_bare(&mut self, sites: &[Site], sorter: &mut Sorter) {
+    pub fn rebuild_bare(&mut self, sites: &[Site], sorter: &mut Sorter) {
         self.rebuild(sites, |_| 0.0, false, sorter);
     }
 }

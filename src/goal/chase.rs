@@ -114,8 +114,11 @@ pub(super) fn intend(
         && (centre.z - body.position.z).abs() <= params.storey(body.flies);
     let allowed = params.chase.max_attackers.is_none() || chase.turn.may_attack();
     intent.attack = in_range && allowed && memory.cooldown == 0.0 && world.dt > 0.0;
+    let ground = world.ground_for(body);
     intent.attack = intent.attack
-        && (target.flies || world.ground_for(body).is_clear(body.position, centre, 0.0));
+        && (target.flies
+            || ground.is_clear(body.position, centre, 0.0)
+            || ground.shows_building(body.position, centre, target.radius));
     if intent.attack {
         memory.cooldown = params.chase.attack_cooldown;
         chase.turn.attacked();

@@ -45,14 +45,14 @@ pub(crate) struct Waypoints {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PathMemory {
     pub path: PathId,
-    next: u32,
+    pub next: u32,
     /// Where the stretch to the next waypoint began.
     pub from: Vec3,
 }
 
 impl PathMemory {
-    pub fn new(path: PathId, from: Vec3) -> Self {
-        Self { path, next: 0, from }
+    pub fn new(path: PathId, next: u32, from: Vec3) -> Self {
+        Self { path, next, from }
     }
 }
 

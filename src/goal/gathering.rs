@@ -138,7 +138,7 @@ pub(crate) fn as_member(
     let mut intent = match body.goal {
         Goal::MoveTo => move_to(world, body, body.point),
         Goal::Idle if body.fault.is_none() => idle(body, memory),
-        Goal::FollowPath(_) => {
+        Goal::FollowPath(..) => {
             let mut after = *memory;
             let intent = super::follow::path(world, body, &mut after);
             progress = after.progress;

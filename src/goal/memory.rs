@@ -126,8 +126,10 @@ impl Memory {
             (Goal::Flock | Goal::FlockTo, _) => Kept::Flock(Urge::default()),
             (Goal::Wander, Kept::Wander(_)) => return true,
             (Goal::Wander, _) => Kept::Wander(Vec3::ZERO),
-            (Goal::FollowPath(path), Kept::Path(along)) if along.path == path => return true,
-            (Goal::FollowPath(path), _) => Kept::Path(PathMemory::new(path, body.position)),
+            (Goal::FollowPath(path, _), Kept::Path(along)) if along.path == path => return true,
+            (Goal::FollowPath(path, first), _) => {
+                Kept::Path(PathMemory::new(path, first, body.position))
+            }
             (Goal::InFormation(id, shape), Kept::Formation(own))
                 if (own.leader, own.formation) == (id, shape) =>
             {

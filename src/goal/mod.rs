@@ -149,7 +149,7 @@ pub(crate) fn intend(
         Goal::Flee(_) => *intent = fear::flee(world, body, memory),
         Goal::Wander => *intent = wander::intend(world, body, memory),
         Goal::Follow(_) => *intent = follow::leader(world, body),
-        Goal::FollowPath(_) => *intent = follow::path(world, body, memory),
+        Goal::FollowPath(..) => *intent = follow::path(world, body, memory),
         Goal::InFormation(..) => *intent = formation::intend(world, body, memory),
         Goal::MoveTo => *intent = gathering::move_to(world, body, body.point),
         Goal::MoveAt => *intent = Intent::at(body, body.point),

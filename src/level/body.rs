@@ -72,6 +72,11 @@ impl Level {
         }
     }
 
+    /// Whether `point` is inside something solid.
+    pub(crate) fn covers(&self, point: Vec2) -> bool {
+        self.store.covers(point)
+    }
+
     /// The nearest free place, if `centre` is inside something solid or exactly on a wall.
     #[inline]
     pub(crate) fn way_out(&self, centre: Vec2, radius: f32) -> Option<Vec2> {

@@ -173,6 +173,33 @@ impl Ground<'_> {
         if share >= 1.0 { to } else { from + (to - from) * share }
     }
 
+    /// Whether the body of `radius` at `centre` is a wall itself, as a building is, and `from` has a
+    /// clear view of it.
+    pub fn shows_building(&self, from: Vec3, centre: Vec3, radius: f32) -> bool {
+        /// The corners of a square building are within this many of its radii.
+        const CORNERS: f32 = 1.5;
+        let away = |point: Vec3| flat(point - centre).length();
+        let is_solid = match self {
+            Self::Open => false,
+            Self::Level(level) => level.covers(centre.truncate()),
+            Self::Lent(navigator) => navigator
+                .nearest_walkable(centre, 0.0)
+                .is_some_and(|edge| away(edge) > 0.5 * radius),
+        };
+        is_solid && away(self.clip(from, centre, 0.0)) <= CORNERS * radius
+    }
+
+    /// The next corner of a route, from a search of its own.
+    pub fn next_waypoint(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Vec3> {
+        match self {
+            Self::Open => None,
+            Self::Level(level) => level
+                .next_waypoint(from.truncate(), to.truncate(), radius)
+                .map(|corner| corner.extend(to.z)),
+            Self::Lent(navigator) => navigator.next_waypoint(from, to, radius),
+        }
+    }
+
     /// The edge of a lent navigator's ground, if a move by `step` would cross it.
     #[inline]
     pub fn edge_ahead(&self, from: Vec3, step: Vec3, radius: f32) -> Option<Fence> {

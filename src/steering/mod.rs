@@ -284,7 +284,8 @@ impl<V> Steering<V> {
         self.moves.get(self.core.latest().roster.index_of(id)?)
     }
 
-    /// Where the valid agents of the last step were, for the game's own queries.
+    /// Where the valid agents of the last step were, for the game's own queries. Distances are to
+    /// their centres, so to hit a large body add its radius to the query's.
     ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};

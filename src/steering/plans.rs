@@ -1,6 +1,7 @@
 //! Paths and formations: stored once, and named in goals by `Copy` handles.
 
 use super::Steering;
+use crate::goal::GoalMemory;
 use crate::goal::follow::Waypoints;
 use crate::goal::{check_path, check_shape};
 use crate::types::{Error, FormationId, FormationShape, Kind, PathId, Vector, widen};
@@ -125,6 +126,25 @@ impl<V> Steering<V> {
     /// ```
     pub fn remove_formation(&mut self, formation: FormationId) -> bool {
         Arc::make_mut(&mut self.core.config.plans).formations.remove(&formation.0).is_some()
+    }
+
+    /// The index of the waypoint that this agent made for in the last step, if it followed a path.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let beat = steering.add_loop([[0.0, 0.0], [10.0, 0.0], [10.0, 10.0]])?;
+    /// steering.step([Agent::new(1, [0.0, 0.0]).follow_path(beat)], 0.016)?;
+    /// assert_eq!(steering.waypoint_of(1), Some(1)); // keep it for `Agent::follow_path_from`
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
+    pub fn waypoint_of(&self, id: u64) -> Option<usize> {
+        let state = self.core.latest();
+        match &state.memories[state.roster.index_of(id)?].goal {
+            GoalMemory::Path(along) => Some(along.next as usize),
+            _ => None,
+        }
     }
 
     /// The id of the animal that led this herd in the last step, if its kind

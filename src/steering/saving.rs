@@ -1,7 +1,7 @@
 //! Snapshots: taking one, and going back to it.
 
 use super::Steering;
-use crate::neighbours::NeighbourIndex;
+
 use crate::saved::Snapshot;
 use crate::types::{Counters, Error, Vector};
 
@@ -35,8 +35,9 @@ impl<V> Steering<V> {
     /// bits. Handles made since must be dropped, as they may be given out again. The vector type
     /// may differ from the one it was taken with.
     ///
-    /// [`moves`](Self::moves) and [`neighbours`](Self::neighbours) are empty until the next step;
-    /// `clone_from` keeps those too.
+    /// [`neighbours`](Self::neighbours) has the agents where they were last seen.
+    /// [`moves`](Self::moves) is empty until the next step;
+    /// `clone_from` keeps that too.
     ///
     /// ```
     /// # use drove::{Steering, SteeringParams};
@@ -62,7 +63,8 @@ impl<V> Steering<V> {
         self.core.config.clone_from(&snapshot.config);
         self.core.state.clone_from(&snapshot.state);
         (self.core.paused, self.core.counters) = (None, Counters::default());
-        self.neighbours = NeighbourIndex::new();
+        self.core.index_remembered(&mut self.neighbours.points);
+        self.neighbours.up = self.core.config.up;
         self.moves.clear();
         self.explanation = None;
         Ok(())

@@ -45,7 +45,7 @@ impl Census {
             }
             Goal::Flock | Goal::FlockTo => self.flockers = true,
             Goal::InFormation(..) => self.formations = true,
-            Goal::MoveTo | Goal::FollowPath(_) => self.gatherers = true,
+            Goal::MoveTo | Goal::FollowPath(..) => self.gatherers = true,
             Goal::Scripted => return,
             _ => {}
         }

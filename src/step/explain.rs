@@ -5,13 +5,15 @@ use crate::avoid::FEEL;
 use crate::goal::{Aim, Intent, World};
 use crate::index::Tree;
 use crate::level::Ground;
-use crate::math::unit_and_length;
-use crate::types::{Explanation, Neighbour, Term};
+use crate::math::unit_or_zero;
+use crate::types::{Body, Explanation, Neighbour, Status, Term};
 use alloc::vec::Vec;
 use glam::Vec3;
 
 /// A term that takes less than this share of the wanted speed holds nothing back.
 const NOTICEABLE: f32 = 0.05;
+/// A body is in the way within the angle of this cosine.
+const AHEAD: f32 = 0.5;
 /// The most corners of a route that are looked up. Each takes a search.
 const CORNERS: usize = 12;
 
@@ -48,11 +50,6 @@ pub(super) fn explain(
     let changes = after.map(|(term, after)| (term, after - core::mem::replace(&mut before, after)));
     let terms: Vec<_> =
         changes.into_iter().filter(|&(_, change)| steered && change != Vec3::ZERO).collect();
-    let (way, speed) = unit_and_length(intent.velocity);
-    let losses = terms.iter().map(|&(term, change)| (term, -change.dot(way)));
-    let worst =
-        losses.filter(|&(_, loss)| loss > NOTICEABLE * speed).max_by(|a, b| a.1.total_cmp(&b.1));
-
     let count = world.params(body).crowd.max_neighbours as usize;
     let nearest = tree.nearest(world.ids, body.position, count + 1);
     let others = nearest.iter().filter_map(|&(id, distance)| {
@@ -65,30 +62,48 @@ pub(super) fn explain(
             touching,
         })
     });
+    let neighbours: Vec<_> = others.take(count).collect();
+    let blocked_by = in_the_way(body, intent, &neighbours);
     Explanation {
         id: world.ids[agent],
         position: body.position,
         radius: body.radius,
         status: intent.status,
         velocity,
-        neighbours: others.take(count).collect(),
+        neighbours,
         terms,
         route: route(world.ground_for(body), intent, body.radius),
         acceptance_radius: intent.acceptance,
-        held_back_by: worst.map(|(term, _)| term),
+        held_back_by: blocked_by.map(|_| Term::Contacts).or(worst_term(&after).filter(|_| steered)),
+        blocked_by,
     }
+}
+
+/// The term that took the largest share of what was left of the wanted velocity. Speed itself is no
+/// guide: from a standstill the limit on acceleration always takes the most.
+fn worst_term(after: &[(Term, Vec3)]) -> Option<Term> {
+    let way = unit_or_zero(after[0].1);
+    let losses = after.windows(2).filter_map(|pair| {
+        let (before, after) = (pair[0].1.dot(way), pair[1].1.dot(way));
+        (before > 0.0).then(|| (pair[1].0, 1.0 - after / before))
+    });
+    let worst = losses.filter(|&(_, loss)| loss > NOTICEABLE).max_by(|a, b| a.1.total_cmp(&b.1));
+    worst.map(|(term, _)| term)
+}
+
+/// Of the bodies that a blocked agent touches, the one most squarely between it and where it is going.
+fn in_the_way(body: &Body, intent: &Intent, neighbours: &[Neighbour<Vec3>]) -> Option<u64> {
+    let towards = |point: Vec3| unit_or_zero(body.movable(point - body.position));
+    let touching =
+        neighbours.iter().filter(|other| other.touching && intent.status == Status::Blocked);
+    let ahead = touching.map(|other| (other.id, towards(other.position).dot(towards(intent.via))));
+    ahead.filter(|&(_, cosine)| cosine > AHEAD).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
 }
 
 /// An agent knows only its next corner, so the later ones are looked up for the occasion.
 fn route(ground: Ground<'_>, intent: &Intent, radius: f32) -> Vec<Vec3> {
     let end = intent.destination;
-    let next = |&from: &Vec3| match ground {
-        Ground::Open => None,
-        Ground::Level(level) => level
-            .next_waypoint(from.truncate(), end.truncate(), radius)
-            .map(|corner| corner.extend(end.z)),
-        Ground::Lent(navigator) => navigator.next_waypoint(from, end, radius),
-    };
+    let next = |&from: &Vec3| ground.next_waypoint(from, end, radius);
     let first = Some(intent.via).filter(|_| intent.aim == Aim::Point && intent.beyond > 0.0);
     let corners = core::iter::successors(first, next).take_while(|&corner| corner != end);
     corners.take(CORNERS).chain([end]).collect()

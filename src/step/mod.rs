@@ -23,12 +23,12 @@ pub(crate) use config::Config;
 pub(crate) use route::Guide;
 pub(crate) use state::State;
 
-use crate::goal::{Slate, World};
+use crate::goal::{Memory, Slate, World};
 
 use crate::level::Navigator;
 use crate::math::{set_len, threads};
 use crate::neighbours::Points;
-use crate::types::{Counters, Error, Explanation, Move};
+use crate::types::{Counters, Error, Explanation, Move, Site};
 use alloc::vec::Vec;
 use batch::Batch;
 use desk::Desk;
@@ -150,6 +150,16 @@ impl Core {
             Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..*counters };
         let stages = crowd.take_stages();
         Some(explain::explain(world, tree, state, watched?, &intent?, stages))
+    }
+
+    /// Indexes the agents where they were last seen.
+    pub fn index_remembered(&mut self, points: &mut Points) {
+        let site =
+            |memory: &Memory| Site::new(if memory.seen { memory.position } else { Vec3::NAN }, 0);
+        let sites: Vec<_> = self.state.memories.iter().map(site).collect();
+        points.ids.clone_from(&self.state.roster.ids);
+        points.tree.space = self.config.world(&self.state, 0.0, None).space;
+        points.rebuild_bare(&sites, self.scratch.arrivals.bodies_and_sorter().1);
     }
 
     /// The state that the last step's results belong to.

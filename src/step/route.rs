@@ -150,6 +150,17 @@ fn follow_one(
         (_, Guide::Level(trail)) => (trail.guidance(&request(world, body, goal)), goal.z),
         _ => return,
     };
+    // The route to a building ends at one of its sides, and any other will do as well.
+    if guidance.end.distance_squared(goal.truncate()) > body.radius * body.radius
+        && world
+            .target(body)
+            .is_some_and(|target| world.ground.shows_building(body.position, goal, target.radius))
+    {
+        memory.progress.out_of_sight = false;
+        intent.destination = world.ground.clip(body.position, intent.destination, body.radius);
+        (intent.via, intent.acceptance) = (intent.destination, body.acceptance_or(body.radius));
+        return;
+    }
     memory.progress.out_of_sight = guidance.way != Way::Direct || guidance.cut_off;
     bend(world, body, &guidance, guidance.end.extend(height), intent);
 }

@@ -239,7 +239,24 @@ impl<V> Agent<V> {
     /// ```
     #[inline]
     pub fn follow_path(self, path: PathId) -> Self {
-        self.aiming(Goal::FollowPath(path), None)
+        self.follow_path_from(path, 0)
+    }
+
+    /// Goal: as [`follow_path`](Self::follow_path), but a fresh start is made at the waypoint with this
+    /// index, or at the last if there are fewer. With
+    /// [`Steering::waypoint_of`](crate::Steering::waypoint_of), it takes up a patrol after a fight.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let road = steering.add_path([[0.0, 0.0], [10.0, 0.0], [20.0, 0.0]])?;
+    /// let moves = steering.step([Agent::new(1, [14.0, 3.0]).follow_path_from(road, 2)], 0.016)?;
+    /// assert_eq!(moves[0].destination, [20.0, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[inline]
+    pub fn follow_path_from(self, path: PathId, waypoint: usize) -> Self {
+        self.aiming(Goal::FollowPath(path, u32::try_from(waypoint).unwrap_or(u32::MAX)), None)
     }
 
     /// Goal: hold a place in a formation on the agent with this id.

@@ -31,8 +31,10 @@ pub struct Explanation<V> {
     pub route: Vec<V>,
     /// As in its move.
     pub acceptance_radius: f32,
-    /// The term that took the most from the way that its goal wanted to go, if any did.
+    /// The term that did the most to keep it from going as its goal wanted, if any did.
     pub held_back_by: Option<Term>,
+    /// If it is [blocked](Status::Blocked), the id of a body that stands in its way.
+    pub blocked_by: Option<u64>,
 }
 
 /// One of the agents near the one explained.
@@ -147,6 +149,7 @@ impl Explanation<Vec3> {
             route: self.route.into_iter().map(|corner| up.outward(corner)).collect(),
             acceptance_radius: self.acceptance_radius,
             held_back_by: self.held_back_by,
+            blocked_by: self.blocked_by,
         }
     }
 }

@@ -15,7 +15,8 @@ pub(crate) enum Goal {
     Flee(u64),
     Wander,
     Follow(u64),
-    FollowPath(PathId),
+    /// With the waypoint to start at.
+    FollowPath(PathId, u32),
     InFormation(u64, FormationId),
     MoveTo,
     MoveAt,

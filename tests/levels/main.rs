@@ -3,6 +3,7 @@
 #[path = "../../examples/support/mod.rs"]
 mod support;
 
+mod buildings;
 mod destinations;
 mod doors;
 mod lent;

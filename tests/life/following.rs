@@ -180,3 +180,17 @@ fn a_chain_of_followers_trails_in_order() {
         assert_near!(pair[0] - pair[1], vec2(0.0, 2.0), 0.5);
     }
 }
+
+#[test]
+fn a_patrol_that_was_broken_off_goes_on_from_the_waypoint_it_was_making_for() {
+    let mut world = World::new(usual(), [SQUARE[0]]);
+    let beat = world.steering.add_loop(SQUARE).unwrap();
+    world.run(4.5, |unit| unit.follow_path(beat));
+    let next = world.steering.waypoint_of(0).unwrap();
+    world.run(1.0, |unit| unit.move_to(vec2(6.0, 6.0)));
+    assert_eq!((next, world.steering.waypoint_of(0)), (2, None));
+    assert_eq!(
+        visits(&mut world, 11.0, |unit| unit.follow_path_from(beat, next), 1.5)[..3],
+        [2, 3, 0]
+    );
+}

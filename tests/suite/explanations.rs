@@ -52,6 +52,23 @@ fn it_names_the_wall_or_the_body_that_holds_an_agent_back() {
 }
 
 #[test]
+fn it_names_the_body_that_blocks_a_corridor() {
+    let mut world = World::new(usual(), [Vec2::X * -5.0, Vec2::ZERO]);
+    world.steering.level_mut().add_bounds([-10.0, -0.5], [10.0, 0.5]).unwrap();
+    world.steering.watch(Some(0));
+    let order = |unit: Unit| {
+        if unit.id() == 0 { unit.move_to(Vec2::X * 8.0) } else { unit.with_max_speed(0.0) }
+    };
+    let (mut blocked, mut named) = (0, 0);
+    world.watch(15.0, order, |world| {
+        let why = world.steering.explanation().unwrap();
+        blocked += usize::from(why.status == drove::Status::Blocked);
+        named += usize::from((why.blocked_by, why.held_back_by) == (Some(1), Some(Term::Contacts)));
+    });
+    assert!(blocked > 600 && named > blocked * 3 / 4, "{named} of {blocked}");
+}
+
+#[test]
 fn the_route_is_drawn_round_a_wall_from_the_agent_to_its_destination() {
     let (mut world, goal) = (World::new(usual(), [Vec2::ZERO]), Vec2::X * 10.0);
     let wall = [[4.0, -5.0], [6.0, -5.0], [6.0, 3.0], [4.0, 3.0]];

@@ -28,7 +28,7 @@ fn a_restored_steering_has_no_results_from_the_future_it_left() {
     let snapshot = steering.snapshot();
     steering.step(agents, 0.0).unwrap();
     steering.restore(&snapshot).unwrap();
-    assert!(steering.moves().is_empty() && steering.neighbours().is_empty());
+    assert!(steering.moves().is_empty());
     assert_eq!(steering.move_of(1), None);
 }
 
@@ -39,4 +39,16 @@ fn a_snapshot_suits_any_vector_type_but_only_its_own_dimensions() {
     assert_eq!(Steering::<glam::Vec3>::new(params).unwrap().restore(&snapshot), Ok(()));
     let refusal = Steering::<[f32; 2]>::new(params).unwrap().restore(&snapshot);
     assert!(matches!(refusal, Err(Error::WrongDimensions { snapshot: 3, steering: 2, .. })));
+}
+
+#[test]
+fn a_restored_steering_answers_the_queries_that_the_saved_one_did() {
+    let mut steering = Steering::new(SteeringParams::default()).unwrap();
+    let agents = (0..50).map(|id| Agent::new(id, [(id % 7) as f32, 2.0, (id / 7) as f32]).wander());
+    steering.step(agents, 0.016).unwrap();
+    let blast = |steering: &Steering<[f32; 3]>| steering.neighbours().within([3.0, 2.0, 1.0], 2.5);
+    let mut restored = Steering::new(SteeringParams::default()).unwrap();
+    restored.restore(&steering.snapshot()).unwrap();
+    assert!(blast(&steering).len() > 10);
+    assert_eq!(blast(&restored), blast(&steering));
 }
