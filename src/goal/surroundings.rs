@@ -45,10 +45,15 @@ pub(super) fn shy_away(world: &World<'_>, body: &Body, heading: Vec3) -> Vec3 {
 
 fn shun_edges(world: &World<'_>, body: &Body, heading: Vec3) -> Vec3 {
     let (margin, mut push) = (margin(world, body), Vec3::ZERO);
+    // One that turns slowly has to keep to the turn that it has begun, whatever it would like now.
+    let going = match unit_and_length(body.velocity) {
+        (going, speed) if speed > 0.0 && world.params(body).motion.max_turn_rate.is_some() => going,
+        _ => heading,
+    };
     let mut shun = |normal: Vec3, room: f32, margin: f32| {
         let nearness = clamp(1.0 - room / margin, 0.0, DEEPEST);
         // What it is already leaving matters less, so that it can pass along a corridor.
-        push += normal * (SHYNESS * nearness * nearness * (1.0 - HEED * heading.dot(normal)));
+        push += normal * (SHYNESS * nearness * nearness * (1.0 - HEED * going.dot(normal)));
     };
     if let Some([low, high]) = world.soft_bounds {
         for axis in 0..if body.flies { 3 } else { 2 } {
@@ -76,16 +81,16 @@ fn shun_edges(world: &World<'_>, body: &Body, heading: Vec3) -> Vec3 {
         }
         fences.iter().for_each(|fence| shun(fence.normal.extend(0.0), fence.room, margin));
     }
-    bend(heading, push)
+    bend(heading, going, push)
 }
 
 /// Pushed straight back an agent would never turn, so it is also pushed along the edge. All edges
 /// count as one for this, since sliding along each in turn leads into a corner.
-fn bend(heading: Vec3, push: Vec3) -> Vec3 {
+fn bend(heading: Vec3, going: Vec3, push: Vec3) -> Vec3 {
     let (normal, weight) = unit_and_length(push);
-    let closing = -heading.dot(normal);
+    let closing = -going.dot(normal);
     let along = if closing > 0.0 {
-        turn_towards(normal, heading, ABEAM) * (weight * closing)
+        turn_towards(normal, going, ABEAM) * (weight * closing)
     } else {
         Vec3::ZERO
     };

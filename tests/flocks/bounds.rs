@@ -62,11 +62,10 @@ fn a_flock_comes_into_soft_bounds_and_none_clings_to_an_edge() {
 }
 
 #[test]
-fn a_school_that_turns_slowly_swings_out_by_less_than_its_turning_radius() {
+fn a_school_that_turns_slowly_turns_in_time() {
     let params = SteeringParams::flock_school(0.5, 3.0);
-    let most = HALF + params.max_speed / params.motion.max_turn_rate.unwrap();
     let near =
-        |positions: &[Vec3]| assert!(positions.iter().all(|at| at.abs().max_element() < most));
+        |positions: &[Vec3]| assert!(positions.iter().all(|at| at.abs().max_element() < HALF));
     let (mut flat, mut deep) = (softly::<2>(params), softly::<3>(params));
     flat.flock(COMING_IN);
     deep.flock(COMING_IN);
