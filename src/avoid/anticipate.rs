@@ -10,10 +10,11 @@ use super::mover::{Mover, Role};
 use super::right_of_way::Standing;
 use super::touch::Touch;
 use crate::index::{Filter, Kernel, MOST_NEAREST, Nearest, Probe, Reach, Storeys};
+use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, each, fours, greater, keep, lesser, splat};
 use crate::params::SteeringParams;
 use crate::types::Profile;
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
 
 /// Bodies plan to pass this many times their summed radii apart.
@@ -55,7 +56,7 @@ struct Encounter<S: Simd, const DEEP: bool> {
     share: f32x8<S>,
     firmness: f32x8<S>,
     /// The lanes that have such a neighbour, and a direction to it.
-    counted: mask32x8<S>,
+    counted: Mask<S>,
 }
 
 /// The side on which to pass a neighbour.
@@ -147,11 +148,11 @@ impl Kernel for AnticipateKernel<'_> {
                 let (offset, same_floor) =
                     storeys.see(at.offset_to(columns.splat(simd, slot), wrap));
                 let distance = greater(offset.dot(offset).sqrt() - other.radius, splat(simd, 0.0));
-                let mut minded = !own_slots.simd_eq(slot as i32);
+                let mut minded = !own_slots.is_eq(slot as i32);
                 if self.blind_spots {
-                    minded &= !(masks & profile(other).layers as i32).simd_eq(0);
+                    minded &= !(masks & profile(other).layers as i32).is_eq(0);
                 }
-                (distance, same_floor & minded & distance.simd_le(range))
+                (distance, same_floor & minded & distance.is_le(range))
             },
         );
 
@@ -159,10 +160,10 @@ impl Kernel for AnticipateKernel<'_> {
         let pushy = splat(simd, FIRMEST) - frustration * PUSHINESS;
         let urgency = splat(simd, 1.0) / horizon;
         let mut encounters = ByRank::new();
-        let mut sees_mate = mask32x8::splat(simd, false);
+        let mut sees_mate = Mask::splat(simd, false);
         for rank in 0..most {
             let (slots, found) = nearest.slots(rank, probe.candidates());
-            let found = found & active & counts.simd_gt(rank as f32);
+            let found = found & active & counts.is_gt(rank as f32);
             if !found.any_true() {
                 break;
             }
@@ -180,9 +181,9 @@ impl Kernel for AnticipateKernel<'_> {
             let other = Standing::of(simd, &others, self.meetings);
             let unseen = if self.blind_spots {
                 (i32x8::load_array(simd, others.map(|other| profile(other).mask as i32)) & layers)
-                    .simd_eq(0)
+                    .is_eq(0)
             } else {
-                mask32x8::splat(simd, false)
+                Mask::splat(simd, false)
             };
             let mates = standing.mates(&other, wrap);
             sees_mate |= mates & found;
@@ -203,7 +204,7 @@ impl Kernel for AnticipateKernel<'_> {
                 berth: (standing.radius + other.radius) * BERTH,
                 share,
                 firmness,
-                counted: found & squared.simd_ge(f32::MIN_POSITIVE),
+                counted: found & squared.is_ge(f32::MIN_POSITIVE),
             });
         }
         // In one loop, each rank's chain of roots and divisions would wait for the last one's.
@@ -250,7 +251,7 @@ impl<S: Simd, const DEEP: bool> Passing<S, DEEP> {
             z: -towards.x,
         };
         let right =
-            if DEEP { Wide { z: keep(towards.z.simd_ne(0.0), right.z), ..right } } else { right };
+            if DEEP { Wide { z: keep(!towards.z.is_eq(0.0), right.z), ..right } } else { right };
         let leaning = closing + right * (approach * KEEP_RIGHT);
         let aside = leaning - towards * leaning.dot(towards);
         let aside_speed = (aside.dot(aside) + tiny).sqrt();

@@ -5,6 +5,7 @@ use super::mover::{Mover, Role};
 use super::right_of_way::{are_mates, contact_share, yields};
 use super::solver::Outcome;
 use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, load};
+use crate::math::mask::Compare;
 use crate::math::wide::{LANES, each, keep, set_bits, splat};
 use crate::math::{MAX_LENGTH, Space, flat, max, min, sqrt, unit_and_length};
 use crate::params::SteeringParams;
@@ -54,7 +55,7 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
         let (simd, slots, points) = (probe.simd, probe.lanes(), &probe.tree.packets);
         let own = slots.map(|slot| &self.movers[slot]);
         let solid =
-            each(simd, &own, |m| f32::from(m.role.has(Role::SOLID))).simd_gt(0.0) & probe.live();
+            each(simd, &own, |m| f32::from(m.role.has(Role::SOLID))).is_gt(0.0) & probe.live();
         crushed.fill(false);
         if !solid.any_true() {
             return;
@@ -94,16 +95,16 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
             let (offset, same_floor) = storeys.see(at.offset_to(positions.splat(simd, slot), wrap));
             let (squared, reach, size) =
                 (offset.dot(offset), extent + other_extent, radius + other.radius);
-            let minded = !(masks & self.profiles[other.profile as usize].layers as i32).simd_eq(0)
-                & radius.simd_le(2.0 * other.radius);
-            overlaps -= (same_floor & minded & squared.simd_lt(size * size)).to_vector();
-            let brings = extent.simd_lt(other_extent)
-                | extent.simd_eq(other_extent) & own_slots.simd_lt(slot as i32);
+            let minded = !(masks & self.profiles[other.profile as usize].layers as i32).is_eq(0)
+                & radius.is_le(2.0 * other.radius);
+            overlaps -= (same_floor & minded & squared.is_lt(size * size)).to_vector();
+            let brings = extent.is_lt(other_extent)
+                | extent.is_eq(other_extent) & own_slots.is_lt(slot as i32);
             let near = solid
                 & same_floor
                 & brings
-                & squared.simd_le(reach * reach)
-                & overlaps.simd_le(CRUSH + 1);
+                & squared.is_le(reach * reach)
+                & overlaps.is_le(CRUSH + 1);
             for lane in set_bits(near.to_bitmask()) {
                 contacts.push(Contact {
                     a: Side::new(slots[lane % LANES]),
@@ -113,7 +114,7 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
                 });
             }
         }
-        let piled = (solid & overlaps.simd_gt(CRUSH + 1)).to_bitmask();
+        let piled = (solid & overlaps.is_gt(CRUSH + 1)).to_bitmask();
         set_bits(piled).for_each(|lane| crushed[lane] = true);
         if contacts.len() - first > MOST_PAIRS && keep_nearest(contacts, first) {
             probe.note_capped();

@@ -6,9 +6,10 @@
 
 use super::mover::{Mover, Role};
 use crate::math::Space;
+use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, each, fours, keep, splat};
 use crate::types::Profile;
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// How many times heavier the mate that is nearer to the goal counts.
 const NEARER: f32 = 4.0;
@@ -97,42 +98,37 @@ impl<S: Simd, const DEEP: bool> Standing<S, DEEP> {
     }
 
     #[inline(always)]
-    pub fn has(&self, role: Role) -> mask32x8<S> {
-        (self.role & role.0).simd_gt(0)
+    pub fn has(&self, role: Role) -> Mask<S> {
+        (self.role & role.0).is_gt(0)
     }
 
     #[inline(always)]
-    pub fn mates(&self, other: &Self, wrap: Option<&Space>) -> mask32x8<S> {
+    pub fn mates(&self, other: &Self, wrap: Option<&Space>) -> Mask<S> {
         let (apart, body) =
             (self.meeting.offset_to(other.meeting, wrap), self.radius + other.radius);
-        self.has(Role::MEETS) & other.has(Role::MEETS) & apart.dot(apart).simd_le(body * body)
+        self.has(Role::MEETS) & other.has(Role::MEETS) & apart.dot(apart).is_le(body * body)
     }
 
     /// Where these agents make for the very point `at`.
     #[inline(always)]
-    pub fn seeks(&self, at: Wide<S, DEEP>) -> mask32x8<S> {
-        self.has(Role::MEETS) & self.meeting.x.simd_eq(at.x) & self.meeting.y.simd_eq(at.y)
+    pub fn seeks(&self, at: Wide<S, DEEP>) -> Mask<S> {
+        self.has(Role::MEETS) & self.meeting.x.is_eq(at.x) & self.meeting.y.is_eq(at.y)
     }
 
     /// The share of the dodging that falls to these agents, and where `other` is not to be pushed.
     /// `unseen` marks those that `other` takes no notice of.
     #[inline(always)]
-    pub fn dodge(
-        &self,
-        other: &Self,
-        mates: mask32x8<S>,
-        unseen: mask32x8<S>,
-    ) -> (f32x8<S>, mask32x8<S>) {
+    pub fn dodge(&self, other: &Self, mates: Mask<S>, unseen: Mask<S>) -> (f32x8<S>, Mask<S>) {
         let (zero, one) = (splat(self.radius.simd, 0.0), splat(self.radius.simd, 1.0));
 
-        let behind = mates & other.depth.simd_lt(self.depth);
+        let behind = mates & other.depth.is_lt(self.depth);
         let own = (mates & !behind).select(self.weight * NEARER, self.weight);
         let others = behind.select(other.weight * NEARER, other.weight);
         let mut share = others / (own + others);
         share = (mates & other.has(Role::RESTS)).select(one, share);
         share = (mates & self.has(Role::RESTS)).select(zero, share);
         let ranks = [self.role >> Role::FLAG_BITS, other.role >> Role::FLAG_BITS];
-        let (outranked, outranks) = (ranks[0].simd_lt(ranks[1]), ranks[0].simd_gt(ranks[1]));
+        let (outranked, outranks) = (ranks[0].is_lt(ranks[1]), ranks[0].is_gt(ranks[1]));
         share = outranked.select(one, outranks.select(zero, share));
         let unmoved = other.has(Role::FIXED) | unseen;
         share = (unmoved | !other.has(Role::AVOIDS)).select(one, share);

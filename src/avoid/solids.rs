@@ -20,8 +20,17 @@ pub(crate) struct Shell {
 }
 
 /// Slides each velocity along its shells, which are in slot order.
-pub(super) fn confine(shells: &[Shell], movers: &[Mover], outcomes: &mut [Outcome], dt: f32) {
+pub(super) fn confine(
+    shells: &[Shell],
+    movers: &[Mover],
+    outcomes: &mut [Outcome],
+    dt: f32,
+    pass: u8,
+) {
     for shells in shells.chunk_by(|a, b| a.slot == b.slot) {
+        if outcomes[shells[0].slot as usize].changed_in != pass {
+            continue;
+        }
         let (mover, velocity) =
             (&movers[shells[0].slot as usize], &mut outcomes[shells[0].slot as usize].velocity);
         let slop = SLOP * mover.radius;

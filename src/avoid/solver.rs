@@ -11,6 +11,7 @@ use super::touch::Touch;
 use super::walls::Walls;
 use crate::math::{limit, max, min};
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 use glam::Vec3;
 
 // Overlaps are shares of the summed radii.
@@ -26,16 +27,18 @@ const CONVERGED: f32 = 0.0005;
 pub(super) const PARTING_TIME: f32 = 0.08;
 /// A deeper overlap than this is pushed out no faster, or a pile would boil.
 const GENTLE: f32 = 0.12;
-const PUSH_PASSES: usize = 12;
+const PUSH_PASSES: u8 = 12;
 /// Slowing down is no escape from a body that never yields, so one of those gets more passes.
-const RAMMED_PASSES: usize = 64;
+const RAMMED_PASSES: u8 = 64;
 /// After this many passes of slowing down, nobody counts on another's retreat any more.
-const BRAKE_PASSES: usize = 48;
+const BRAKE_PASSES: u8 = 48;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outcome {
     pub velocity: Vec3,
     pub touch: Touch,
+    /// The last pass that changed the velocity. Pairs that have not changed are not looked at again.
+    pub(super) changed_in: u8,
 }
 
 impl Outcome {
@@ -53,9 +56,10 @@ pub(crate) struct Barriers {
 }
 
 impl Barriers {
-    pub fn confine(&self, movers: &[Mover], outcomes: &mut [Outcome], dt: f32) {
-        self.walls.confine(movers, outcomes, dt);
-        solids::confine(&self.shells, movers, outcomes, dt);
+    /// Deals with the velocities that have changed in `pass`. All have in pass 0.
+    pub fn confine(&self, movers: &[Mover], outcomes: &mut [Outcome], dt: f32, pass: u8) {
+        self.walls.confine(movers, outcomes, dt, pass);
+        solids::confine(&self.shells, movers, outcomes, dt, pass);
     }
 }
 
@@ -82,35 +86,49 @@ pub(crate) fn solve(
         }
     }
     let (rate, parting) = (1.0 / dt, 1.0 / max(dt, PARTING_TIME));
-    let mut passes = 0;
-    let mut rammed = false;
-    while passes < if rammed { RAMMED_PASSES } else { PUSH_PASSES } {
-        rammed = false;
-        passes += 1;
-        if !sweep(contacts, passes, |contact| {
+    let (mut pass, mut rammed) = (0, false);
+    while pass < if rammed { RAMMED_PASSES } else { PUSH_PASSES } {
+        (pass, rammed) = (pass + 1, false);
+        let push = |contact: &Contact, outcomes: &mut [Outcome]| {
             push(contact, movers, outcomes, (rate, parting), &mut rammed)
-        }) {
+        };
+        if !sweep(contacts, outcomes, pass - 1..=pass, push) {
             break;
         }
-        barriers.confine(movers, outcomes, dt);
+        barriers.confine(movers, outcomes, dt, pass);
     }
-    for _ in 0..BRAKE_PASSES {
-        passes += 1;
-        if !sweep(contacts, passes, |contact| brake(contact, outcomes, rate, true)) {
-            return passes;
+    for braking in 0..BRAKE_PASSES {
+        let since = if braking == 0 { 0 } else { pass };
+        pass += 1;
+        if !sweep(contacts, outcomes, since..=pass, |contact, outcomes| {
+            brake(contact, outcomes, rate, true)
+        }) {
+            return pass.into();
         }
     }
-    sweep(contacts, 0, |contact| brake(contact, outcomes, rate, false));
-    passes + 1
+    pass += 1;
+    sweep(contacts, outcomes, 0..=pass, |contact, outcomes| brake(contact, outcomes, rate, false));
+    pass.into()
 }
 
-/// Passes go forward and back by turns, so that a push travels either way along a row.
+/// Makes the last of `passes`, over the pairs that have changed in any of them. Passes go forward
+/// and back by turns, so that a push travels either way along a row.
 #[inline(always)]
-fn sweep(contacts: &[Contact], pass: usize, mut visit: impl FnMut(&Contact) -> bool) -> bool {
-    let mut changed = false;
-    let last = contacts.len().wrapping_sub(1);
-    for i in 0..contacts.len() {
-        changed |= visit(&contacts[if pass % 2 == 1 { i } else { last - i }]);
+fn sweep(
+    contacts: &[Contact],
+    outcomes: &mut [Outcome],
+    passes: RangeInclusive<u8>,
+    mut visit: impl FnMut(&Contact, &mut [Outcome]) -> bool,
+) -> bool {
+    let ((since, pass), mut changed) = (passes.into_inner(), false);
+    let (mut next, stride) =
+        if pass % 2 == 1 { (0, 1) } else { (contacts.len().wrapping_sub(1), -1) };
+    while let Some(contact) = contacts.get(next) {
+        let (a, b) = (contact.a.slot(), contact.b.slot());
+        if outcomes[a].changed_in.max(outcomes[b].changed_in) >= since && visit(contact, outcomes) {
+            (outcomes[a].changed_in, outcomes[b].changed_in, changed) = (pass, pass, true);
+        }
+        next = next.wrapping_add_signed(stride);
     }
     changed
 }

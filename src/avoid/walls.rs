@@ -39,8 +39,11 @@ impl Walls {
 
     /// Changes each velocity as little as keeps its body out of the walls. Slowing a body down
     /// afterwards keeps it out too.
-    pub(super) fn confine(&self, movers: &[Mover], outcomes: &mut [Outcome], dt: f32) {
+    pub(super) fn confine(&self, movers: &[Mover], outcomes: &mut [Outcome], dt: f32, pass: u8) {
         for (slot, fences) in &self.fenced {
+            if outcomes[*slot as usize].changed_in != pass {
+                continue;
+            }
             let (mover, velocity) =
                 (&movers[*slot as usize], &mut outcomes[*slot as usize].velocity);
             let fences = &self.fences[fences.start as usize..fences.end as usize];

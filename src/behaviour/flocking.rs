@@ -1,12 +1,13 @@
 //! The rules of a flock (Reynolds, 1987), each as a vector no longer than 1.
 
 use crate::index::{Among, Columns, Filter, Kernel, Nearest, Probe, Search, Sieve, Storeys};
+use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, greater, keep, lesser, splat};
 use crate::math::{MAX_LENGTH, all_in_range, direction, max, unit_or_zero};
 use crate::params::{FlockParams, SteeringParams};
 use crate::types::{Vector, narrow, widen};
 use core::borrow::Borrow;
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
 
 /// The most packets that a flocker looks through, some 2,000 flockmates.
@@ -108,18 +109,17 @@ struct Tally<S: Simd, const DEEP: bool> {
 impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
     /// The distance to a flockmate, and the lanes that see it. None sees itself.
     #[inline(always)]
-    fn look(&self, offset: Wide<S, DEEP>) -> (f32x8<S>, mask32x8<S>) {
+    fn look(&self, offset: Wide<S, DEEP>) -> (f32x8<S>, Mask<S>) {
         let squared = offset.dot(offset);
         let distance = squared.sqrt();
         (
             distance,
-            squared.simd_ge(f32::MIN_POSITIVE)
-                & offset.dot(self.heading).simd_ge(self.view * distance),
+            squared.is_ge(f32::MIN_POSITIVE) & offset.dot(self.heading).is_ge(self.view * distance),
         )
     }
 
     #[inline(always)]
-    fn add(&mut self, offset: Wide<S, DEEP>, heading: Wide<S, DEEP>, counts: mask32x8<S>) {
+    fn add(&mut self, offset: Wide<S, DEEP>, heading: Wide<S, DEEP>, counts: Mask<S>) {
         let (distance, seen) = self.look(offset);
         self.add_at(offset, heading, (seen & counts).select(distance, splat(distance.simd, FAR)));
     }
@@ -130,14 +130,14 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
         let inverse = splat(distance.simd, 1.0) / distance;
         let push = lesser(distance - self.separation_radius, splat(distance.simd, 0.0)) * inverse;
         self.separation = self.separation + offset * push;
-        self.alignment = self.alignment + heading.keep(distance.simd_lt(self.alignment_radius));
-        let drawn = distance.simd_lt(self.cohesion_radius) & distance.simd_ge(self.cohesion_from);
+        self.alignment = self.alignment + heading.keep(distance.is_lt(self.alignment_radius));
+        let drawn = distance.is_lt(self.cohesion_radius) & distance.is_ge(self.cohesion_from);
         self.cohesion = self.cohesion + offset * keep(drawn, inverse);
         self.count -= drawn.to_vector();
     }
 
     #[inline(always)]
-    fn weigh(&self, flock: &FlockParams, flies: mask32x8<S>, out: &mut [Urge]) {
+    fn weigh(&self, flock: &FlockParams, flies: Mask<S>, out: &mut [Urge]) {
         /// Shortens `v` to length 1, or if `least` is tiny, scales it to that.
         #[inline(always)]
         fn shorten<S: Simd, const DEEP: bool>(v: Wide<S, DEEP>, least: f32x8<S>) -> Wide<S, DEEP> {
@@ -156,7 +156,7 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
         let mut social = alignment * splat(simd, flock.alignment_weight)
             + cohesion * splat(simd, flock.cohesion_weight);
         if flock.zoned && flock.separation_weight > 0.0 {
-            social = social.keep(separation.dot(separation).simd_eq(0.0));
+            social = social.keep(separation.dot(separation).is_eq(0.0));
         }
         let heading = social + separation * splat(simd, flock.separation_weight);
         // Stragglers hurry and the vanguard dawdles, and none runs into the one ahead.
@@ -164,7 +164,7 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
             + separation * splat(simd, flock.separation_weight))
         .dot(self.heading);
         let haste = lesser(greater(haste, splat(simd, -1.0)), splat(simd, 1.0)).to_array();
-        let undecided = heading.dot(heading).simd_lt(TINY * TINY);
+        let undecided = heading.dot(heading).is_lt(TINY * TINY);
         let heading = shorten(heading + self.heading.keep(undecided), tiny);
         let (x, y, z) = (heading.x.to_array(), heading.y.to_array(), heading.z.to_array());
         for (lane, out) in (0..LANES).zip(out) {
@@ -239,8 +239,8 @@ impl Kernel for FlockKernel<'_> {
                     let (offset, same_floor) =
                         storeys.see(at.offset_to(positions.splat(simd, slot), wrap));
                     let (distance, seen) = tally.look(offset);
-                    let member = mask32x8::splat(simd, !strangers.contains(&slot));
-                    (distance, member & seen & same_floor & distance.simd_lt(radius))
+                    let member = Mask::splat(simd, !strangers.contains(&slot));
+                    (distance, member & seen & same_floor & distance.is_lt(radius))
                 },
             );
             for rank in 0..k as usize {

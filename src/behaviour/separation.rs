@@ -1,6 +1,7 @@
 //! Pushing away from near neighbours.
 
 use crate::index::{Columns, Kernel, Probe, Search, Sieve, Storeys};
+use crate::math::mask::Compare;
 use crate::math::wide::{LANES, Wide, greater, keep, splat};
 use crate::math::{all_in_range, in_range, sqrt};
 use crate::params::ChaseParams;
@@ -127,8 +128,8 @@ impl Kernel for SumsKernel<'_> {
                     let (offset, same_floor) =
                         storeys.see(own.offset_to(positions.splat(simd, $slot), wrap));
                     let squared = offset.dot(offset);
-                    let $near = squared.simd_lt(reach_squared) & same_floor;
-                    let $offset = offset.keep($near & squared.simd_ge(tiny));
+                    let $near = squared.is_lt(reach_squared) & same_floor;
+                    let $offset = offset.keep($near & squared.is_ge(tiny));
                     separation = separation + last_offset * (one - radius / last_distance);
                     (last_offset, last_distance) = ($offset, greater(squared, tiny).sqrt());
                     count -= $near.to_vector();
@@ -144,7 +145,7 @@ impl Kernel for SumsKernel<'_> {
                     velocity = velocity + velocities.splat(simd, slot).keep(near);
                 });
                 let others = (count - 1).to_float::<f32x8<S>>();
-                let share = keep(others.simd_gt(0.0), one / others);
+                let share = keep(others.is_gt(0.0), one / others);
                 offsets = offsets * share;
                 velocity = (velocity - velocities.load(simd, probe.slots.start)) * share;
             }

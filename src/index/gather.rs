@@ -4,8 +4,9 @@ use super::bounds::Bounds;
 use super::packets::{Packets, load};
 use super::probe::{Cursor, Filter, Probe, Reach, Search};
 use super::shortlist::Half;
+use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, greater, keep, lesser, write_set_bits};
-use fearless_simd::{mask32x8, prelude::*};
+use fearless_simd::prelude::*;
 use glam::Vec3;
 
 /// Packets on each side of its own that a query falls back on when its cap bites.
@@ -128,7 +129,7 @@ fn sift_bodies<S: Simd, const DEEP: bool>(
     let (low, high) =
         (Wide::<S, DEEP>::splat(simd, query.low), Wide::<S, DEEP>::splat(simd, query.high));
     let (positions, extents) = (points.positions.borrow(), &points.extents[..]);
-    let ball = mask32x8::splat(simd, reach.height.is_none());
+    let ball = Mask::splat(simd, reach.height.is_none());
     for half in halves {
         let at = positions.load::<S, DEEP>(simd, half.start as usize);
         let extent = load(simd, extents, half.start as usize);
@@ -137,10 +138,10 @@ fn sift_bodies<S: Simd, const DEEP: bool>(
         let limit = extent + reach.radius;
         let near = if DEEP {
             let z = at.z - lesser(greater(at.z, low.z), high.z);
-            (x * x + y * y + keep(ball, z * z)).simd_le(limit * limit)
-                & z.abs().simd_le(extent + reach.along_axes().z)
+            (x * x + y * y + keep(ball, z * z)).is_le(limit * limit)
+                & z.abs().is_le(extent + reach.along_axes().z)
         } else {
-            (x * x + y * y).simd_le(limit * limit)
+            (x * x + y * y).is_le(limit * limit)
         };
         half.members &= near.to_bitmask() as u8;
     }
@@ -155,7 +156,7 @@ fn sift_centres<S: Simd, const DEEP: bool>(
     reach: Reach,
 ) {
     let (simd, positions) = (queries.x.simd, points.positions.borrow());
-    let ball = mask32x8::splat(simd, reach.height.is_none());
+    let ball = Mask::splat(simd, reach.height.is_none());
     let (queries, mut lanes) = (queries.keep_height(ball), [queries; LANES]);
     for (lane, query) in lanes.iter_mut().enumerate() {
         *query = Wide::splat(simd, queries.lane(lane));
@@ -169,6 +170,6 @@ fn sift_centres<S: Simd, const DEEP: bool>(
         let [a, b, c, d, e, f, g, h] = squares;
         let nearest =
             lesser(lesser(lesser(a, b), lesser(c, d)), lesser(lesser(e, f), lesser(g, h)));
-        half.members &= nearest.simd_le(reach.radius * reach.radius).to_bitmask() as u8;
+        half.members &= nearest.is_le(reach.radius * reach.radius).to_bitmask() as u8;
     }
 }

@@ -3,9 +3,10 @@
 use super::gather::Sieve;
 use super::packets::PACKET;
 use super::probe::{Filter, Probe, Reach, Search};
+use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, greater, keep, lesser, splat};
 use crate::math::{max, min};
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// The largest k.
 pub(crate) const MOST_NEAREST: usize = 32;
@@ -51,9 +52,9 @@ impl<S: Simd> Nearest<S> {
         probe: &mut Probe<'_, S>,
         k: usize,
         reach: Reach,
-        lanes: mask32x8<S>,
+        lanes: Mask<S>,
         filter: Filter,
-        measure: impl Fn(u32) -> (f32x8<S>, mask32x8<S>),
+        measure: impl Fn(u32) -> (f32x8<S>, Mask<S>),
     ) {
         let (simd, keys) = (probe.simd, &mut self.keys[..k.clamp(1, MOST_NEAREST)]);
         // A lane deep inside the box sees that much farther than the search radius.
@@ -100,7 +101,7 @@ impl<S: Simd> Nearest<S> {
             rank(simd, keys, &mut self.unranked, probe.candidates(), &measure);
             let last = keys[keys.len() - 1];
             let farthest = last
-                .simd_eq(NOBODY)
+                .is_eq(NOBODY)
                 .select(splat(simd, f32::INFINITY), (last | INDEX_MASK).bitcast());
             let needed = keep(lanes, greater(farthest - inset, splat(simd, 0.0))).reduce_max();
             if crush || needed <= radius || radius >= reach.radius {
@@ -118,13 +119,13 @@ impl<S: Simd> Nearest<S> {
     /// The slot of each lane's `rank`th nearest, and the lanes that have one. The others get some
     /// valid slot. `candidates` are the probe's.
     #[inline(always)]
-    pub fn slots(&self, rank: usize, candidates: &[u32]) -> ([usize; LANES], mask32x8<S>) {
+    pub fn slots(&self, rank: usize, candidates: &[u32]) -> ([usize; LANES], Mask<S>) {
         let key = self.keys[rank];
         let [a, b, c, d, e, f, g, h] = (key & INDEX_MASK).to_array();
         let slot = |index: i32| candidates.get(index as usize).map_or(0, |&slot| slot as usize);
         (
             [slot(a), slot(b), slot(c), slot(d), slot(e), slot(f), slot(g), slot(h)],
-            key.simd_lt(NOBODY),
+            key.is_lt(NOBODY),
         )
     }
 }
@@ -136,7 +137,7 @@ fn rank<S: Simd>(
     keys: &mut [i32x8<S>],
     unranked: &mut [i32x8<S>; BLOCK],
     candidates: &[u32],
-    measure: &impl Fn(u32) -> (f32x8<S>, mask32x8<S>),
+    measure: &impl Fn(u32) -> (f32x8<S>, Mask<S>),
 ) {
     let nobody = i32x8::splat(simd, NOBODY);
     keys.fill(nobody);

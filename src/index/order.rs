@@ -3,10 +3,10 @@
 use super::bounds::{Bounds, Shape};
 use super::hilbert::{KEY_BITS, planar_key, solid_key};
 use crate::math::wide::with_simd;
-use crate::math::{MAX_LENGTH, all_in_range, make_room, set_len, threads};
+use crate::math::{all_in_range, make_room, set_len, threads};
 use crate::types::Site;
 use alloc::vec::Vec;
-use fearless_simd::{Level, f32x4, mask32x4, prelude::*};
+use fearless_simd::{Level, f32x4, prelude::*};
 use glam::Vec3;
 
 /// Runs of equal keys up to this long are ordered by id alone; they fit in one query anyway.
@@ -33,19 +33,20 @@ fn is_usable(site: &Site) -> bool {
 
 /// The number of usable sites, and the box round them.
 pub(super) fn survey(sites: &[Site]) -> (usize, Bounds) {
-    let (low, high, sound) = with_simd!(Level::baseline(), simd => {
-        let (mut low, mut high) = (f32x4::splat(simd, f32::INFINITY), f32x4::splat(simd, f32::NEG_INFINITY));
-        let mut sound = mask32x4::splat(simd, true);
-        for site in sites {
-            let at = f32x4::load_array(simd, site.position.extend(0.0).to_array());
-            sound &= at.abs().simd_le(MAX_LENGTH);
-            (low, high) = (low.min(at), high.max(at));
-        }
-        (low.to_array(), high.to_array(), sound.all_true())
-    });
-    if sound {
-        // Machines differ on which of two zeros is the lesser.
-        let [low, high] = [low, high].map(|corner| Vec3::from_slice(&corner) + 0.0);
+    let (low, high, poison) = with_simd!(Level::baseline(), simd => {
+            let (mut low, mut high) = (f32x4::splat(simd, f32::INFINITY), f32x4::splat(simd, f32::NEG_INFINITY));
+            // Zero for any number, and NaN for anything else.
+    let mut poison = f32x4::splat(simd, 0.0);
+            for site in sites {
+                let at = f32x4::load_array(simd, site.position.extend(0.0).to_array());
+                poison += at * 0.0;
+                (low, high) = (low.min(at), high.max(at));
+            }
+            (low.to_array(), high.to_array(), poison.to_array())
+        });
+    // Machines differ on which of two zeros is the lesser.
+    let [low, high] = [low, high].map(|corner| Vec3::from_slice(&corner) + 0.0);
+    if poison == [0.0; 4] && all_in_range(low) && all_in_range(high) {
         return (sites.len(), Bounds { low, high });
     }
     let usable = sites.iter().filter(|site| is_usable(site));

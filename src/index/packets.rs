@@ -3,12 +3,13 @@
 //! A point's place in the order is its *slot*.
 
 use super::bounds::Bounds;
+use crate::math::mask::{Compare, Mask};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, splat, with_simd};
 use crate::math::{clone_by_field, max, set_len};
 use alloc::vec::Vec;
 use core::ops::Range;
-use fearless_simd::{Level, f32x8, mask32x8, prelude::*};
+use fearless_simd::{Level, f32x8, prelude::*};
 use glam::Vec3;
 
 /// The most points in a packet.
@@ -177,9 +178,9 @@ impl Packets {
             while start < slots.end {
                 let len = self.unbroken(simd, start, PACKET.min(slots.end - start));
                 let extent = greater(
-                    keep(first_lanes(simd, len), load(simd, &self.extents, start)),
+                    keep(Mask::first(simd, len), load(simd, &self.extents, start)),
                     keep(
-                        first_lanes(simd, len.saturating_sub(LANES)),
+                        Mask::first(simd, len.saturating_sub(LANES)),
                         load(simd, &self.extents, start + LANES),
                     ),
                 );
@@ -201,12 +202,12 @@ impl Packets {
         for (half, gaps) in gaps.iter_mut().enumerate() {
             let slot = start + half * LANES;
             let step = positions.load::<S, true>(simd, slot + 1) - positions.load(simd, slot);
-            let inside = first_lanes(simd, (len - 1).saturating_sub(half * LANES));
+            let inside = Mask::first(simd, (len - 1).saturating_sub(half * LANES));
             *gaps = keep(inside, step.dot(step));
         }
         // The usual gap is the mean of those below the mean, so that jumps do not hide each other.
         let mean = (gaps[0] + gaps[1]).reduce_sum() / max(len as f32 - 1.0, 1.0);
-        let short = [gaps[0].simd_le(mean), gaps[1].simd_le(mean)];
+        let short = [gaps[0].is_le(mean), gaps[1].is_le(mean)];
         let total = (keep(short[0], gaps[0]) + keep(short[1], gaps[1])).reduce_sum();
         let count = (short[0].to_bitmask() | short[1].to_bitmask() << LANES).count_ones();
         let jump = JUMP * total / max(count as f32 - (PACKET + 1 - len) as f32, 1.0);
@@ -216,8 +217,8 @@ impl Packets {
             let (this, next) =
                 (load(simd, &self.extents, slot), load(simd, &self.extents, slot + 1));
             let (small, large) = (lesser(this, next), greater(this, next));
-            let broken = gap.simd_gt(jump) & gap.simd_gt(small * JUMP * small)
-                | large.simd_gt(small * OUTSIZE);
+            let broken =
+                gap.is_gt(jump) & gap.is_gt(small * JUMP * small) | large.is_gt(small * OUTSIZE);
             breaks |= broken.to_bitmask() << (half * LANES);
         }
         breaks.trailing_zeros() as usize + 1
@@ -228,7 +229,7 @@ impl Packets {
     pub fn bounds_of_lanes<S: Simd>(&self, simd: S, slots: Range<usize>) -> Bounds {
         #[inline(always)]
         fn span<S: Simd>(simd: S, column: &[f32], slots: &Range<usize>) -> (f32, f32) {
-            let live = first_lanes(simd, slots.len());
+            let live = Mask::first(simd, slots.len());
             let values =
                 live.select(load(simd, column, slots.start), splat(simd, column[slots.start]));
             (values.reduce_min(), values.reduce_max())
@@ -248,10 +249,4 @@ impl Packets {
         }
         halves
     }
-}
-
-/// The first `count` lanes, or all if there are fewer.
-#[inline(always)]
-fn first_lanes<S: Simd>(simd: S, count: usize) -> mask32x8<S> {
-    f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]).simd_lt(count as u32 as f32)
 }

@@ -5,10 +5,11 @@ use super::packets::{Packet, Packets};
 use super::shortlist::Shortlist;
 use super::tree::Tree;
 use crate::math::Space;
+use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide};
 use alloc::vec::Vec;
 use core::ops::Range;
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
 /// How far an agent looks: a ball, or for a walker an upright cylinder.
@@ -33,7 +34,7 @@ impl Reach {
 /// The part of [`Reach`] that says which offsets count, for eight agents.
 #[derive(Clone, Copy)]
 pub(crate) struct Storeys<S: Simd> {
-    pub flies: mask32x8<S>,
+    pub flies: Mask<S>,
     height: f32x8<S>,
 }
 
@@ -41,16 +42,16 @@ impl<S: Simd> Storeys<S> {
     /// `heights` holds infinity for an agent that flies.
     #[inline(always)]
     pub fn new(heights: f32x8<S>) -> Self {
-        Self { flies: heights.simd_eq(f32::INFINITY), height: heights }
+        Self { flies: heights.is_eq(f32::INFINITY), height: heights }
     }
 
     /// Flattens a walker's offsets, and narrows `near` to those on its own floor.
     #[inline(always)]
-    pub fn see<const DEEP: bool>(&self, offset: Wide<S, DEEP>) -> (Wide<S, DEEP>, mask32x8<S>) {
+    pub fn see<const DEEP: bool>(&self, offset: Wide<S, DEEP>) -> (Wide<S, DEEP>, Mask<S>) {
         if DEEP {
-            (offset.keep_height(self.flies), offset.z.abs().simd_le(self.height))
+            (offset.keep_height(self.flies), offset.z.abs().is_le(self.height))
         } else {
-            (offset, mask32x8::splat(offset.x.simd, true))
+            (offset, Mask::splat(offset.x.simd, true))
         }
     }
 }
@@ -139,8 +140,8 @@ impl<'a, S: Simd> Probe<'a, S> {
     }
 
     #[inline(always)]
-    pub fn live(&self) -> mask32x8<S> {
-        mask32x8::from_bitmask(self.simd, (1 << self.slots.len()) - 1)
+    pub fn live(&self) -> Mask<S> {
+        Mask::first(self.simd, self.slots.len())
     }
 
     /// The argument for [`Wide::offset_to`].

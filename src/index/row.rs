@@ -2,6 +2,7 @@
 
 use super::bounds::Bounds;
 use super::probe::Reach;
+use crate::math::mask::Compare;
 use crate::math::wide::{LANES, greater, splat};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
@@ -42,9 +43,9 @@ impl Row {
     /// A bit for each box within `reach` of `query` along every axis.
     #[inline(always)]
     pub fn near<S: Simd>(&self, simd: S, query: &Bounds, reach: Vec3) -> u64 {
-        (self.gaps(simd, query, 0).simd_le(reach.x)
-            & self.gaps(simd, query, 1).simd_le(reach.y)
-            & self.gaps(simd, query, 2).simd_le(reach.z))
+        (self.gaps(simd, query, 0).is_le(reach.x)
+            & self.gaps(simd, query, 1).is_le(reach.y)
+            & self.gaps(simd, query, 2).is_le(reach.z))
         .to_bitmask()
     }
 
@@ -57,9 +58,9 @@ impl Row {
         let (planar, most) = (x * x + y * y, reach.radius * reach.radius);
         let z = greater(self.gaps(simd, query, 2), zero);
         let near = match reach.height {
-            _ if !DEEP => planar.simd_le(most),
-            None => (planar + z * z).simd_le(most),
-            Some(height) => planar.simd_le(most) & z.simd_le(height),
+            _ if !DEEP => planar.is_le(most),
+            None => (planar + z * z).is_le(most),
+            Some(height) => planar.is_le(most) & z.is_le(height),
         };
         near.to_bitmask() as u8
     }

@@ -3,11 +3,12 @@
 use super::{Columns, Filter, Kernel, Nearest, Probe, Reach, Scanner, Search, Sorter, Tree};
 use crate::behaviour::{Sums, SumsKernel};
 use crate::math::Space;
+use crate::math::mask::Compare;
 use crate::math::wide::{greater, splat};
 use crate::types::Site;
 use alloc::vec::Vec;
 use fastrand::Rng;
-use fearless_simd::{Level, prelude::*, u32x8};
+use fearless_simd::{Level, i32x8, prelude::*};
 use glam::Vec3;
 
 const COUNTS: [usize; 5] = [1, 9, 40, 200, 700];
@@ -93,14 +94,14 @@ impl Kernel for NearestKernel {
     ) {
         let (simd, points) = (probe.simd, &probe.tree.packets);
         let (at, wrap, live) = (probe.positions::<DEEP>(), probe.wrap(), probe.live());
-        let own = u32x8::load_array(simd, probe.lanes().map(|slot| slot as u32));
+        let own = i32x8::load_array(simd, probe.lanes().map(|slot| slot as i32));
         out.iter_mut().for_each(Vec::clear);
         let mut nearest = Nearest::new(simd);
         nearest.find::<DEEP>(probe, self.k, Reach::ball(self.radius), live, Filter::All, |slot| {
             let offset = at.offset_to(points.positions.borrow().splat(simd, slot), wrap);
             let gap = offset.dot(offset).sqrt() - points.extents[slot as usize];
             let gap = greater(gap, splat(simd, 0.0));
-            (gap, gap.simd_le(self.radius) & !own.simd_eq(slot))
+            (gap, gap.is_le(self.radius) & !own.is_eq(slot as i32))
         });
         for rank in 0..self.k {
             let (slots, found) = nearest.slots(rank, probe.candidates());

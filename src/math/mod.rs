@@ -2,6 +2,7 @@
 
 mod angle;
 mod buffer;
+pub(crate) mod mask;
 mod random;
 mod space;
 pub(crate) mod threads;

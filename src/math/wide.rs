@@ -4,8 +4,9 @@
 //! it is inlined into the dispatching function.
 
 use super::Space;
+use super::mask::{Compare, Mask};
 use core::ops::{Add, Mul, Sub};
-use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*, u32x8};
+use fearless_simd::{f32x4, f32x8, prelude::*, u32x8};
 use glam::Vec3;
 
 /// Agents that a kernel holds at once.
@@ -26,7 +27,7 @@ pub(crate) fn splat<S: Simd>(simd: S, x: f32) -> f32x8<S> {
 
 /// `x` where `mask` is set, else zero.
 #[inline(always)]
-pub(crate) fn keep<S: Simd>(mask: mask32x8<S>, x: f32x8<S>) -> f32x8<S> {
+pub(crate) fn keep<S: Simd>(mask: Mask<S>, x: f32x8<S>) -> f32x8<S> {
     (x.bitcast::<fearless_simd::i32x8<S>>() & mask.to_vector()).bitcast()
 }
 
@@ -34,13 +35,13 @@ pub(crate) fn keep<S: Simd>(mask: mask32x8<S>, x: f32x8<S>) -> f32x8<S> {
 #[inline(always)]
 pub(crate) fn lesser<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     // x86's own instruction treats ties and NaN in just this way; those of other processors do not.
-    if cfg!(target_arch = "x86_64") { a.min(b) } else { a.simd_lt(b).select(a, b) }
+    if cfg!(target_arch = "x86_64") { a.min(b) } else { a.is_lt(b).select(a, b) }
 }
 
 /// As [`super::max`], lane by lane.
 #[inline(always)]
 pub(crate) fn greater<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
-    if cfg!(target_arch = "x86_64") { a.max(b) } else { a.simd_gt(b).select(a, b) }
+    if cfg!(target_arch = "x86_64") { a.max(b) } else { a.is_gt(b).select(a, b) }
 }
 
 /// The set bits of `mask`, lowest first.
@@ -139,14 +140,14 @@ impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {
 
     /// The vectors where `mask` is set, else zero.
     #[inline(always)]
-    pub fn keep(self, mask: mask32x8<S>) -> Self {
+    pub fn keep(self, mask: Mask<S>) -> Self {
         let z = if DEEP { keep(mask, self.z) } else { self.z };
         Self { x: keep(mask, self.x), y: keep(mask, self.y), z }
     }
 
     /// The vectors with their heights kept only where `mask` is set.
     #[inline(always)]
-    pub fn keep_height(self, mask: mask32x8<S>) -> Self {
+    pub fn keep_height(self, mask: Mask<S>) -> Self {
         if DEEP { Self { z: keep(mask, self.z), ..self } } else { self }
     }
 
@@ -156,7 +157,7 @@ impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {
         #[inline(always)]
         fn shortest<S: Simd>(x: f32x8<S>, period: f32) -> f32x8<S> {
             let period = splat(x.simd, period);
-            x - keep(x.abs().simd_gt(period * 0.5), period.copysign(x))
+            x - keep(x.abs().is_gt(period * 0.5), period.copysign(x))
         }
         let direct = other - self;
         match space {

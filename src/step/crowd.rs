@@ -135,7 +135,7 @@ impl Crowd {
         if !world.airspace.is_empty() {
             self.find_shells(world, &tree.packets.sources);
         }
-        self.barriers.confine(&self.movers, &mut self.outcomes, world.dt);
+        self.barriers.confine(&self.movers, &mut self.outcomes, world.dt, 0);
         if let Some((slot, stages)) = &mut self.watched {
             stages.confined = self.outcomes[*slot].velocity;
         }
