@@ -72,6 +72,15 @@ impl Level {
         }
     }
 
+    /// Whether there is certainly nothing solid within `reach`. It is quick among tiles, and false
+    /// where there is anything else.
+    #[inline]
+    pub(crate) fn is_open_floor(&self, centre: Vec2, reach: f32) -> bool {
+        self.store.only_grid().is_some_and(|grid| {
+            grid.is_open(Rect::around(centre, reach + (SKIN + 1.0) * blur(centre)))
+        })
+    }
+
     /// Whether `point` is inside something solid.
     pub(crate) fn covers(&self, point: Vec2) -> bool {
         self.store.covers(point)

@@ -119,6 +119,15 @@ impl Store {
         })
     }
 
+    /// The grid, if that is all there is.
+    #[inline]
+    pub fn only_grid(&self) -> Option<&Grid> {
+        match &self.enclosures[..] {
+            [(_, Shape::Tiles(grid))] if self.pieces.len() == 1 => Some(grid),
+            _ => None,
+        }
+    }
+
     /// Visits the grids that may have a wall in `area`, until `visit` returns `false`.
     #[inline]
     pub fn grids(&self, area: Rect, mut visit: impl FnMut(&Grid) -> bool) -> bool {

@@ -162,17 +162,19 @@ impl Grid {
     /// at the first tile edge beyond it. Stops, with `false`, when `visit` returns that.
     #[inline]
     pub fn walls(&self, area: Rect, visit: &mut impl FnMut(&Wall) -> bool) -> bool {
-        let (left, bottom) = self.tile_at(area.low);
-        let (right, top) = self.tile_at(area.high);
         // Most bodies, most of the time, are among open tiles alone.
-        if right - left < STRIP {
+        self.is_open(area) || self.faces(self.tile_at(area.low), self.tile_at(area.high), visit)
+    }
+
+    /// Whether `area` is small, and all its tiles are open.
+    #[inline]
+    pub fn is_open(&self, area: Rect) -> bool {
+        let ((left, bottom), (right, top)) = (self.tile_at(area.low), self.tile_at(area.high));
+        right - left < STRIP && {
             let within = (2u64 << (right - left).max(0)) - 1;
             let open = if self.layout.enclosed { within } else { 0 };
-            if (bottom..top + 1).all(|row| self.window(left, row) & within == open) {
-                return true;
-            }
+            (bottom..top + 1).all(|row| self.window(left, row) & within == open)
         }
-        self.faces((left, bottom), (right, top), visit)
     }
 
     fn faces(

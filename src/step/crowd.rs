@@ -181,13 +181,15 @@ impl Crowd {
                 (world.body(agent as usize).position, &mut self.outcomes[slot].velocity);
             let (centre, travel) =
                 (position.truncate(), min(mover.speed_limit * world.dt, MAX_LENGTH));
-            if let Some(exit) = world.level.and_then(|level| level.way_out(centre, mover.radius)) {
+            let level =
+                world.level.filter(|level| !level.is_open_floor(centre, mover.radius + travel));
+            if let Some(exit) = level.and_then(|level| level.way_out(centre, mover.radius)) {
                 *velocity = limit((exit - centre).extend(0.0) / world.dt, mover.speed_limit);
                 self.loose[slot] = true;
                 continue;
             }
             self.barriers.walls.add(slot, |fences| {
-                if let Some(level) = world.level {
+                if let Some(level) = level {
                     level.fences(centre, mover.radius, travel, fences);
                 }
                 fences.extend(world.ground.edge_ahead(

@@ -48,7 +48,7 @@ impl Profiles {
         let (velocity_given, fault) = (agent.velocity.is_some(), bad_vector(agent));
         match &self.last {
             Some((last, index))
-                if last.settings == agent.settings
+                if last.settings.matches(&agent.settings)
                     && last.push == agent.push
                     && (last.velocity_given, last.fault) == (velocity_given, fault) =>
             {
@@ -81,22 +81,10 @@ impl Profiles {
 }
 
 impl Key {
-    /// Its place among the recent ones, from the settings that most often differ.
+    /// Its place among the recent ones.
     fn place(&self) -> usize {
-        let Settings { goal, radius, max_speed, group, layers, priority, kind, .. } = self.settings;
-        let sizes = [radius, max_speed].map(|size| size.map_or(0, f32::to_bits));
         let mut hasher = Mixer(0);
-        (
-            core::mem::discriminant(&goal),
-            goal.target(),
-            sizes[0],
-            sizes[1],
-            group,
-            layers,
-            priority,
-            kind,
-        )
-            .hash(&mut hasher);
+        self.settings.hash(&mut hasher);
         (hasher.finish() >> (u64::BITS - RECENT.ilog2())) as usize
     }
 
@@ -107,12 +95,13 @@ impl Key {
             None => (self.settings, self.push.unwrap_or_default()),
             Some(_) => (Settings::DEFAULT, Vec3::ZERO),
         };
-        // Keys with zeros of either sign are equal, so adding zero makes their profiles the same.
+
         let (radius, max_speed) = (
-            given.radius.unwrap_or(params.radius),
-            given.max_speed.unwrap_or(params.max_speed) + 0.0,
+            given.radius.get().unwrap_or(params.radius),
+            given.max_speed.get().unwrap_or(params.max_speed).abs(),
         );
         let flies = deep && params.flight.enabled;
+        // Pushes with zeros of either sign are equal, so adding zero makes their profiles the same.
         let push =
             if flies || given.goal == Goal::Scripted { push } else { push.with_z(0.0) } + 0.0;
         let min_speed =
@@ -126,7 +115,7 @@ impl Key {
             pushed_speed: max_speed + push.length(),
             acceleration: params.acceleration_at(max_speed),
             beat: clamp(radius / max_speed, 1.0 / MAX_LENGTH, MAX_LENGTH),
-            acceptance: given.acceptance_radius.map_or(-1.0, |radius| radius + 0.0),
+            acceptance: given.acceptance_radius.get().unwrap_or(-1.0),
             named: NOBODY,
             group,
             layers,
@@ -176,11 +165,11 @@ fn bad_vector(agent: &Agent<Vec3>) -> Option<BadField> {
 }
 
 fn bad_setting(settings: &Settings) -> Option<BadField> {
-    Some(if !settings.radius.is_none_or(|radius| Rule::Size.allows(radius)) {
+    Some(if !settings.radius.get().is_none_or(|radius| Rule::Size.allows(radius)) {
         BadField::Radius
-    } else if !settings.max_speed.is_none_or(|speed| Rule::Amount.allows(speed)) {
+    } else if !settings.max_speed.get().is_none_or(|speed| Rule::Amount.allows(speed)) {
         BadField::MaxSpeed
-    } else if !settings.acceptance_radius.is_none_or(|radius| Rule::Amount.allows(radius)) {
+    } else if !settings.acceptance_radius.get().is_none_or(|radius| Rule::Amount.allows(radius)) {
         BadField::AcceptanceRadius
     } else {
         return None;

@@ -103,23 +103,28 @@ fn take_velocity(
 fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut Memory) -> bool {
     let squared =
         |from: Vec3, to: Vec3| body.movable(world.space.offset(from, to)).length_squared();
-    let (moved, left) = (
-        world.space.offset(memory.flagged, intent.destination).length_squared(),
-        squared(body.position, intent.destination),
-    );
+    let (moved, left) =
+        (world.space.offset(memory.flagged, intent.destination).length_squared(), || {
+            squared(body.position, intent.destination)
+        });
     // A place by a target shifts as the others close in, and is not worth following exactly.
     let loose =
         if intent.party == Party::Placed || intent.party == Party::Queueing { LOOSER } else { 1.0 };
     let near = max(0.5 * intent.acceptance, loose * loose * LEAST_CHANGE * body.radius);
-    let far = min(
-        FAR_CHANGE.0 * FAR_CHANGE.0 * left,
-        FAR_CHANGE.1 * FAR_CHANGE.1 * body.radius * body.radius,
-    );
+    let far = || {
+        min(
+            FAR_CHANGE.0 * FAR_CHANGE.0 * left(),
+            FAR_CHANGE.1 * FAR_CHANGE.1 * body.radius * body.radius,
+        )
+    };
     // An engine that stopped at the old destination needs telling if that is not good enough now.
-    let stopped_short = left > intent.acceptance * intent.acceptance
-        && squared(body.position, memory.flagged)
-            <= memory.flagged_acceptance * memory.flagged_acceptance;
-    let changed = !memory.seen || moved > max(near * near, loose * loose * far) || stopped_short;
+    let stopped_short = || {
+        squared(body.position, memory.flagged)
+            <= memory.flagged_acceptance * memory.flagged_acceptance
+            && left() > intent.acceptance * intent.acceptance
+    };
+    let changed =
+        !memory.seen || moved > near * near && moved > loose * loose * far() || stopped_short();
     if changed {
         (memory.flagged, memory.flagged_acceptance) = (intent.destination, intent.acceptance);
     }

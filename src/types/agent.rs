@@ -1,5 +1,6 @@
 //! One agent, as the game sees it this frame.
 
+use super::settings::{Given, Settings};
 use super::{FormationId, Goal, Kind, PathId, Up, Vector};
 use glam::Vec3;
 
@@ -25,34 +26,6 @@ pub struct Agent<V> {
     /// The point or velocity in its goal.
     pub(crate) point: Option<V>,
     pub(crate) settings: Settings,
-}
-
-/// The part of an agent that holds no vector.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Settings {
-    pub goal: Goal,
-    pub radius: Option<f32>,
-    pub max_speed: Option<f32>,
-    pub acceptance_radius: Option<f32>,
-    pub group: u32,
-    pub layers: u32,
-    pub mask: u32,
-    pub priority: i16,
-    pub kind: Kind,
-}
-
-impl Settings {
-    pub const DEFAULT: Self = Self {
-        goal: Goal::Idle,
-        radius: None,
-        max_speed: None,
-        acceptance_radius: None,
-        group: 0,
-        layers: 1,
-        mask: u32::MAX,
-        priority: 0,
-        kind: Kind::DEFAULT,
-    };
 }
 
 impl<V> Agent<V> {
@@ -381,7 +354,7 @@ impl<V> Agent<V> {
     /// ```
     #[inline]
     pub fn with_radius(mut self, radius: f32) -> Self {
-        self.settings.radius = Some(radius);
+        self.settings.radius = Given::new(radius);
         self
     }
 
@@ -396,7 +369,7 @@ impl<V> Agent<V> {
     /// ```
     #[inline]
     pub fn with_max_speed(mut self, max_speed: f32) -> Self {
-        self.settings.max_speed = Some(max_speed);
+        self.settings.max_speed = Given::new(max_speed);
         self
     }
 
@@ -411,7 +384,7 @@ impl<V> Agent<V> {
     /// ```
     #[inline]
     pub fn with_acceptance_radius(mut self, acceptance_radius: f32) -> Self {
-        self.settings.acceptance_radius = Some(acceptance_radius);
+        self.settings.acceptance_radius = Given::new(acceptance_radius);
         self
     }
 

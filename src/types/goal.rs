@@ -1,9 +1,10 @@
 //! What an agent is told to do.
 
 use super::{FormationId, PathId};
+use core::mem::{Discriminant, discriminant};
 
 /// A goal's point or velocity is kept apart from it, with the agent's other vectors.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) enum Goal {
     Idle,
     Scripted,
@@ -32,6 +33,17 @@ impl Goal {
             }
             _ => None,
         }
+    }
+
+    /// All that it holds, in a form that is quick to compare.
+    #[inline(always)]
+    pub(super) fn words(&self) -> (Discriminant<Self>, u64, u32) {
+        let (long, short) = match *self {
+            Self::FollowPath(path, first) => (first.into(), path.0),
+            Self::InFormation(leader, formation) => (leader, formation.0),
+            _ => (self.target().unwrap_or(0), 0),
+        };
+        (discriminant(self), long, short)
     }
 
     #[inline(always)]

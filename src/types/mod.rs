@@ -9,13 +9,13 @@ mod goal;
 mod handles;
 mod level_error;
 mod moves;
+mod settings;
 mod shape;
 mod stroke;
 mod up;
 mod vector;
 
 pub use agent::Agent;
-pub(crate) use agent::Settings;
 pub(crate) use body::{Bodies, Body, Course, NOBODY, Profile, Site};
 pub use counters::Counters;
 pub use error::Error;
@@ -24,6 +24,7 @@ pub(crate) use goal::Goal;
 pub use handles::{FormationId, Kind, ObstacleId, PathId};
 pub use level_error::LevelError;
 pub use moves::{BadField, Move, Status};
+pub(crate) use settings::Settings;
 pub use shape::FormationShape;
 pub(crate) use shape::Layout;
 #[cfg(feature = "serde")]
