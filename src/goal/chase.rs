@@ -2,7 +2,7 @@
 
 use super::rings::{Place, Stance};
 use super::turns::Turn;
-use super::{Finding, GoalMemory, Intent, Luck, Memory, Party, World};
+use super::{Finding, GoalMemory, Intent, Luck, Memory, Party, Slate, World};
 use crate::math::{bearing, direction, is_zero, limit, max, min, sqrt};
 use crate::types::{Body, Status};
 use glam::{Vec2, Vec3};
@@ -50,7 +50,7 @@ impl ChaseMemory {
 
     /// Takes in a scan, whose count includes the chaser itself.
     #[inline(always)]
-    pub(super) fn scanned(
+    fn scanned(
         &mut self,
         world: &World<'_>,
         body: &Body,
@@ -79,16 +79,15 @@ impl ChaseMemory {
 }
 
 #[inline(always)]
-pub(super) fn intend(
-    world: &World<'_>,
-    body: &Body,
-    place: Option<Place>,
-    memory: &mut Memory,
-) -> Intent {
+pub(super) fn intend(world: &World<'_>, body: &Body, slate: &Slate, memory: &mut Memory) -> Intent {
     let params = world.params(body);
     let GoalMemory::Chase(chase) = &mut memory.goal else {
         return Intent::stand(body, Status::Idle);
     };
+    if let Some(finding) = slate.finding().filter(|_| body.scan_due) {
+        chase.scanned(world, body, finding);
+    }
+    let place = slate.place();
     let Some(target) = &world.target(body) else {
         chase.release();
         return Intent::stand(body, Status::NoTarget);

@@ -1,7 +1,7 @@
 //! The flock: head along the sum of the rules, at a speed that keeps it together.
 
 use super::surroundings::shy_away;
-use super::{Finding, GoalMemory, Intent, Luck, Memory, World};
+use super::{Finding, GoalMemory, Intent, Luck, Memory, Slate, World};
 use crate::behaviour::Urge;
 use crate::math::{
     Dice, direction, is_zero, max, min, sqrt, turn_towards, unit_and_length, unit_or_zero,
@@ -31,9 +31,18 @@ pub(crate) fn heading(world: &World<'_>, body: &Body, memory: &Memory) -> Vec3 {
     }
 }
 
-/// What the agent makes of a scan, until its next.
+/// Remembers what a flocker makes of its scan, if it made one in this step.
 #[inline(always)]
-pub(super) fn decide(world: &World<'_>, body: &Body, scanned: &Finding) -> Urge {
+pub(crate) fn take_in(world: &World<'_>, body: &Body, slate: &Slate, memory: &mut Memory) {
+    if body.scan_due
+        && let (GoalMemory::Flock(urge), Some(finding)) = (&mut memory.goal, slate.finding())
+    {
+        *urge = decide(world, body, finding);
+    }
+}
+
+#[inline(always)]
+fn decide(world: &World<'_>, body: &Body, scanned: &Finding) -> Urge {
     let params = &world.params(body).flock;
     let mut wanted = scanned.way;
     if body.goal == Goal::FlockTo {

@@ -112,16 +112,8 @@ pub(crate) struct Briefing<'a> {
     pub companies: &'a companies::Companies,
 
     pub alarms: &'a [Vec3],
-}
-
-/// Remembers what the agent's scan found, if it made one in this step.
-#[inline(always)]
-pub(crate) fn take_in(world: &World<'_>, body: &Body, slate: &Slate, memory: &mut Memory) {
-    match (&mut memory.goal, slate.finding().filter(|_| body.scan_due)) {
-        (GoalMemory::Chase(chase), Some(finding)) => chase.scanned(world, body, finding),
-        (GoalMemory::Flock(urge), Some(finding)) => *urge = flock::decide(world, body, finding),
-        _ => {}
-    }
+    /// Whether there are any.
+    pub flockers: bool,
 }
 
 /// Sets `intent` to what the agent's goal asks of it in this step. An invalid agent's goal is idle.
@@ -143,7 +135,7 @@ pub(crate) fn intend(
             )
         }
         Goal::Scripted => *intent = Intent::stand(body, Status::Scripted),
-        Goal::Chase(_) => *intent = chase::intend(world, body, slate.place(), memory),
+        Goal::Chase(_) => *intent = chase::intend(world, body, slate, memory),
         Goal::Herd | Goal::HerdAround => *intent = herd::intend(world, briefing, body, memory),
         Goal::Flock | Goal::FlockTo => *intent = flock::intend(world, body, memory),
         Goal::Flee(_) => *intent = fear::flee(world, body, memory),

@@ -79,7 +79,7 @@ impl Tables {
         } else {
             leaders.clear();
         }
-        let briefing = Briefing { companies: &self.companies, alarms };
+        let briefing = Briefing { companies: &self.companies, alarms, flockers: census.flockers };
 
         let (routed, count) =
             (&mut self.routed, if world.ground.is_open() { 0 } else { memories.len() });
@@ -143,7 +143,9 @@ impl Asker<'_> {
 
 #[inline(never)]
 fn ask(world: &World<'_>, briefing: &Briefing<'_>, run: &mut Run<'_>, intents: &mut [Intent]) {
-    run.each(|body, memory, slate| goal::take_in(world, body, slate, memory));
+    if briefing.flockers {
+        run.each(|body, memory, slate| goal::flock::take_in(world, body, slate, memory));
+    }
     run.each_with(intents, |body, memory, slate, intent| {
         goal::intend(world, briefing, body, slate, intent, memory);
     });
