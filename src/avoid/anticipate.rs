@@ -238,7 +238,7 @@ impl Kernel for AnticipateKernel<'_> {
 }
 
 impl<S: Simd, const DEEP: bool> Passing<S, DEEP> {
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn of(encounter: &Encounter<S, DEEP>, urgency: f32x8<S>) -> Self {
         let (zero, tiny) = (splat(urgency.simd, 0.0), f32::MIN_POSITIVE);
         let (towards, closing) = (encounter.offset * encounter.inverse, encounter.closing);
@@ -263,7 +263,7 @@ impl<S: Simd, const DEEP: bool> Passing<S, DEEP> {
 
 /// A plane that parts safe relative velocities from those that collide within `1 / urgency`: its
 /// normal, and the least that a safe one may have along it.
-#[inline(always)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn separating_plane<S: Simd, const DEEP: bool>(
     encounter: &Encounter<S, DEEP>,
     passing: &Passing<S, DEEP>,

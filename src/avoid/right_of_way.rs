@@ -117,7 +117,7 @@ impl<S: Simd, const DEEP: bool> Standing<S, DEEP> {
 
     /// The share of the dodging that falls to these agents, and where `other` is not to be pushed.
     /// `unseen` marks those that `other` takes no notice of.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn dodge(&self, other: &Self, mates: Mask<S>, unseen: Mask<S>) -> (f32x8<S>, Mask<S>) {
         let (zero, one) = (splat(self.radius.simd, 0.0), splat(self.radius.simd, 1.0));
 

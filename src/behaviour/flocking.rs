@@ -125,7 +125,7 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
     }
 
     /// Adds a flockmate at `distance`, which is [`FAR`] for lanes that do not see it.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn add_at(&mut self, offset: Wide<S, DEEP>, heading: Wide<S, DEEP>, distance: f32x8<S>) {
         let inverse = splat(distance.simd, 1.0) / distance;
         let push = lesser(distance - self.separation_radius, splat(distance.simd, 0.0)) * inverse;
@@ -136,7 +136,7 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
         self.count -= drawn.to_vector();
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn weigh(&self, flock: &FlockParams, flies: Mask<S>, out: &mut [Urge]) {
         /// Shortens `v` to length 1, or if `least` is tiny, scales it to that.
         #[inline(always)]

@@ -46,7 +46,7 @@ impl<S: Simd> Nearest<S> {
     /// Finds each lane's `k` nearest within `reach`. For a slot, `measure` gives the distance from
     /// each lane, which may be less than that between centres by the slot's extent but never
     /// negative, and the lanes that it counts for.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn find<const DEEP: bool>(
         &mut self,
         probe: &mut Probe<'_, S>,

@@ -9,18 +9,18 @@ use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 pub(crate) struct Mask<S: Simd>(mask32x8<S>);
 
 impl<S: Simd> Mask<S> {
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn splat(simd: S, value: bool) -> Self {
         Self::of(i32x8::splat(simd, -i32::from(value)))
     }
 
     /// The first `count` lanes, or all if there are fewer.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn first(simd: S, count: usize) -> Self {
         i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).is_lt(count as i32)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn of(lanes: i32x8<S>) -> Self {
         Self(mask32x8::from_vector(lanes))
     }
@@ -29,7 +29,7 @@ impl<S: Simd> Mask<S> {
 impl<S: Simd> Deref for Mask<S> {
     type Target = mask32x8<S>;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn deref(&self) -> &mask32x8<S> {
         &self.0
     }
@@ -38,7 +38,7 @@ impl<S: Simd> Deref for Mask<S> {
 impl<S: Simd> Not for Mask<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn not(self) -> Self {
         Self::of(self.0.to_vector() ^ -1)
     }
@@ -49,14 +49,14 @@ macro_rules! operator {
         impl<S: Simd> $op for Mask<S> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self::of(self.0.to_vector().$method(other.0.to_vector()))
             }
         }
 
         impl<S: Simd> $assign for Mask<S> {
-            #[inline(always)]
+            #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
             fn $assign_method(&mut self, other: Self) {
                 *self = self.$method(other);
             }
@@ -78,7 +78,7 @@ macro_rules! comparisons {
     };
     ($vector:ident: $($name:ident = $inner:ident),*) => {
         impl<S: Simd> Compare<S> for $vector<S> {
-            $(#[inline(always)]
+            $(#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
             fn $name(self, other: impl SimdInto<Self, S>) -> Mask<S> {
                 Mask(self.$inner(other))
             })*

@@ -1,7 +1,8 @@
 //! Eight vectors at once, one to a SIMD lane.
 //!
 //! Everything here is `inline(always)`: code is compiled for the chosen instruction set only when
-//! it is inlined into the dispatching function.
+//! it is inlined into the dispatching function. Wasm has no such choice to make, and cannot load a
+//! function as large as an unoptimised kernel then becomes, so there it is left to the optimiser.
 
 use super::Space;
 use super::mask::{Compare, Mask};
@@ -20,32 +21,32 @@ pub(crate) struct Wide<S: Simd, const DEEP: bool> {
     pub z: f32x8<S>,
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn splat<S: Simd>(simd: S, x: f32) -> f32x8<S> {
     f32x8::splat(simd, x)
 }
 
 /// `x` where `mask` is set, else zero.
-#[inline(always)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn keep<S: Simd>(mask: Mask<S>, x: f32x8<S>) -> f32x8<S> {
     (x.bitcast::<fearless_simd::i32x8<S>>() & mask.to_vector()).bitcast()
 }
 
 /// As [`super::min`], lane by lane.
-#[inline(always)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn lesser<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     // x86's own instruction treats ties and NaN in just this way; those of other processors do not.
     if cfg!(target_arch = "x86_64") { a.min(b) } else { a.is_lt(b).select(a, b) }
 }
 
 /// As [`super::max`], lane by lane.
-#[inline(always)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn greater<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     if cfg!(target_arch = "x86_64") { a.max(b) } else { a.is_gt(b).select(a, b) }
 }
 
 /// The set bits of `mask`, lowest first.
-#[inline(always)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
@@ -70,14 +71,14 @@ static COMPRESS: [[u32; LANES]; 256] = {
 };
 
 /// Writes `first` plus the place of each set bit, and returns how many. It spoils eight items.
-#[inline(always)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn write_set_bits<S: Simd>(simd: S, mask: u8, first: u32, out: &mut [u32]) -> usize {
     (u32x8::load_array(simd, COMPRESS[usize::from(mask)]) + first).store_slice(&mut out[..LANES]);
     mask.count_ones() as usize
 }
 
 /// One number from each of eight items.
-#[inline(always)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn each<S: Simd, T>(simd: S, items: &[T; LANES], f: impl Fn(&T) -> f32) -> f32x8<S> {
     let [a, b, c, d, e, g, h, i] = items;
     f32x8::load_array(simd, [f(a), f(b), f(c), f(d), f(e), f(g), f(h), f(i)])
@@ -85,13 +86,13 @@ pub(crate) fn each<S: Simd, T>(simd: S, items: &[T; LANES], f: impl Fn(&T) -> f3
 
 /// Four numbers from each of eight items. If they lie side by side, this takes under half the time
 /// of four calls to [`each`].
-#[inline(always)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn fours<S: Simd, T>(
     simd: S,
     items: &[T; LANES],
     f: impl Fn(&T) -> [f32; 4],
 ) -> [f32x8<S>; 4] {
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
         let (low, high) = ([a.zip_low(c), b.zip_low(d)], [a.zip_high(c), b.zip_high(d)]);
         [
@@ -111,14 +112,14 @@ pub(crate) fn fours<S: Simd, T>(
 }
 
 impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn splat(simd: S, v: Vec3) -> Self {
         let z = if DEEP { v.z } else { 0.0 };
         Self { x: splat(simd, v.x), y: splat(simd, v.y), z: splat(simd, z) }
     }
 
     /// One vector from each of eight items.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn each<T>(simd: S, items: &[T; LANES], f: impl Fn(&T) -> Vec3) -> Self {
         Self {
             x: each(simd, items, |item| f(item).x),
@@ -127,34 +128,34 @@ impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn lane(&self, lane: usize) -> Vec3 {
         Vec3::new(self.x[lane], self.y[lane], if DEEP { self.z[lane] } else { 0.0 })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn dot(self, other: Self) -> f32x8<S> {
         let planar = self.x * other.x + self.y * other.y;
         if DEEP { planar + self.z * other.z } else { planar }
     }
 
     /// The vectors where `mask` is set, else zero.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn keep(self, mask: Mask<S>) -> Self {
         let z = if DEEP { keep(mask, self.z) } else { self.z };
         Self { x: keep(mask, self.x), y: keep(mask, self.y), z }
     }
 
     /// The vectors with their heights kept only where `mask` is set.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn keep_height(self, mask: Mask<S>) -> Self {
         if DEEP { Self { z: keep(mask, self.z), ..self } } else { self }
     }
 
     /// The shortest way from each to `other`; both must be folded into `space`.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn offset_to(self, other: Self, space: Option<&Space>) -> Self {
-        #[inline(always)]
+        #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
         fn shortest<S: Simd>(x: f32x8<S>, period: f32) -> f32x8<S> {
             let period = splat(x.simd, period);
             x - keep(x.abs().is_gt(period * 0.5), period.copysign(x))
@@ -173,7 +174,7 @@ impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {
 
 impl<S: Simd, const DEEP: bool> Add for Wide<S, DEEP> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn add(self, other: Self) -> Self {
         let z = if DEEP { self.z + other.z } else { self.z };
         Self { x: self.x + other.x, y: self.y + other.y, z }
@@ -182,7 +183,7 @@ impl<S: Simd, const DEEP: bool> Add for Wide<S, DEEP> {
 
 impl<S: Simd, const DEEP: bool> Sub for Wide<S, DEEP> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn sub(self, other: Self) -> Self {
         let z = if DEEP { self.z - other.z } else { self.z };
         Self { x: self.x - other.x, y: self.y - other.y, z }
@@ -191,7 +192,7 @@ impl<S: Simd, const DEEP: bool> Sub for Wide<S, DEEP> {
 
 impl<S: Simd, const DEEP: bool> Mul<f32x8<S>> for Wide<S, DEEP> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn mul(self, scale: f32x8<S>) -> Self {
         let z = if DEEP { self.z * scale } else { self.z };
         Self { x: self.x * scale, y: self.y * scale, z }
