@@ -25,7 +25,7 @@ pub(crate) use airspace::{Airspace, Solid};
 pub(crate) use body::Fence;
 pub(crate) use directions::Directions;
 pub use navigator::Navigator;
-pub(crate) use navigator::{Ground, Lent};
+pub(crate) use navigator::{CORNERS, Ground, Lent};
 pub(crate) use route::{Guidance, Request, Routes, Trail, Way};
 #[cfg(feature = "serde")]
 pub(crate) use saved::SavedLevel;

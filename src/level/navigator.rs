@@ -130,6 +130,9 @@ impl<T: Navigator<V> + ?Sized, V: Vector<N>, const N: usize> Navigator<Vec3> for
     }
 }
 
+/// The corners of a square building are within this many of its radii.
+pub(crate) const CORNERS: f32 = 1.5;
+
 /// Whoever answers for walkers in this step.
 #[derive(Clone, Copy)]
 pub(crate) enum Ground<'a> {
@@ -176,8 +179,6 @@ impl Ground<'_> {
     /// Whether the body of `radius` at `centre` is a wall itself, as a building is, and `from` has a
     /// clear view of it.
     pub fn shows_building(&self, from: Vec3, centre: Vec3, radius: f32) -> bool {
-        /// The corners of a square building are within this many of its radii.
-        const CORNERS: f32 = 1.5;
         let away = |point: Vec3| flat(point - centre).length();
         let is_solid = match self {
             Self::Open => false,

@@ -1,9 +1,9 @@
 //! Bends each walker's way round the walls.
 
 use crate::goal::{Aim, Intent, Memory, Party, World};
-use crate::level::{Directions, Ground, Guidance, Request, Routes, Trail, Way};
+use crate::level::{CORNERS, Directions, Ground, Guidance, Request, Routes, Trail, Way};
 use crate::math::threads::{self, BATCH};
-use crate::math::{make_room, max};
+use crate::math::{flat, make_room, max};
 use crate::types::{Body, Status};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -152,17 +152,25 @@ fn follow_one(
     };
     // The route to a building ends at one of its sides, and any other will do as well.
     if guidance.end.distance_squared(goal.truncate()) > body.radius * body.radius
-        && world
-            .target(body)
-            .is_some_and(|target| world.ground.shows_building(body.position, goal, target.radius))
+        && let Some(stop) = straight_to_building(world, body, intent.destination)
     {
         memory.progress.out_of_sight = false;
-        intent.destination = world.ground.clip(body.position, intent.destination, body.radius);
-        (intent.via, intent.acceptance) = (intent.destination, body.acceptance_or(body.radius));
+        (intent.destination, intent.via) = (stop, stop);
+        intent.acceptance = body.acceptance_or(body.radius);
         return;
     }
     memory.progress.out_of_sight = guidance.way != Way::Direct || guidance.cut_off;
     bend(world, body, &guidance, guidance.end.extend(height), intent);
+}
+
+/// How far the body gets toward `destination`, if its target is a building in plain view and no
+/// other wall is in the way.
+fn straight_to_building(world: &World<'_>, body: &Body, destination: Vec3) -> Option<Vec3> {
+    let (ground, target) = (world.ground, world.target(body)?);
+    ground.shows_building(body.position, target.position, target.radius).then_some(())?;
+    let stop = ground.clip(body.position, destination, body.radius);
+    let beside = flat(stop - target.position).length() <= CORNERS * target.radius + body.radius;
+    (beside || stop == destination).then_some(stop)
 }
 
 /// The nearest place to stand, for a walker that is inside a wall and able to leave it.
