@@ -19,8 +19,8 @@ pub(crate) const FEEL: f32 = 0.15;
 /// An agent that overlaps more bodies than this is in a pile, where pairs cost too much and tell
 /// nothing. Evenly spread, that is about three bodies deep.
 const CRUSH: i32 = 12;
-/// The most packets that eight agents look through.
-const MOST_PACKETS: usize = 96;
+/// The most bodies that eight agents look through.
+const MOST_BODIES: usize = 1536;
 /// The most pairs that one agent brings; it keeps the nearest.
 const MOST_PAIRS: usize = 48;
 
@@ -76,7 +76,7 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
             Sieve::Bodies,
             &Search {
                 reach: Reach { radius: widest, height },
-                cap: MOST_PACKETS,
+                cap: MOST_BODIES,
                 filter: Filter::AtLeast(0.5 * narrowest),
             },
         );

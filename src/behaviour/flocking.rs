@@ -10,8 +10,8 @@ use core::borrow::Borrow;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
 
-/// The most packets that a flocker looks through, some 2,000 flockmates.
-const MOST_PACKETS: usize = 128;
+/// The most flockmates that a flocker looks through.
+const MOST_MATES: usize = 2048;
 
 /// Beyond any radius.
 const FAR: f32 = 4.0 * MAX_LENGTH;
@@ -251,7 +251,7 @@ impl Kernel for FlockKernel<'_> {
             }
         } else if wrap.is_none() && flies == DEEP {
             // The usual case, with no seam and no floors to mind.
-            probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_PACKETS, filter });
+            probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_MATES, filter });
             probe.leave_out(strangers);
             let mut distances = [zero.x; BLOCK];
             for slots in probe.candidates().chunks(BLOCK) {
@@ -268,7 +268,7 @@ impl Kernel for FlockKernel<'_> {
                 }
             }
         } else {
-            probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_PACKETS, filter });
+            probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_MATES, filter });
             probe.leave_out(strangers);
             for &slot in probe.candidates() {
                 let (offset, same_floor) =

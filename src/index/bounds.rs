@@ -15,10 +15,9 @@ pub(crate) enum Shape {
     Solid,
 }
 
-impl Default for Shape {
-    fn default() -> Self {
-        Self::Flat(0, 1)
-    }
+impl Shape {
+    /// The one in which heights play no part.
+    pub const GROUND: Self = Self::Flat(0, 1);
 }
 
 impl Bounds {

@@ -9,7 +9,9 @@ use crate::math::wide::{LANES, Wide, greater, keep, lesser, write_set_bits};
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-/// Packets on each side of its own that a query falls back on when its cap bites.
+/// A query whose cap bites draws in its reach by this much, up to so many times.
+const DRAW_IN: (f32, usize) = (0.7, 6);
+/// Packets on each side of its own that it falls back on after that.
 const WINDOW: usize = 2;
 /// Shifting a query by a period rounds it by up to this share of the period.
 const SHIFT_ROUNDING: f32 = 4.0 * f32::EPSILON;
@@ -26,12 +28,25 @@ pub(crate) enum Sieve {
 
 impl<S: Simd> Probe<'_, S> {
     /// Finds every point of an accepted packet that is within `reach`. If that takes more than
-    /// `cap` packets, settles for those next to the lanes in the order.
+    /// `cap` points, settles for the nearer ones or, in a pile, for those next to the lanes in the
+    /// order.
     #[inline(always)]
     pub fn gather<const DEEP: bool>(&mut self, sieve: Sieve, search: &Search) {
         if !self.try_gather::<DEEP>(sieve, search) {
-            self.gather_window(search.filter);
+            self.gather_fewer::<DEEP>(sieve, *search);
         }
+    }
+
+    #[cold]
+    fn gather_fewer<const DEEP: bool>(&mut self, sieve: Sieve, mut search: Search) {
+        // Bodies count from their edges, which a shorter reach hardly changes.
+        for _ in 0..if sieve == Sieve::Centres { DRAW_IN.1 } else { 0 } {
+            search.reach.radius *= DRAW_IN.0;
+            if self.try_gather::<DEEP>(sieve, &search) {
+                return self.note_capped();
+            }
+        }
+        self.gather_window(search.filter);
     }
 
     /// As [`Self::gather`], but gives up and returns false at the cap.

@@ -16,9 +16,10 @@ pub(crate) const MOST_NEAREST: usize = 32;
 const INDEX_BITS: u32 = 10;
 const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
 const NOBODY: i32 = i32::MAX;
-const MOST_PACKETS: usize = (1 << INDEX_BITS) / PACKET;
 /// Searches at different radii before a crush is declared too dense to rank.
 const ATTEMPTS: usize = 8;
+/// The same once some radius has fitted. A straggler needs one that just reaches into the crowd.
+const PATIENT_ATTEMPTS: usize = 16;
 /// The next agents look this much farther than the last ones needed to, to spare a second search.
 const HEADROOM: f32 = 1.15;
 /// Candidates ranked in one pass over the keys.
@@ -82,12 +83,18 @@ impl<S: Simd> Nearest<S> {
         );
         let (mut too_near, mut too_far) = (0.0, f32::INFINITY);
         for attempt in 1.. {
-            let crush = attempt > ATTEMPTS || too_far == 0.0;
+            let crush = attempt > ATTEMPTS && too_near == 0.0 || too_far == 0.0;
+            // The widest search that fitted is still exact for the lanes that it satisfied.
+            let makes_do = attempt > PATIENT_ATTEMPTS && !crush;
+            if makes_do {
+                radius = core::mem::take(&mut too_near);
+                probe.note_capped();
+            }
             if crush {
                 probe.gather_window(filter);
             } else if !probe.try_gather::<DEEP>(
                 Sieve::Bodies,
-                &Search { reach: Reach { radius, ..reach }, cap: MOST_PACKETS, filter },
+                &Search { reach: Reach { radius, ..reach }, cap: 1 << INDEX_BITS, filter },
             ) || probe.candidates().len() > 1 << INDEX_BITS
             {
                 too_far = radius;
@@ -104,7 +111,7 @@ impl<S: Simd> Nearest<S> {
                 .is_eq(NOBODY)
                 .select(splat(simd, f32::INFINITY), (last | INDEX_MASK).bitcast());
             let needed = keep(lanes, greater(farthest - inset, splat(simd, 0.0))).reduce_max();
-            if crush || needed <= radius || radius >= reach.radius {
+            if crush || makes_do || needed <= radius || radius >= reach.radius {
                 probe.cursor.guess =
                     max(min(needed, reach.radius) * HEADROOM, 0.5 * (radius + min(needed, radius)));
                 return;

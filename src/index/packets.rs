@@ -2,7 +2,7 @@
 //!
 //! A point's place in the order is its *slot*.
 
-use super::bounds::Bounds;
+use super::bounds::{Bounds, Shape};
 use crate::math::mask::{Compare, Mask};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, splat, with_simd};
@@ -171,12 +171,18 @@ impl Packets {
         );
     }
 
-    /// Cuts `slots` into packets that carry `tag`.
-    pub fn cut(&mut self, slots: Range<usize>, tag: u64) {
+    /// Cuts `slots`, which were ordered as a `shape`, into packets that carry `tag`.
+    pub fn cut(&mut self, slots: Range<usize>, tag: u64, shape: Shape) {
         with_simd!(Level::baseline(), simd => {
             let mut start = slots.start;
             while start < slots.end {
-                let len = self.unbroken(simd, start, PACKET.min(slots.end - start));
+                let most = PACKET.min(slots.end - start);
+                // An order that ignores height goes up and down between floors all the time.
+                let len = if shape == Shape::GROUND {
+                    self.unbroken::<_, false>(simd, start, most)
+                } else {
+                    self.unbroken::<_, true>(simd, start, most)
+                };
                 let extent = greater(
                     keep(Mask::first(simd, len), load(simd, &self.extents, start)),
                     keep(
@@ -197,11 +203,11 @@ impl Packets {
 
     /// How many of the `len` points from `start` come before the first jump in place or size.
     #[inline(always)]
-    fn unbroken<S: Simd>(&self, simd: S, start: usize, len: usize) -> usize {
+    fn unbroken<S: Simd, const DEEP: bool>(&self, simd: S, start: usize, len: usize) -> usize {
         let (positions, mut gaps) = (self.positions.borrow(), [splat(simd, 0.0); 2]);
         for (half, gaps) in gaps.iter_mut().enumerate() {
             let slot = start + half * LANES;
-            let step = positions.load::<S, true>(simd, slot + 1) - positions.load(simd, slot);
+            let step = positions.load::<S, DEEP>(simd, slot + 1) - positions.load(simd, slot);
             let inside = Mask::first(simd, (len - 1).saturating_sub(half * LANES));
             *gaps = keep(inside, step.dot(step));
         }

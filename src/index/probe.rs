@@ -84,7 +84,7 @@ impl Filter {
 #[derive(Clone, Copy)]
 pub(crate) struct Search {
     pub reach: Reach,
-    /// The most packets that it may look through.
+    /// The most points that it may look through.
     pub cap: usize,
     pub filter: Filter,
 }

@@ -14,8 +14,8 @@ use glam::Vec3;
 
 /// A shared list may cover this many times the span of the query that asked for it.
 const WIDEST_SPAN: f32 = 6.0;
-/// A shared list of more packets than this is slower to go through than the tree.
-const MOST_PACKETS: usize = 320;
+/// A shared list of more points than this is slower to go through than the tree.
+const MOST_SHARED: usize = 5120;
 /// Where reaches vary, a list reaches this much farther than asked, since the next may ask for more.
 const SLACK: f32 = 1.15;
 
@@ -39,7 +39,7 @@ struct Cover {
 pub(super) struct Shortlist {
     pub stack: Stack,
     cover: Option<Cover>,
-    /// The last region that held too many packets to share a list.
+    /// The last region that held too many points to share a list.
     crowded: Option<Bounds>,
     reaches_vary: bool,
     packets: Vec<u32>,
@@ -59,7 +59,7 @@ impl Shortlist {
     }
 
     /// The halves of accepted packets whose boxes are within `reach` of `query`, in order; `None` if
-    /// they would fill more than `cap` packets. `ahead` is the box round the queries to come.
+    /// they hold more than `cap` points. `ahead` is the box round the queries to come.
     #[inline(always)]
     pub fn near<S: Simd, const DEEP: bool>(
         &mut self,
@@ -82,7 +82,8 @@ impl Shortlist {
         }
         let near = &mut self.near[..count];
         near.iter_mut().zip(picks).for_each(|(half, &mut pick)| *half = halves[pick as usize]);
-        (count.div_ceil(2) <= cap).then_some(near)
+        let points = || near.iter().map(|half| half.members.count_ones() as usize).sum::<usize>();
+        (count * LANES <= cap || points() <= cap).then_some(near)
     }
 
     #[inline(always)]
@@ -107,23 +108,26 @@ impl Shortlist {
             return false;
         }
         let reach = if self.reaches_vary { own.reach * SLACK } else { own.reach };
-        let listed = self.draw_up(simd, tree, Cover { region: *ahead, reach, ..own }, MOST_PACKETS);
+        let listed = self.draw_up(simd, tree, Cover { region: *ahead, reach, ..own }, MOST_SHARED);
         if !listed {
             self.crowded = Some(*ahead);
         }
         listed
     }
 
-    /// Returns false if that takes more than `most` packets.
+    /// Returns false if that takes more than `most` points.
     #[inline(never)]
     fn draw_up<S: Simd>(&mut self, simd: S, tree: &Tree, cover: Cover, most: usize) -> bool {
         let Self { stack, packets, halves, rows, .. } = self;
         packets.clear();
-        let take = |packet: u32| {
-            if cover.filter.accepts(&tree.packets.list[packet as usize]) {
-                packets.push(packet);
+        let mut points = 0;
+        let take = |index: u32| {
+            let packet = &tree.packets.list[index as usize];
+            if cover.filter.accepts(packet) {
+                packets.push(index);
+                points += packet.len as usize;
             }
-            packets.len() <= most
+            points <= most
         };
         let complete = simd.vectorize(
             #[inline(always)]

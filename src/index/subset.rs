@@ -51,7 +51,7 @@ impl Subset {
         tag: impl Fn(usize) -> Option<u64>,
     ) -> &Tree {
         let (tree, picks) = (&mut self.tree, pick(sorter, &all.packets, tag));
-        pack(picks, &all.packets, &mut tree.packets, Some(&all.packets.sources));
+        pack(picks, all, &mut tree.packets, Some(&all.packets.sources));
         (tree.shape, tree.deep) = (all.shape, all.deep);
         (tree.space, tree.simd) = (all.space, all.simd);
         tree.plant_in_order();
@@ -67,7 +67,7 @@ impl Subset {
         asks: impl Fn(usize) -> Option<u64>,
     ) -> (&Tree, &Packets) {
         self.tree_of(all, sorter, tag);
-        pack(pick(sorter, &all.packets, asks), &all.packets, &mut self.queries, None);
+        pack(pick(sorter, &all.packets, asks), all, &mut self.queries, None);
         (&self.tree, &self.queries)
     }
 
@@ -107,7 +107,7 @@ impl Subset {
             &tree.packets
         } else {
             let picks = pick(sorter, &tree.packets, |source| tags(source)?.1);
-            pack(picks, &tree.packets, &mut self.queries, None);
+            pack(picks, tree, &mut self.queries, None);
             &self.queries
         };
         Among { tree, tagged, queries, query_tag, askers, strangers: &self.strangers }
@@ -126,14 +126,14 @@ fn pick<'a>(
 }
 
 /// Packs bare points, with no extent. The source of each is its slot, or else that slot's of `sources`.
-fn pack(picks: &[[u64; 2]], from: &Packets, to: &mut Packets, sources: Option<&[u32]>) {
+fn pack(picks: &[[u64; 2]], from: &Tree, to: &mut Packets, sources: Option<&[u32]>) {
     to.fill(picks.len(), |index| {
         let slot = picks[index][1] as usize;
-        (from.positions.at(slot), 0.0, sources.map_or(slot as u32, |sources| sources[slot]))
+        (from.packets.positions.at(slot), 0.0, sources.map_or(slot as u32, |sources| sources[slot]))
     });
     let mut start = 0;
     for run in picks.chunk_by(|a, b| a[0] == b[0]) {
-        to.cut(start..start + run.len(), run[0][0]);
+        to.cut(start..start + run.len(), run[0][0], from.shape);
         start += run.len();
     }
 }

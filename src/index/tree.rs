@@ -65,7 +65,7 @@ impl Default for Tree {
             least_extent: 0.0,
             rows: Vec::new(),
             bounds: Bounds::EMPTY,
-            shape: Shape::default(),
+            shape: Shape::GROUND,
             deep: false,
             space: Space::default(),
             simd: Level::try_detect().unwrap_or(Level::baseline()),
@@ -109,7 +109,7 @@ impl Tree {
             let source = site_of(order[slot]);
             (sites[source].position, extent(source), source as u32)
         });
-        self.packets.cut(0..order.len(), 0);
+        self.packets.cut(0..order.len(), 0, self.shape);
         self.plant();
     }
 
@@ -121,7 +121,7 @@ impl Tree {
         sorter: &'a mut Sorter,
     ) -> &'a [u64] {
         let (count, bounds) = survey(sites);
-        self.shape = if walkers_only { Shape::default() } else { bounds.shape(count) };
+        self.shape = if walkers_only { Shape::GROUND } else { bounds.shape(count) };
         self.deep = bounds.low.z < bounds.high.z;
         sorter.sort((sites, ids), count, &bounds, self.shape)
     }

@@ -22,7 +22,7 @@ pub struct CrowdParams {
     pub max_neighbours: u32,
     /// Seconds between its looks ahead, for distant crowds that should cost less. In between it
     /// holds its course, and stays as solid as ever. Default 0, for every step. Above a quarter of
-    /// a second, agents visibly zigzag.
+    /// a second, agents visibly zigzag. It does nothing without avoidance.
     pub think_interval: f32,
 }
 

@@ -105,7 +105,7 @@ fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -
         horizon: clamp(max(horizon, stopping), world.dt, MAX_LENGTH),
         frustration,
     };
-    if params.crowd.think_interval > world.dt && plain {
+    if params.crowd.think_interval > world.dt && params.crowd.avoidance && plain {
         think_seldom(world, body.position / params.radius, params.crowd.think_interval, &mut mover);
     }
     mover

@@ -10,9 +10,9 @@ use crate::types::{Counters, Goal};
 use alloc::vec::Vec;
 use glam::Vec3;
 
-/// The most packets that a chaser's separation looks through, unless its kind is classic. A packed
+/// The most chasers that one's separation looks through, unless its kind is classic. A packed
 /// siege with default tuning needs about a third of this.
-const SEPARATION_CAP: usize = 64;
+const SEPARATION_CAP: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Senses {

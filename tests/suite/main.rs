@@ -10,6 +10,7 @@ mod api;
 mod arrival;
 mod bad_input;
 mod behaviours;
+mod caps;
 mod chase;
 mod crowd_scenes;
 mod destinations;

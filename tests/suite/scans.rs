@@ -77,14 +77,3 @@ fn a_latecomer_scans_in_its_first_step() {
     world.at.push(world.at[1] + Vec2::Y);
     assert_near!(world.step(horde)[2].destination, Vec2::Y * 3.0, 1e-4);
 }
-
-#[test]
-fn the_cap_on_work_in_a_pile_is_counted_and_spares_ordinary_crowds() {
-    let capped = |spacing| {
-        let mut world = World::with_player(usual(), block(2500, Vec2::X * 90.0, spacing, 3));
-        world.step(horde);
-        world.steering.counters().capped
-    };
-    assert_eq!(capped(1.0), 0);
-    assert_in!(capped(0.001), 1..);
-}

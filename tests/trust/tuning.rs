@@ -29,7 +29,7 @@ fn what_is_left_out_follows_from_the_radius_and_speed_wherever_they_stand() {
              [chase]\nattack_range = 7\nmax_attackers = 3\n[motion]\nmax_acceleration = 'none'",
         ),
         from_ron(
-            "SteeringParams(chase: (attack_range: 7, max_attackers: Some(3)), herd: (),
+            "SteeringParams(chase: (attack_range: 7, max_attackers: Some(3)),
              motion: (max_acceleration: None), crowd: (avoidance: false), max_speed: 3, radius: 2.0)",
         ),
         from_json(
@@ -80,6 +80,7 @@ fn a_misspelt_key_or_a_bad_value_is_named_in_full() {
         (from_toml("wander.pace.fast = 1"), "wander.pace is a table"),
         (from_toml("height = [1]"), "height is a list"),
         (from_toml("base = 'clasic'"), r#"base is "clasic", but must be one of "new", "classic""#),
+        (from_ron("(crowd: off)"), "crowd is empty or a bare word, but must be a table"),
         (from_ron("(base: classic)"), "base is not a name in quotes"),
         (from_json(r#"{"motion": {"facing_rate": "5"}}"#), r#"must be a number, or "none""#),
     ];

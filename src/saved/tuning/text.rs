@@ -88,8 +88,11 @@ impl<'de> Visitor<'de> for Entry<'_> {
 
     /// JSON's `null`, and RON's empty table. RON also reports any bare word this way.
     fn visit_unit<E: Error>(self) -> Result<(), E> {
-        if !self.draft.keys_in(self.path).is_empty() {
+        if self.path.is_empty() {
             Ok(())
+        } else if !self.draft.keys_in(self.path).is_empty() {
+            // `crowd: off` must not pass for the defaults.
+            self.refuse("empty or a bare word")
         } else if self.path == BASE {
             self.refuse("not a name in quotes")
         } else {
