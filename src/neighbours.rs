@@ -228,6 +228,7 @@ impl<V> NeighbourIndex<V> {
         let velocities = velocities.into_iter().take(self.points.ids.len());
         scratch.given.clear();
         scratch.given.extend(velocities.map(|velocity| up.inward(*velocity.borrow())));
+        scratch.given.resize(self.points.ids.len(), Vec3::ZERO);
         scratch.scan(&mut self.points.tree, radius, &mut |sources, sums| {
             for (&source, sums) in sources.iter().zip(sums) {
                 let around = Neighbourhood {
@@ -276,12 +277,10 @@ impl Scratch {
     /// Hands `take` the sources of some points, and the sums of each.
     fn scan(&mut self, tree: &mut Tree, radius: f32, take: &mut dyn FnMut(&[u32], &[Sums])) {
         let sources = &tree.packets.sources;
-        self.velocities.fill(sources.len(), |slot| {
-            let given = self.given.get(sources[slot] as usize);
-            given.copied().filter(|&velocity| all_in_range(velocity)).unwrap_or_default()
-        });
-        tree.deep |=
-            self.velocities.z[..sources.len()].iter().fold(false, |climbs, &z| climbs | (z != 0.0));
+        // Reads out of order overlap only in a loop that does nothing else.
+        let given = &self.given[..];
+        self.velocities.fill(sources.len(), |slot| given[sources[slot] as usize]);
+        tree.deep |= self.velocities.mend(sources.len());
         let reach = Reach::ball(clamp(radius, 0.0, 4.0 * MAX_LENGTH));
         let kernel = SumsKernel {
             search: &|_| Search { reach, cap: usize::MAX, filter: Filter::All },

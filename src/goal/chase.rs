@@ -79,10 +79,16 @@ impl ChaseMemory {
 }
 
 #[inline(always)]
-pub(super) fn intend(world: &World<'_>, body: &Body, slate: &Slate, memory: &mut Memory) -> Intent {
+pub(super) fn intend(
+    world: &World<'_>,
+    body: &Body,
+    slate: &Slate,
+    memory: &mut Memory,
+    intent: &mut Intent,
+) {
     let params = world.params(body);
     let GoalMemory::Chase(chase) = &mut memory.goal else {
-        return Intent::stand(body, Status::Idle);
+        return *intent = Intent::stand(body, Status::Idle);
     };
     if let Some(finding) = slate.finding().filter(|_| body.scan_due) {
         chase.scanned(world, body, finding);
@@ -90,22 +96,27 @@ pub(super) fn intend(world: &World<'_>, body: &Body, slate: &Slate, memory: &mut
     let place = slate.place();
     let Some(target) = &world.target(body) else {
         chase.release();
-        return Intent::stand(body, Status::NoTarget);
+        return *intent = Intent::stand(body, Status::NoTarget);
     };
     let centre = world.space.image(target.position, body.position);
     let squared = body.movable(centre - body.position).length_squared();
     let stance = Stance::new(params, body, target);
-    let mut intent = if params.chase.surround {
+    let (destination, acceptance, party) = if params.chase.surround {
         close_in(centre, sqrt(squared), chase.separation, &stance, place)
     } else {
-        Intent::towards(centre + chase.separation, params.chase.acceptance_radius)
+        (centre + chase.separation, params.chase.acceptance_radius, Party::None)
     };
-    intent.acceptance = body.acceptance_or(intent.acceptance);
+    *intent = Intent {
+        party,
+        meeting: centre,
+        faces_target: true,
+        ..Intent::towards(destination, body.acceptance_or(acceptance))
+    };
     if let Some(place) = place {
-        go_round(&mut intent, body, centre, place.radius);
+        go_round(intent, body, centre, place.radius);
     }
     if params.chase.lead_time > 0.0 {
-        lead(&mut intent, body, target, params.chase.lead_time);
+        lead(intent, body, target, params.chase.lead_time);
     }
 
     chase.committed &= memory.cooldown > 0.0 && !(target.jumped && params.chase.surround);
@@ -127,20 +138,15 @@ pub(super) fn intend(world: &World<'_>, body: &Body, slate: &Slate, memory: &mut
         intent.destination = world.space.image(chase.kept, body.position);
         (intent.via, intent.beyond, intent.velocity) = (intent.destination, 0.0, Vec3::ZERO);
         if let Some(place) = place {
-            go_round(&mut intent, body, centre, place.radius);
+            go_round(intent, body, centre, place.radius);
         }
     }
     // One that holds its ground as the target moves on must not be a rock to the rest.
-    let party =
-        if chase.committed && !is_zero(target.velocity) { Party::None } else { intent.party };
-    Intent {
-        party,
-        waits: params.chase.surround && !(in_range && (allowed || chase.turn.is_held())),
-        meeting: centre,
-        faces_target: true,
-        favour: chase.turn.is_held().into(),
-        ..intent
+    if chase.committed && !is_zero(target.velocity) {
+        intent.party = Party::None;
     }
+    intent.waits = params.chase.surround && !(in_range && (allowed || chase.turn.is_held()));
+    intent.favour = chase.turn.is_held().into();
 }
 
 /// The target's speed as a share of the chaser's, up to 1.
@@ -149,7 +155,8 @@ pub(super) fn pace(body: &Body, target: &Body) -> f32 {
     if is_zero(target.velocity) { 0.0 } else { min(target.velocity.length() / body.max_speed, 1.0) }
 }
 
-/// Far off, the destination is the target plus the separation. Nearer, it slides to the place.
+/// A destination, its acceptance radius and a party. Far off, the destination is the target plus
+/// the separation. Nearer, it slides to the place.
 #[inline(always)]
 fn close_in(
     centre: Vec3,
@@ -157,15 +164,15 @@ fn close_in(
     separation: Vec3,
     stance: &Stance,
     place: Option<Place>,
-) -> Intent {
+) -> (Vec3, f32, Party) {
     let fan = limit(separation, WIDEST_FAN * max(distance - 0.5 * stance.nearest, 0.0));
     let Some(place) = place else {
-        return Intent { party: Party::Queueing, ..Intent::towards(centre + fan, stance.nearest) };
+        return (centre + fan, stance.nearest, Party::Queueing);
     };
     let spot = (direction(place.bearing) * place.radius).extend(0.0);
     let (near, far) = (place.nearness, 1.0 - place.nearness);
     let acceptance = stance.tolerance * near + min(stance.nearest, place.radius) * far;
-    Intent { party: Party::Placed, ..Intent::towards(centre + spot * near + fan * far, acceptance) }
+    (centre + spot * near + fan * far, acceptance, Party::Placed)
 }
 
 /// Aims at where the destination will be, and near it matches the target's velocity.

@@ -87,7 +87,10 @@ impl Memory {
         body.jumped = moved.length_squared() > explained;
         let same_goal = self.keep_goal(body);
         if let GoalMemory::Scripted(script) = &mut self.goal {
-            let observed = script.observe(moved, world.dt, &mut body.jumped);
+            // Lending a part of `body` to a call would keep all of it out of registers.
+            let mut jumped = body.jumped;
+            let observed = script.observe(moved, world.dt, &mut jumped);
+            body.jumped = jumped;
             if !body.velocity_given {
                 body.velocity = observed;
             }

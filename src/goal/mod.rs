@@ -135,7 +135,7 @@ pub(crate) fn intend(
             )
         }
         Goal::Scripted => *intent = Intent::stand(body, Status::Scripted),
-        Goal::Chase(_) => *intent = chase::intend(world, body, slate, memory),
+        Goal::Chase(_) => chase::intend(world, body, slate, memory, intent),
         Goal::Herd | Goal::HerdAround => *intent = herd::intend(world, briefing, body, memory),
         Goal::Flock | Goal::FlockTo => *intent = flock::intend(world, body, memory),
         Goal::Flee(_) => *intent = fear::flee(world, body, memory),

@@ -47,14 +47,11 @@ const fn table<const LEN: usize>(axes: u32, levels: u32) -> [u16; LEN] {
 /// The place along the curve of a cell of a 4,096 by 4,096 grid.
 #[inline(always)]
 pub(super) fn planar_key(x: u32, y: u32) -> u32 {
-    let (mut key, mut state) = (0, 0);
-    for shift in [8, 4, 0] {
-        let cell = (x >> shift & 15) | (y >> shift & 15) << 4;
-        let found = u32::from(PLANE[(state | cell) as usize]);
-        key = key << 8 | found & 255;
-        state = found & 7 << 8;
-    }
-    key
+    let outer = (x & 0xf0f) | (y & 0xf0f) << 4;
+    let look_up = |before: u16, cell: u32| PLANE[usize::from(before & 7 << 8 | cell as u16 & 255)];
+    let coarse = look_up(0, outer >> 8);
+    let middle = look_up(coarse, (x >> 4 & 15) | y & 0xf0);
+    u32::from_be_bytes([0, coarse as u8, middle as u8, look_up(middle, outer) as u8])
 }
 
 /// The place along the curve of a cell of a grid 256 on each side.

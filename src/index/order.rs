@@ -2,8 +2,9 @@
 
 use super::bounds::{Bounds, Shape};
 use super::hilbert::{KEY_BITS, planar_key, solid_key};
+use crate::math::threads::{self, BATCH};
 use crate::math::wide::with_simd;
-use crate::math::{all_in_range, make_room, set_len, threads};
+use crate::math::{all_in_range, make_room, set_len};
 use crate::types::Site;
 use alloc::vec::Vec;
 use fearless_simd::{Level, f32x4, prelude::*};
@@ -34,16 +35,17 @@ fn is_usable(site: &Site) -> bool {
 /// The number of usable sites, and the box round them.
 pub(super) fn survey(sites: &[Site]) -> (usize, Bounds) {
     let (low, high, poison) = with_simd!(Level::baseline(), simd => {
-            let (mut low, mut high) = (f32x4::splat(simd, f32::INFINITY), f32x4::splat(simd, f32::NEG_INFINITY));
-            // Zero for any number, and NaN for anything else.
-    let mut poison = f32x4::splat(simd, 0.0);
-            for site in sites {
-                let at = f32x4::load_array(simd, site.position.extend(0.0).to_array());
-                poison += at * 0.0;
-                (low, high) = (low.min(at), high.max(at));
-            }
-            (low.to_array(), high.to_array(), poison.to_array())
-        });
+        let mut low = f32x4::splat(simd, f32::INFINITY);
+        let mut high = -low;
+        // Zero for any number, and NaN for anything else.
+        let mut poison = f32x4::splat(simd, 0.0);
+        for site in sites {
+            let at = f32x4::load_array(simd, site.position.extend(0.0).to_array());
+            poison += at * 0.0;
+            (low, high) = (low.min(at), high.max(at));
+        }
+        (low.to_array(), high.to_array(), poison.to_array())
+    });
     // Machines differ on which of two zeros is the lesser.
     let [low, high] = [low, high].map(|corner| Vec3::from_slice(&corner) + 0.0);
     if poison == [0.0; 4] && all_in_range(low) && all_in_range(high) {
@@ -147,25 +149,30 @@ fn assign_keys(entries: &mut [u64], sites: &[Site], bounds: &Bounds, shape: Shap
         return false;
     }
     // Adding 2^23 rounds to a whole number and leaves it in the low bits, more cheaply than a cast.
-    let cell = |x: f32| (x * scale + 8_388_608.0).to_bits();
+    let (low, cell) = (bounds.low, move |x: f32| (x * scale + 8_388_608.0).to_bits());
     match shape {
-        Shape::Flat(u, v) => {
-            let (low_u, low_v) = (bounds.low[u], bounds.low[v]);
-            key_each(entries, sites, |at| planar_key(cell(at[u] - low_u), cell(at[v] - low_v)));
+        Shape::GROUND => {
+            key_each(entries, sites, move |at| planar_key(cell(at.x - low.x), cell(at.y - low.y)))
         }
-        Shape::Solid => key_each(entries, sites, |at| {
-            let at = Vec3::from(*at) - bounds.low;
-            solid_key(cell(at.x), cell(at.y), cell(at.z))
+        Shape::Flat(u, v) => key_each(entries, sites, move |at| {
+            planar_key(cell(at[u] - low[u]), cell(at[v] - low[v]))
+        }),
+        Shape::Solid => key_each(entries, sites, move |at| {
+            solid_key(cell(at.x - low.x), cell(at.y - low.y), cell(at.z - low.z))
         }),
     }
     true
 }
 
 #[inline(always)]
-fn key_each(entries: &mut [u64], sites: &[Site], key: impl Fn(&[f32; 3]) -> u32 + Sync) {
-    threads::for_each(entries, |_, entry| {
-        let site = site_of(*entry);
-        *entry = u64::from(key(sites[site].position.as_ref())) << 32 | site as u64;
+fn key_each(entries: &mut [u64], sites: &[Site], key: impl Fn(Vec3) -> u32 + Copy + Sync) {
+    threads::run_all(entries.chunks_mut(BATCH), |entries| {
+        // Copies stay in registers; what is borrowed would be read again after every write.
+        let (sites, key) = (sites, key);
+        for entry in entries {
+            let site = site_of(*entry);
+            *entry = u64::from(key(sites[site].position)) << 32 | site as u64;
+        }
     });
 }
 

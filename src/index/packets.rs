@@ -6,7 +6,7 @@ use super::bounds::{Bounds, Shape};
 use crate::math::mask::{Compare, Mask};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, splat, with_simd};
-use crate::math::{clone_by_field, max, set_len};
+use crate::math::{all_in_range, clone_by_field, max, set_len};
 use alloc::vec::Vec;
 use core::ops::Range;
 use fearless_simd::{Level, f32x8, prelude::*};
@@ -49,6 +49,18 @@ impl Columns {
                 [*x, *y, *z] = new(first + i, Vec3::new(*x, *y, *z)).to_array();
             }
         });
+    }
+
+    /// Zeroes those of the first `len` vectors that are out of range, and returns whether any of
+    /// the rest has a height.
+    pub fn mend(&mut self, len: usize) -> bool {
+        let mut heights = false;
+        for ((x, y), z) in self.x[..len].iter_mut().zip(&mut self.y).zip(&mut self.z) {
+            let usable = all_in_range(Vec3::new(*x, *y, *z));
+            [*x, *y, *z] = [*x, *y, *z].map(|part| if usable { part } else { 0.0 });
+            heights |= *z != 0.0;
+        }
+        heights
     }
 
     /// The first `len` slots in jobs, each with its first slot.

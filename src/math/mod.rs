@@ -2,6 +2,7 @@
 
 mod angle;
 mod buffer;
+mod cache;
 pub(crate) mod mask;
 mod random;
 mod space;
@@ -10,6 +11,7 @@ pub(crate) mod wide;
 
 pub(crate) use angle::{bearing, direction, turn_towards};
 pub(crate) use buffer::{clone_by_field, make_room, refill, set_len};
+pub(crate) use cache::fetch_ahead;
 pub(crate) use random::Dice;
 pub(crate) use space::Space;
 

@@ -5,7 +5,6 @@ use glam::Vec3;
 
 /// The period of the world along each axis; zero where it does not wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-
 pub(crate) struct Space {
     pub period: Vec3,
     wraps: bool,
@@ -44,12 +43,15 @@ impl Space {
         Vec3::select(self.period.cmpgt(Vec3::ZERO), folded, point)
     }
 
-    #[cold]
+    /// Axis by axis, because a whole vector would be put in memory even when nothing wraps.
+    #[inline(always)]
     fn periods_in(&self, v: Vec3, bias: f32) -> Vec3 {
-        let along = |x: f32, period: f32| {
+        #[cold]
+        fn along(x: f32, period: f32, bias: f32) -> f32 {
             let whole = libm::floorf(x / period + bias) * period;
             if whole.is_finite() { whole } else { 0.0 }
-        };
-        Vec3::new(along(v.x, self.period.x), along(v.y, self.period.y), along(v.z, self.period.z))
+        }
+        let Vec3 { x, y, z } = self.period;
+        Vec3::new(along(v.x, x, bias), along(v.y, y, bias), along(v.z, z, bias))
     }
 }

@@ -1,5 +1,6 @@
 //! Checks this step's agents, and matches each with what is remembered of it.
 
+use super::batch::RUN;
 use super::census::Census;
 use super::profiles::Profiles;
 use super::route::Guide;
@@ -8,7 +9,7 @@ use crate::avoid::extent;
 use crate::goal::{Memory, World};
 use crate::index::Sorter;
 use crate::math::threads::{self, BATCH};
-use crate::math::{is_zero, make_room, refill, set_len, unit_or_zero};
+use crate::math::{fetch_ahead, is_zero, make_room, refill, set_len, unit_or_zero};
 use crate::neighbours::Points;
 use crate::params::SteeringParams;
 use crate::types::{Agent, BadField, Bodies, Body, Course, Error, MAX_AGENTS, NOBODY, Site};
@@ -130,6 +131,7 @@ impl Arrivals {
             for (i, ((site, course), memory)) in
                 sites.iter_mut().zip(courses).zip(memories).enumerate()
             {
+                fetch_ahead(memory, RUN);
                 let mut body = Body::new(batch * BATCH + i, site, course, &self.profiles.list);
                 if body.fault.is_none() {
                     memory.recall(world, &mut body);

@@ -1,6 +1,7 @@
 //! Cuts the per-agent arrays into jobs, and jobs into short runs.
 
 use crate::goal::{Memory, Slate, World};
+use crate::math::fetch_ahead;
 use crate::math::threads::BATCH;
 use crate::types::Body;
 use core::ops::Range;
@@ -41,6 +42,10 @@ impl<'a> Batch<'a> {
         for (start, (memories, slates)) in (0..).step_by(RUN).zip(runs) {
             let (first, bodies) = (self.first + start, &mut bodies[..memories.len()]);
             bodies.iter_mut().zip(world.bodies.iter_from(first)).for_each(|(to, body)| *to = body);
+            let agents = first..first + bodies.len();
+            fetch_ahead(&world.ids[agents.clone()], 1);
+            fetch_ahead(&world.bodies.sites[agents.clone()], 1);
+            fetch_ahead(&world.bodies.courses[agents], 1);
             work(&mut Run { first, bodies, memories, slates }, start..start + bodies.len());
         }
     }

@@ -1,6 +1,6 @@
 //! Asks each agent's goal what it wants.
 
-use super::batch::{Batch, Run};
+use super::batch::{Batch, RUN, Run};
 use super::census::Census;
 use super::report::resolve;
 use super::route::{self, Guide, Router};
@@ -15,8 +15,8 @@ use crate::goal::travel::travel;
 use crate::goal::turns::Queue;
 use crate::goal::{self, Briefing, Intent, Slate, World};
 use crate::index::{Sorter, Tree};
-use crate::math::set_len;
 use crate::math::threads::{self, BATCH};
+use crate::math::{fetch_ahead, set_len};
 use crate::types::NOBODY;
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -121,7 +121,10 @@ impl Asker<'_> {
             Some(routed) => intents.copy_from_slice(routed),
             None => ask(world, &self.briefing, run, intents),
         }
-        run.each_with(intents, |body, memory, _, intent| {
+        run.each_with(intents, |body, memory, slate, intent| {
+            // This loop is long enough to hide the wait for the next run.
+            fetch_ahead(memory, RUN);
+            fetch_ahead(slate, RUN);
             // A flocker neither arrives nor detours, and steers from its last heading.
             if !body.goal.flocks() {
                 travel(world, self.gatherings, body, memory, intent);

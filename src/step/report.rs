@@ -6,7 +6,7 @@ use super::facing::{bank, face};
 use super::movers::attainable;
 use crate::avoid::Outcome;
 use crate::goal::{Aim, Gaze, Intent, Memory, Party, Resolve, World};
-use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, fetch_ahead, max, min};
 use crate::types::{Body, Move};
 use glam::Vec3;
 
@@ -56,6 +56,10 @@ pub(super) fn conclude(
     });
     let mut turns = [0.0; RUN];
     run.each_with(&mut turns, |body, memory, slate, turn| {
+        if outcomes.is_some() {
+            fetch_ahead(memory, RUN);
+            fetch_ahead(slate, RUN);
+        }
         *turn = face(world, body, slate.resolve(), memory)
     });
     if world.deep {

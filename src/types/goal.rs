@@ -1,7 +1,7 @@
 //! What an agent is told to do.
 
 use super::{FormationId, PathId};
-use core::mem::{Discriminant, discriminant};
+use core::mem::discriminant;
 
 /// A goal's point or velocity is kept apart from it, with the agent's other vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -35,15 +35,16 @@ impl Goal {
         }
     }
 
-    /// All that it holds, in a form that is quick to compare.
+    /// `==`, with no call.
     #[inline(always)]
-    pub(super) fn words(&self) -> (Discriminant<Self>, u64, u32) {
-        let (long, short) = match *self {
-            Self::FollowPath(path, first) => (first.into(), path.0),
-            Self::InFormation(leader, formation) => (leader, formation.0),
-            _ => (self.target().unwrap_or(0), 0),
-        };
-        (discriminant(self), long, short)
+    pub(super) fn matches(&self, other: &Self) -> bool {
+        use Goal::{Chase, Flee, Follow, FollowPath, InFormation};
+        match (*self, *other) {
+            (Chase(a), Chase(b)) | (Flee(a), Flee(b)) | (Follow(a), Follow(b)) => a == b,
+            (FollowPath(a, from), FollowPath(b, same)) => (a, from) == (b, same),
+            (InFormation(a, shape), InFormation(b, same)) => (a, shape) == (b, same),
+            _ => discriminant(self) == discriminant(other),
+        }
     }
 
     #[inline(always)]

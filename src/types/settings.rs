@@ -49,7 +49,7 @@ impl Settings {
             | (self.acceptance_radius.0 ^ acceptance_radius.0);
         let sets = (self.group ^ group) | (self.layers ^ layers) | (self.mask ^ mask);
         ((sizes | sets == 0) & (self.priority == priority) & (self.kind == kind))
-            && self.goal.words() == goal.words()
+            && self.goal.matches(&goal)
     }
 }
 

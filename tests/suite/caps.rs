@@ -38,9 +38,8 @@ fn the_cap_on_work_in_a_pile_is_counted_and_spares_ordinary_crowds() {
 
 #[test]
 fn a_crowd_on_another_floor_changes_nothing_however_high_it_is() {
-    let floor = |height: f32| {
-        ball(500, 10.0, height as u64).into_iter().map(move |at| at.with_y(height))
-    };
+    let floor =
+        |height: f32| ball(500, 10.0, height as u64).into_iter().map(move |at| at.with_y(height));
     let (alone, _) = flock(prompt(), &floor(0.0).collect::<Vec<_>>());
     for height in [4.0, 20.0, 500.0] {
         let (both, capped) = flock(prompt(), &floor(0.0).chain(floor(height)).collect::<Vec<_>>());

@@ -1,0 +1,34 @@
+//! Asking for memory before it is needed.
+
+/// Bytes in a cache line.
+const LINE: usize = 64;
+
+/// Starts to fetch what lies `ahead` times its own size after `item`. That is only a hint, so there
+/// need be nothing there.
+#[inline(always)]
+pub(crate) fn fetch_ahead<T: ?Sized>(item: &T, ahead: usize) {
+    let size = size_of_val(item);
+    let start = core::ptr::from_ref(item).cast::<i8>().wrapping_add(ahead * size);
+    for line in 0..size.div_ceil(LINE) {
+        fetch(start.wrapping_add(line * LINE));
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn fetch(address: *const i8) {
+    use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn hint(_sse2: Sse2, address: *const i8) {
+            _mm_prefetch::<_MM_HINT_T0>(address)
+        }
+    );
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        hint(sse2, address);
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn fetch(_: *const i8) {}
