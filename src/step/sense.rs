@@ -5,7 +5,7 @@ use super::census::Census;
 use crate::behaviour::{FlockKernel, Sums, SumsKernel, Totals, Urge};
 use crate::goal::{Finding, GoalMemory, Memory, Slate, World, flock};
 use crate::index::{Columns, Filter, Scanner, Search, Sorter, Subset, Tree};
-use crate::math::{limit, set_len, threads, unit_and_length};
+use crate::math::{fetch_ahead, limit, set_len, threads, unit_and_length};
 use crate::types::{Counters, Goal};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -73,6 +73,9 @@ impl Senses {
         counters.scans += chasers.askers;
         counters.capped +=
             self.sums.scan(chasers.tree, chasers.queries, &kernel, |first, sums, ()| {
+                for agent in chasers.sources_from(first).take(sums.len()) {
+                    fetch_ahead(&slates[agent], 0);
+                }
                 for (sums, agent) in sums.iter().zip(chasers.sources_from(first)) {
                     let (way, measure) = (sums.separation, sums.count as f32);
                     slates[agent] = Slate::Scanned(Finding { way, measure });
