@@ -12,10 +12,6 @@ use glam::{Vec2, Vec3};
 const WIDEST_FAN: f32 = 0.75;
 /// In company, each chaser aims this many radii to a side of its own, which breaks an exact file.
 const FLANK: f32 = 1.5;
-/// In a pursuit it adds this share of its distance, so that a long horde is also a wide one.
-const WIDE_FLANK: f32 = 1.0;
-/// The first so many radii of that distance do not count.
-const REARGUARD: f32 = 22.0;
 /// Going round a ring, a chaser heads for a point this many radii on, but at most this angle.
 const LOOK_ROUND: (f32, f32) = (3.0, 0.6);
 
@@ -59,16 +55,8 @@ impl ChaseMemory {
         let params = &world.params(body).chase;
         self.separation = limit(separation, crate::math::MAX_LENGTH) * params.separation_strength;
         if params.surround && count > 1.0 && params.separation_strength > 0.0 {
-            let pursuit = world.target(body).map_or(0.0, |target| {
-                pace(body, &target)
-                    * max(
-                        world.space.offset(body.position, target.position).length()
-                            - REARGUARD * body.radius,
-                        0.0,
-                    )
-            });
-            self.separation += world.luck(body.agent, Luck::Flank).within_unit(body.flies)
-                * (FLANK * body.radius + WIDE_FLANK * pursuit);
+            self.separation +=
+                world.luck(body.agent, Luck::Flank).within_unit(body.flies) * (FLANK * body.radius);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Goals. Each turns what an agent senses and remembers into an [`Intent`].
 
+mod breadth;
 pub(crate) mod chase;
 pub(crate) mod companies;
 pub(crate) mod fear;

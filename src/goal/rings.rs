@@ -4,6 +4,7 @@
 //! bearing, so no two need to cross. Nothing is remembered: once all stand in their places, the
 //! same places come out again.
 
+use super::breadth::widen;
 use super::horizon::Horizon;
 use super::{GoalMemory, Memory, Slate, World};
 use crate::index::Sorter;
@@ -20,7 +21,7 @@ const TOLERANCE: (f32, f32) = (0.25, 0.05);
 const DRAW: (f32, f32) = (8.0, 24.0);
 /// The share of those that is left when the target is as fast as the chaser. Places that cannot be
 /// caught up with would only string the horde out behind them.
-const DRAW_IN_PURSUIT: f32 = 0.3;
+const DRAW_IN_PURSUIT: f32 = 0.5;
 
 /// The distances at which one chaser deals with its target, between centres.
 pub(crate) struct Stance {
@@ -139,6 +140,7 @@ impl Rings {
         let Some(target) = &world.target(body) else {
             return;
         };
+        widen(world, target, band.iter().map(body_of), slates);
         let first_front = |body: &Body| {
             let stance = Stance::new(world.params(body), body, target);
             if sort & WAITS != 0 {

@@ -89,7 +89,7 @@ struct WideNodes;
 
 impl RTreeParams for WideNodes {
     const MIN_SIZE: usize = 4;
-    const MAX_SIZE: usize = 32;
+    const MAX_SIZE: usize = 16;
     const REINSERTION_COUNT: usize = 2;
     type DefaultInsertionStrategy = RStarInsertionStrategy;
 }

@@ -18,9 +18,15 @@ fn pursuit(count: usize, dt: f64) -> Scene {
 }
 
 fn column(count: usize, way: Vec2, dt: f64) -> Scene {
+    spaced_column(count, 1.2, way, dt)
+}
+
+fn spaced_column(count: usize, spacing: f32, way: Vec2, dt: f64) -> Scene {
     let end = (way * 140.0).as_dvec2();
     Scene::new(dt, 30.0)
-        .with_agents((0..count).map(|i| way * (-5.0 - 1.2 * i as f32)), 0.4, 4.0, |_| Goal::Chase)
+        .with_agents((0..count).map(|i| way * (-5.0 - spacing * i as f32)), 0.4, 4.0, |_| {
+            Goal::Chase
+        })
         .with_target([[0.0; 3], [40.0, end.x, end.y]])
 }
 
@@ -67,10 +73,18 @@ fn a_pursuing_horde_stays_wide_at_any_size_and_place() {
 }
 
 #[test]
-#[ignore = "known limit: the tail cannot catch up in time, and the pack ends twice as long as wide"]
 fn a_long_single_file_breaks_up() {
     let mut verdict = Verdict::default();
-    let run = verdict.play("column", column(16, Vec2::new(0.6, 0.8), 1.0 / 30.0));
+    for count in [14, 16, 20, 26] {
+        let run = verdict.play("column", column(count, Vec2::new(0.6, 0.8), 1.0 / 30.0));
+        judge_pursuit(&mut verdict, &run);
+    }
+}
+
+#[test]
+fn a_single_file_too_loose_for_separation_breaks_up() {
+    let mut verdict = Verdict::default();
+    let run = verdict.play("loose column", spaced_column(8, 3.5, Vec2::X, 1.0 / 30.0));
     judge_pursuit(&mut verdict, &run);
 }
 

@@ -1,0 +1,79 @@
+//! Keeps a pack that pursues a moving target about as wide as it is long.
+//!
+//! Separation reaches only near neighbours, so on its own it turns one file into two or three.
+
+use super::chase::pace;
+use super::{Luck, Slate, World};
+use crate::math::{clamp, flat, max, sqrt, unit_or_zero};
+use crate::types::Body;
+use glam::{DVec2, Vec2};
+
+/// A chaser aims wide by its distance from the pack's middle line, times this for all of the
+/// length that the width falls short by, but at most times the second.
+const STRETCH: (f32, f32) = (8.0, 6.0);
+/// Nor by more than this share of how far it trails, so that the pack is a wedge that closes in.
+const WEDGE: f32 = 0.8;
+/// Each counts as up to this many radii off the line, or an exact file would stay one.
+const NUDGE: f32 = 0.25;
+
+/// The line that best fits some points, and how closely they keep to it.
+struct Line {
+    middle: Vec2,
+    slope: f32,
+    /// Their spread across it, as a share of that along it.
+    breadth: f32,
+}
+
+impl Line {
+    fn through(points: impl ExactSizeIterator<Item = Vec2>) -> Option<Self> {
+        let count = points.len() as f64;
+        let (mut sum, mut squares, mut products) = (DVec2::ZERO, DVec2::ZERO, 0.0);
+        for at in points.map(|at| at.as_dvec2()) {
+            (sum, squares, products) = (sum + at, squares + at * at, products + at.x * at.y);
+        }
+        let middle = sum / count;
+        let (spread, lean) = (squares - sum * middle, products - sum.x * middle.y);
+        let slope = lean / spread.x;
+        let (along, across) =
+            (spread.x + slope * lean, (spread.y - slope * lean) / (1.0 + slope * slope));
+        (spread.x > 0.0).then(|| Self {
+            middle: middle.as_vec2(),
+            slope: slope as f32,
+            breadth: sqrt(max((across / along) as f32, 0.0)),
+        })
+    }
+}
+
+/// Adds a sideways push to the separation that each of the `pack` has just scanned.
+pub(super) fn widen<'a>(
+    world: &World<'_>,
+    target: &Body,
+    pack: impl ExactSizeIterator<Item = Body<'a>> + Clone,
+    slates: &mut [Slate],
+) {
+    let onward = unit_or_zero(flat(target.velocity)).truncate();
+    if onward == Vec2::ZERO {
+        return;
+    }
+    // How far it trails, and how far to the left it is.
+    let place = |body: &Body| {
+        let offset = world.space.offset(target.position, body.position).truncate();
+        Vec2::new(-offset.dot(onward), onward.perp_dot(offset))
+    };
+    let line = Line::through(pack.clone().map(|body| place(&body)));
+    let Some(Line { middle, slope, breadth }) = line.filter(|line| line.breadth < 1.0) else {
+        return;
+    };
+    let stretch = clamp(STRETCH.0 * (1.0 - breadth), 0.0, STRETCH.1);
+    for body in pack.filter(|body| body.scan_due) {
+        let at = place(&body);
+        let nudge = world.luck(body.agent, Luck::Flank).within_unit(false).truncate();
+        let aside = at.y - middle.y - slope * (at.x - middle.x)
+            + onward.perp_dot(nudge) * NUDGE * body.radius;
+        let most = WEDGE * max(at.x, 0.0);
+        let push = clamp(stretch * aside, -most, most) * pace(&body, target);
+        if let Slate::Scanned(finding) = &mut slates[body.agent] {
+            finding.way += (onward.perp() * push).extend(0.0);
+        }
+    }
+}
