@@ -192,45 +192,38 @@ fn a_few_that_know_the_way_lead_the_rest() {
     assert!(none < 0.5 && few > 0.7 && many > 0.9);
 }
 
-/// Ballerini et al. (2008).
+/// Ballerini et al. (2008), whose agents only align.
 #[test]
-#[ignore = "known limit: the nearest seven do no better than a matched radius"]
-fn the_nearest_seven_hold_a_flock_together_under_attack_better_than_a_radius() {
-    const COUNT: usize = 100;
-    /// Agents nearer than this are in one piece.
-    const LINK: f32 = 10.0;
-    let formed = |nearest: Option<u32>, radius: f32, seed: u32| {
-        let mut params = ghost();
+fn an_attack_breaks_a_flock_into_fewer_pieces_by_the_nearest_seven_than_by_a_radius() {
+    const COUNT: usize = 200;
+    const BALL: f32 = 10.0;
+    const SPEED: f32 = 3.0;
+    let holds_seven = BALL * (7.0 / COUNT as f32).cbrt();
+    let pieces = |nearest: Option<u32>, fear: (f32, f32)| {
+        let mut params = SteeringParams::classic(0.1, SPEED);
         let flock = &mut params.flock;
-        (flock.nearest, flock.alignment_radius, flock.cohesion_radius) = (nearest, radius, radius);
-        (flock.view_angle, params.fear.layers, params.fear.radius) = (TAU, 2, 6.0);
-        let mut sky = Sky::<3>::scattered(params, COUNT, 8.0, seed.into());
-        sky.dt = 0.05;
-        sky.velocities.fill(3.0 * Vec3::X);
-        sky.flock(3.0);
-        sky
-    };
-    let kept = |nearest: Option<u32>, radius: f32| {
-        let attack = |seed: u32| {
-            let mut sky = formed(nearest, radius, seed);
-            let ahead = sky.mean_heading().normalize();
-            let hawk = sky.add(sky.centre() + 20.0 * ahead, -4.0 * ahead);
-            sky.run(25.0, |i, agent| match i == hawk {
+        (flock.separation_weight, flock.cohesion_weight, flock.noise) = (0.0, 0.0, 0.0);
+        (flock.response_time, flock.scan_interval) = (0.0, 0.0);
+        (flock.view_angle, flock.min_speed, flock.nearest) = (TAU, SPEED, nearest);
+        flock.alignment_radius = if nearest.is_some() { 1000.0 } else { holds_seven };
+        (params.flight.enabled, params.fear.layers) = (true, 2);
+        (params.fear.radius, params.fear.strength) = fear;
+        mean((0..8).map(|seed: u32| {
+            let mut sky = Sky::<3>::scattered(params, COUNT, BALL, seed.into());
+            sky.dt = 0.25;
+            sky.velocities.fill(SPEED * Vec3::X);
+            let hawk = sky.add(vec3(3.0 * BALL, 0.0, 0.5 * BALL), -SPEED * Vec3::X);
+            sky.run(150.0, |i, agent| match i == hawk {
                 true => agent.with_layers(2).scripted(),
                 false => agent.flock(),
             });
             sky.positions.pop();
-            sky.largest_cluster(LINK)
-        };
-        mean((0..10).map(attack))
+            sky.clusters(3.0 * holds_seven).len() as f32
+        }))
     };
-    // The two are comparable when the radius holds seven before the attack.
-    let sky = formed(Some(7), 1000.0, 0);
-    let seventh = |at: &Vec3| sky.steering.neighbours().nearest(at.to_array(), 8)[7].1;
-    let radius = mean(sky.positions.iter().map(seventh));
-    let (topological, metric) = (kept(Some(7), 1000.0), kept(None, radius));
-    println!(
-        "largest piece: {topological:.2} by the nearest seven, {metric:.2} within {radius:.1}"
-    );
-    assert!(topological > metric + 0.1);
+    for fear in [(6.0, 0.1), (6.0, 0.3), (12.0, 0.1), (12.0, 0.3)] {
+        let [topological, metric] = [Some(7), None].map(|nearest| pieces(nearest, fear));
+        println!("fear {fear:?}: {topological:.1} pieces by seven, {metric:.1} by a radius");
+        assert!(topological < 0.75 * metric);
+    }
 }

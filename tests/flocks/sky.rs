@@ -176,17 +176,22 @@ where
         (0..all.len()).filter_map(nearest).collect()
     }
 
-    /// The share of agents in the largest cluster, joining those nearer than `link`.
-    pub fn largest_cluster(&self, link: f32) -> f32 {
-        let (mut left, mut largest) = (self.positions.clone(), 0);
+    /// The size of each cluster, joining agents nearer than `link`.
+    pub fn clusters(&self, link: f32) -> Vec<usize> {
+        let (mut left, mut sizes) = (self.positions.clone(), Vec::new());
         while let Some(first) = left.pop() {
             let (mut open, mut size) = (vec![first], 0);
             while let Some(at) = open.pop() {
                 open.extend(left.extract_if(.., |other| other.distance(at) < link));
                 size += 1;
             }
-            largest = largest.max(size);
+            sizes.push(size);
         }
-        largest as f32 / self.positions.len() as f32
+        sizes
+    }
+
+    /// The share of agents in the largest of those.
+    pub fn largest_cluster(&self, link: f32) -> f32 {
+        self.clusters(link).into_iter().max().unwrap_or(0) as f32 / self.positions.len() as f32
     }
 }

@@ -22,6 +22,7 @@ mod index;
 mod invariance;
 mod motion;
 mod oracles;
+mod overlap;
 mod real_games;
 mod right_of_way;
 mod scans;

@@ -46,7 +46,6 @@ fn a_target_can_walk_out_through_a_packed_siege_which_then_forms_again() {
 }
 
 #[test]
-#[ignore = "known limit: those in front cannot part fast enough, and overlap the target by 10%"]
 fn a_target_can_run_out_through_a_packed_siege() {
     break_out(&[(3.0, 1.0 / 30.0)]);
 }

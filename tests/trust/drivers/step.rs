@@ -117,6 +117,7 @@ impl<const N: usize> Game<N> {
         let (goal, point) = (draw.below(16), draw.point());
         let other = self.roles.get(draw.below(3)).map_or(0, |role| role.id);
         let (path, formation) = (draw.any_of(&self.paths), draw.any_of(&self.formations));
+        let first = draw.pick(&[0, 1, 2, 99, usize::MAX]);
         Box::new(move |agent| match (goal, path, formation) {
             (0, ..) => agent,
             (1, ..) => agent.scripted(),
@@ -129,7 +130,8 @@ impl<const N: usize> Game<N> {
             (8, ..) => agent.follow(other),
             (9, ..) => agent.move_to(point),
             (10, ..) => agent.move_at(point),
-            (11 | 12, Some(path), _) => agent.follow_path(path),
+            (11, Some(path), _) => agent.follow_path(path),
+            (12, Some(path), _) => agent.follow_path_from(path, first),
             (13 | 14, _, Some(formation)) => agent.in_formation(other, formation),
             _ => agent.chase(other),
         })
@@ -197,6 +199,7 @@ impl<const N: usize> Game<N> {
             16 => {
                 pure::question(draw, steering.neighbours());
                 steering.move_of(id(draw)).into_iter().for_each(assert_safe);
+                let _ = steering.waypoint_of(id(draw));
                 let _ = steering.herd_leader(draw.pick(&self.kinds), 0);
             }
             _ => level::edit(draw, steering.level_mut(), &mut self.pieces),
