@@ -117,7 +117,7 @@ impl<const N: usize> Game<N> {
         let (goal, point) = (draw.below(16), draw.point());
         let other = self.roles.get(draw.below(3)).map_or(0, |role| role.id);
         let (path, formation) = (draw.any_of(&self.paths), draw.any_of(&self.formations));
-        let first = draw.pick(&[0, 1, 2, 99, usize::MAX]);
+        let first = other as usize;
         Box::new(move |agent| match (goal, path, formation) {
             (0, ..) => agent,
             (1, ..) => agent.scripted(),
