@@ -5,6 +5,7 @@
 mod anticipate;
 mod contact;
 mod contacts;
+mod half_spaces;
 mod motion;
 mod mover;
 mod right_of_way;

@@ -6,7 +6,7 @@ use super::chase::pace;
 use super::{Luck, Slate, World};
 use crate::math::{clamp, flat, max, sqrt, unit_or_zero};
 use crate::types::Body;
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 /// A chaser aims wide by its distance from the pack's middle line, times this for all of the
 /// length that the width falls short by, but at most times the second.
@@ -26,18 +26,18 @@ struct Line {
 
 impl Line {
     fn through(points: impl ExactSizeIterator<Item = Vec2>) -> Option<Self> {
-        let count = points.len() as f64;
-        let (mut sum, mut squares, mut products) = (DVec2::ZERO, DVec2::ZERO, 0.0);
-        for at in points.map(|at| at.as_dvec2()) {
-            (sum, squares, products) = (sum + at, squares + at * at, products + at.x * at.y);
+        // In `f32` the squares of a distant pack would swamp its width.
+        let (count, mut sums) = (points.len() as f64, [0.0; 5]);
+        for [x, y] in points.map(|at| at.to_array().map(f64::from)) {
+            sums.iter_mut().zip([x, y, x * x, y * y, x * y]).for_each(|(sum, term)| *sum += term);
         }
-        let middle = sum / count;
-        let (spread, lean) = (squares - sum * middle, products - sum.x * middle.y);
-        let slope = lean / spread.x;
-        let (along, across) =
-            (spread.x + slope * lean, (spread.y - slope * lean) / (1.0 + slope * slope));
-        (spread.x > 0.0).then(|| Self {
-            middle: middle.as_vec2(),
+        let [x, y, xx, yy, xy] = sums;
+        let (mean_x, mean_y) = (x / count, y / count);
+        let (long, wide, lean) = (xx - x * mean_x, yy - y * mean_y, xy - x * mean_y);
+        let slope = lean / long;
+        let (along, across) = (long + slope * lean, (wide - slope * lean) / (1.0 + slope * slope));
+        (long > 0.0).then(|| Self {
+            middle: Vec2::new(mean_x as f32, mean_y as f32),
             slope: slope as f32,
             breadth: sqrt(max((across / along) as f32, 0.0)),
         })

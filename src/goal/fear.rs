@@ -53,7 +53,6 @@ pub(crate) fn take_fright(world: &World<'_>, body: &Body, alarm: Vec3, intent: &
     // The destination gives way too, for games that apply nothing else.
     *intent = Intent {
         destination: world.ground_for(body).clip(body.position, fleeing.destination, body.radius),
-
         attack: intent.attack,
         ..fleeing
     };

@@ -111,7 +111,6 @@ impl<'a> World<'a> {
 /// What was worked out for all agents together, before each is asked.
 pub(crate) struct Briefing<'a> {
     pub companies: &'a companies::Companies,
-
     pub alarms: &'a [Vec3],
     /// Whether there are any.
     pub flockers: bool,

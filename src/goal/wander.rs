@@ -2,7 +2,6 @@
 
 use super::surroundings::shy_away;
 use super::{GoalMemory, Intent, Luck, Memory, World};
-
 use crate::behaviour::wandering::wander_heading;
 use crate::math::{direction, min, turn_towards, unit_or_zero};
 use crate::types::{Body, Status};

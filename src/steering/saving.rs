@@ -1,7 +1,6 @@
 //! Snapshots: taking one, and going back to it.
 
 use super::Steering;
-
 use crate::saved::Snapshot;
 use crate::types::{Counters, Error, Vector};
 

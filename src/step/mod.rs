@@ -24,7 +24,6 @@ pub(crate) use route::Guide;
 pub(crate) use state::State;
 
 use crate::goal::{Memory, Slate, World};
-
 use crate::level::Navigator;
 use crate::math::{set_len, threads};
 use crate::neighbours::Points;

@@ -106,7 +106,6 @@ fn memory_stays_flat_over_100_000_steps_of_spawning_and_dying() {
 }
 
 #[test]
-
 fn an_agent_among_100_000_takes_at_most_512_bytes() {
     on_one_thread(|| {
         let costs = GOALS.map(|(name, goal)| {
