@@ -96,7 +96,8 @@ impl Config {
             seed: self.seed,
             tick: state.tick,
             clock: state.clock,
-            dt,
+            // Dividing by a negative zero would give limits of minus infinity.
+            dt: dt.abs(),
             last_dt: state.last_dt,
         }
     }

@@ -144,7 +144,7 @@ impl Core {
         }
 
         (state.tick, state.clock, state.last_dt) =
-            (state.tick.wrapping_add(1), state.clock + f64::from(dt), dt);
+            (state.tick.wrapping_add(1), state.clock + f64::from(dt), world.dt);
         self.counters =
             Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..*counters };
         let stages = crowd.take_stages();
