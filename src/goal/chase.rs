@@ -103,7 +103,8 @@ pub(super) fn intend(
     if let Some(place) = place {
         go_round(intent, body, centre, place.radius);
     }
-    if params.chase.lead_time > 0.0 {
+    // Out of sight it follows a route to the target itself.
+    if params.chase.lead_time > 0.0 && !memory.progress.is_out_of_sight(world) {
         lead(intent, body, target, params.chase.lead_time);
     }
 

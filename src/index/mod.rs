@@ -19,7 +19,7 @@ mod tree;
 pub(crate) use gather::Sieve;
 pub(crate) use nearest::{MOST_NEAREST, Nearest};
 pub(crate) use order::Sorter;
-pub(crate) use packets::{Columns, PACKET, Packet, load};
+pub(crate) use packets::{Columns, PACKET, Packet, Packets, load};
 pub(crate) use probe::{Filter, Probe, Reach, Search, Storeys};
 pub(crate) use scan::{Kernel, Scanner};
 pub(crate) use subset::{Among, Subset};

@@ -2,7 +2,7 @@
 
 use super::Level;
 use super::digest::Digest;
-use super::plane::{Rect, floor};
+use super::plane::Rect;
 use super::wall::{Sweep, Wall};
 use crate::Vector;
 use crate::math::{max, min};
@@ -140,9 +140,15 @@ impl Grid {
     /// The tile under `point`, or one in the ring just outside the grid.
     #[inline]
     fn tile_at(&self, point: Vec2) -> (i32, i32) {
-        const { assert!(Level::MAX_TILES < 1 << 24, "tile numbers must be exact as floats") };
+        /// Adding this rounds to a whole number and leaves it in the low bits, faster than a cast.
+        const WHOLE: f32 = (3 << 22) as f32;
+        const { assert!(Level::MAX_TILES < 1 << 22, "tile numbers must fit those bits") };
         let local = (point - self.layout.origin) * self.per_size;
-        let held = |x: f32, count: usize| floor(min(max(x, -1.0), count as i32 as f32));
+        let held = |x: f32, count: usize| {
+            let x = min(max(x, -1.0), count as i32 as f32);
+            let nearest = x + WHOLE;
+            nearest.to_bits() as i32 - WHOLE.to_bits() as i32 - i32::from(nearest - WHOLE > x)
+        };
         (held(local.x, self.layout.columns), held(local.y, self.layout.rows))
     }
 
@@ -154,8 +160,8 @@ impl Grid {
         }
         let stride = self.layout.stride();
         let words = &self.words[row as usize * stride..][..stride];
-        let word = |index: i32| u128::from(words.get(index as u32 as usize).copied().unwrap_or(0));
-        ((word(column >> 6) | word((column >> 6) + 1) << 64) >> (column & 63)) as u64
+        let word = |index: i32| words.get(index as u32 as usize).copied().unwrap_or(0);
+        word(column >> 6) >> (column & 63) | word((column >> 6) + 1) << 1 << (63 - (column & 63))
     }
 
     /// Visits the faces between solid and open tiles inside `area`, joined into runs and cut off
@@ -167,9 +173,20 @@ impl Grid {
     }
 
     /// Whether `area` is small, and all its tiles are open.
-    #[inline]
+    #[inline(always)]
     pub fn is_open(&self, area: Rect) -> bool {
         let ((left, bottom), (right, top)) = (self.tile_at(area.low), self.tile_at(area.high));
+        let (rows, stride) = (self.layout.rows as i32, self.layout.stride());
+        // Nearly every body is inside the grid, within one word of each of three rows at most.
+        if (left ^ right) >> 6 == 0
+            && (left | bottom | (rows - 1 - top) | (top - bottom) | (bottom + 2 - top)) >= 0
+            && (left as usize) < self.layout.columns
+        {
+            let within = u64::MAX << (left & 63) & u64::MAX >> (63 - (right & 63));
+            let word = |row: i32| self.words[row as usize * stride + (left >> 6) as usize];
+            let [a, b, c] = [word(bottom), word((bottom + 1).min(top)), word(top)];
+            return (if self.layout.enclosed { !(a & b & c) } else { a | b | c }) & within == 0;
+        }
         right - left < STRIP && {
             let within = (2u64 << (right - left).max(0)) - 1;
             let open = if self.layout.enclosed { within } else { 0 };

@@ -11,6 +11,13 @@ use core::ops::Range;
 /// much faster than one long one.
 pub(super) const RUN: usize = 32;
 
+/// Starts to fetch the records of the agent that has the same place in the next run.
+#[inline(always)]
+pub(super) fn fetch_next(memory: &Memory, slate: &Slate) {
+    fetch_ahead(memory, RUN);
+    fetch_ahead(slate, RUN);
+}
+
 /// Agents in a row.
 pub(super) struct Batch<'a> {
     pub first: usize,

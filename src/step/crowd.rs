@@ -8,7 +8,8 @@ use crate::avoid::{
     self, AnticipateKernel, Barriers, Contact, ContactKernel, Mover, Outcome, Role, Shell,
 };
 use crate::goal::{Luck, Memory, World};
-use crate::index::{Packet, Scanner, Tree};
+use crate::index::{Packet, Packets, Scanner, Tree};
+use crate::level::Ground;
 use crate::math::{MAX_LENGTH, limit, make_room, min, refill, set_len, threads};
 use crate::types::{Counters, NOBODY};
 use alloc::vec::Vec;
@@ -23,6 +24,7 @@ pub(super) struct Crowd {
     stirring: Vec<bool>,
     /// Whether each is getting out of a pile or a wall, and so minds no other body.
     loose: Vec<bool>,
+    near_wall: Vec<bool>,
     contacts: Vec<Contact>,
     barriers: Barriers,
     /// The slot of the agent that is watched, and what has become of its velocity so far.
@@ -129,7 +131,7 @@ impl Crowd {
         }
         self.barriers.walls.clear();
         if !world.ground.is_open() {
-            self.find_walls(world, &tree.packets.sources);
+            self.find_walls(world, &tree.packets);
         }
         self.barriers.shells.clear();
         if !world.airspace.is_empty() {
@@ -172,17 +174,27 @@ impl Crowd {
         }
     }
 
-    fn find_walls(&mut self, world: &World<'_>, agents: &[u32]) {
-        for (slot, (mover, &agent)) in self.movers.iter().zip(agents).enumerate() {
-            if mover.role.has(Role::FIXED) || mover.role.has(Role::FLIES) {
+    fn find_walls(&mut self, world: &World<'_>, packets: &Packets) {
+        let travel = |mover: &Mover| min(mover.speed_limit * world.dt, MAX_LENGTH);
+        // In a loop of their own these tests overlap, with no branch waiting on each.
+        let near_wall = |(slot, mover): (usize, &Mover)| {
+            let (centre, reach) =
+                (packets.positions.at(slot).truncate(), mover.radius + travel(mover));
+            world.level.is_some_and(|level| !level.is_open_floor(centre, reach))
+        };
+        refill(&mut self.near_wall, self.movers.iter().enumerate().map(near_wall));
+        let lent = matches!(world.ground, Ground::Lent(_));
+        for (slot, (mover, &agent)) in self.movers.iter().zip(&packets.sources).enumerate() {
+            let level = world.level.filter(|_| self.near_wall[slot]);
+            if level.is_none() && !lent
+                || mover.role.has(Role::FIXED)
+                || mover.role.has(Role::FLIES)
+            {
                 continue;
             }
             let (position, velocity) =
                 (world.body(agent as usize).position, &mut self.outcomes[slot].velocity);
-            let (centre, travel) =
-                (position.truncate(), min(mover.speed_limit * world.dt, MAX_LENGTH));
-            let level =
-                world.level.filter(|level| !level.is_open_floor(centre, mover.radius + travel));
+            let (centre, travel) = (position.truncate(), travel(mover));
             if let Some(exit) = level.and_then(|level| level.way_out(centre, mover.radius)) {
                 *velocity = limit((exit - centre).extend(0.0) / world.dt, mover.speed_limit);
                 self.loose[slot] = true;

@@ -1,6 +1,6 @@
 //! Asks each agent's goal what it wants.
 
-use super::batch::{Batch, RUN, Run};
+use super::batch::{Batch, Run, fetch_next};
 use super::census::Census;
 use super::report::resolve;
 use super::route::{self, Guide, Router};
@@ -91,7 +91,8 @@ impl Tables {
             let jobs = Batch::all(memories, slates).zip(routed.chunks_mut(BATCH));
             threads::run_all(jobs, |(batch, intents)| {
                 batch.for_each_run(world, &mut |run, place| {
-                    ask(world, &briefing, run, &mut intents[place])
+                    fetch_ahead(&intents[place.clone()], 1);
+                    ask(world, &briefing, run, &mut intents[place]);
                 });
             });
             self.router.plan(world, routes, world.route_budget, routed, guides);
@@ -118,13 +119,16 @@ impl Asker<'_> {
     /// Sets the intents of a run, and leaves a resolve on each slate.
     pub fn settle(&self, world: &World<'_>, run: &mut Run<'_>, intents: &mut [Intent]) {
         match self.routed.get(run.first..run.first + intents.len()) {
-            Some(routed) => intents.copy_from_slice(routed),
+            Some(routed) => {
+                intents.copy_from_slice(routed);
+                fetch_ahead(routed, 1);
+            }
             None => ask(world, &self.briefing, run, intents),
         }
         run.each_with(intents, |body, memory, slate, intent| {
-            // This loop is long enough to hide the wait for the next run.
-            fetch_ahead(memory, RUN);
-            fetch_ahead(slate, RUN);
+            if !self.routed.is_empty() {
+                fetch_next(memory, slate);
+            }
             // A flocker neither arrives nor detours, and steers from its last heading.
             if !body.goal.flocks() {
                 travel(world, self.gatherings, body, memory, intent);
@@ -150,6 +154,7 @@ fn ask(world: &World<'_>, briefing: &Briefing<'_>, run: &mut Run<'_>, intents: &
         run.each(|body, memory, slate| goal::flock::take_in(world, body, slate, memory));
     }
     run.each_with(intents, |body, memory, slate, intent| {
+        fetch_next(memory, slate);
         goal::intend(world, briefing, body, slate, intent, memory);
     });
     if !world.airspace.is_empty() {

@@ -1,12 +1,12 @@
 //! Turns the step's results into moves, and remembers what the next step needs.
 
-use super::batch::{RUN, Run};
+use super::batch::{RUN, Run, fetch_next};
 use super::crowd::Outcomes;
 use super::facing::{bank, face};
 use super::movers::attainable;
 use crate::avoid::Outcome;
 use crate::goal::{Aim, Gaze, Intent, Memory, Party, Resolve, World};
-use crate::math::{MAX_LENGTH, all_in_range, clamp, fetch_ahead, max, min};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min};
 use crate::types::{Body, Move};
 use glam::Vec3;
 
@@ -57,8 +57,7 @@ pub(super) fn conclude(
     let mut turns = [0.0; RUN];
     run.each_with(&mut turns, |body, memory, slate, turn| {
         if outcomes.is_some() {
-            fetch_ahead(memory, RUN);
-            fetch_ahead(slate, RUN);
+            fetch_next(memory, slate);
         }
         *turn = face(world, body, slate.resolve(), memory)
     });

@@ -1,9 +1,10 @@
 //! Bends each walker's way round the walls.
 
+use super::batch::RUN;
 use crate::goal::{Aim, Intent, Memory, Party, World};
 use crate::level::{CORNERS, Directions, Ground, Guidance, Request, Routes, Trail, Way};
 use crate::math::threads::{self, BATCH};
-use crate::math::{flat, make_room, max};
+use crate::math::{fetch_ahead, flat, make_room, max};
 use crate::types::{Body, Status};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -69,17 +70,20 @@ impl Router {
         for (ref body, (intent, guide)) in
             world.bodies.iter_from(0).zip(intents.iter().zip(guides.iter_mut()))
         {
+            fetch_ahead(intent, RUN);
+            fetch_ahead(guide, RUN);
             let Some(goal) = route_goal(world, body, intent) else {
                 *guide = Guide::None;
                 continue;
             };
             self.requests.push(request(world, body, goal));
-            self.trails.push(if let Guide::Level(trail) = *guide {
-                trail
-            } else {
-                Trail::default()
-            });
-            *guide = Guide::Level(Trail::default());
+            match guide {
+                Guide::Level(trail) => self.trails.push(*trail),
+                _ => {
+                    self.trails.push(Trail::default());
+                    *guide = Guide::Level(Trail::default());
+                }
+            }
         }
         if world.dt > 0.0 {
             routes.plan(level, budget, &self.requests, &mut self.trails);
@@ -105,6 +109,9 @@ pub(super) fn follow(
     threads::run_all(batches.enumerate(), |(batch, ((intents, guides), memories))| {
         let own = intents.iter_mut().zip(guides).zip(memories);
         for (body, ((intent, guide), memory)) in world.bodies.iter_from(batch * BATCH).zip(own) {
+            fetch_ahead(intent, RUN);
+            fetch_ahead(guide, RUN);
+            fetch_ahead(memory, RUN);
             follow_one(world, &body, intent, guide, memory);
         }
     });
