@@ -8,8 +8,9 @@ use super::plane::{
     Rect, TINY, blur, heading, length, magnitude, order, slack, usable, usable_length,
 };
 use super::wall::Wall;
-use crate::math::{max, min, sqrt};
+use crate::math::{max, sqrt};
 use alloc::vec::Vec;
+use core::ops::Range;
 use glam::Vec2;
 
 /// The search gives up among more walls than this: the body fits nowhere near.
@@ -95,32 +96,36 @@ impl Level {
         let whole = self.store.extent(point).farthest(point) + 2.0 * radius;
         let mut reach = max(max(2.0 * radius, magnitude(point) * STAND_OFF), whole * f32::EPSILON);
         reach = max(reach, TINY);
-        let mut walls = Vec::new();
+        let (mut walls, mut searched) = (Vec::new(), 0.0);
         loop {
+            let known = walls.len();
             let wide = max(radius, reach * STAND_OFF) + 2.0 * blur(point.abs() + reach);
             if !self.store.gather(Rect::around(point, reach + wide), MOST_WALLS, &mut walls) {
                 return None;
             }
-            let found = self.nearest_on_rims(point, radius, wide, reach, &mut walls);
+            let found = self.nearest_on_rims(point, radius, wide, searched..reach, &mut walls);
             if found.is_some() || reach > whole {
                 return found;
             }
-            reach *= 2.0;
+            // A tangle of walls with nothing new beyond it is costly to search again and again.
+            let growth = if walls.len() == known && known >= MOST_PAIRED { 16.0 } else { 2.0 };
+            // The rims move out with the reach, so the rounds overlap a little.
+            (searched, reach) = (reach - 2.0 * wide, growth * reach);
         }
     }
 
-    /// The nearest free point within `reach` on the rims that lie `wide` off `walls`.
+    /// The nearest free point at a distance in `band`, on the rims that lie `wide` off `walls`.
     fn nearest_on_rims(
         &self,
         point: Vec2,
         radius: f32,
         wide: f32,
-        reach: f32,
+        band: Range<f32>,
         walls: &mut [Wall],
     ) -> Option<Vec2> {
         let distance = |wall: &Wall| wall.away(point).1.abs();
         walls.sort_unstable_by(|v, w| distance(v).total_cmp(&distance(w)).then_with(|| v.order(w)));
-        let mut best: (f32, Option<Vec2>) = (reach, None);
+        let mut best: (f32, Option<Vec2>) = (band.end, None);
         // Nearly every place offered is on the wrong side of one of the nearest walls.
         let nearest = &walls[..walls.len().min(MOST_PAIRED)];
         let is_free = |place: Vec2| {
@@ -130,13 +135,13 @@ impl Level {
         let offer = |best: &mut (f32, Option<Vec2>), place: Vec2| {
             let far = length(place - point);
             let tie = far == best.0 && best.1.is_none_or(|other| order(place, other).is_lt());
-            if (far < best.0 || tie) && usable(place) && is_free(place) {
+            if (far < best.0 || tie) && far >= band.start && usable(place) && is_free(place) {
                 *best = (far, Some(place));
             }
         };
         let mut rims: Vec<Rim> = Vec::new();
         for (rank, wall) in walls.iter().enumerate() {
-            if distance(wall) - wide > min(best.0, reach) {
+            if distance(wall) - wide > best.0 {
                 break;
             }
             for rim in Rim::of(wall, wide, point) {
