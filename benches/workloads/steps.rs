@@ -56,13 +56,12 @@ pub fn cases() -> Vec<Case> {
         add(name, USUAL, true, vec![save, walk(USUAL)]);
     }
     #[cfg(feature = "parallel")]
-    {
-        let pooled = Side::new("drove", || Pooled {
-            replay: Replay::new(DroveGame::new(Scene::Walk, LARGE), Scene::Walk),
+    for (name, scene) in [("parallel/walk", Scene::Walk), ("parallel/siege", Scene::Siege)] {
+        let pooled = Side::new("drove", move || Pooled {
+            replay: Replay::new(DroveGame::new(scene, LARGE), scene),
             pool: (rayon::ThreadPoolBuilder::new().build()).expect("threads can be started"),
         });
-        let alone = drove("one-thread", Scene::Walk, LARGE);
-        add("parallel", LARGE, true, vec![pooled, alone]);
+        add(name, LARGE, true, vec![pooled, drove("one-thread", scene, LARGE)]);
     }
     cases
 }
