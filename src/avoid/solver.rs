@@ -5,6 +5,7 @@
 //! is always safe.
 
 use super::contact::{Contact, Side};
+use super::districts::Contacts;
 use super::mover::{Mover, Role};
 use super::solids::{self, Shell};
 use super::touch::Touch;
@@ -48,6 +49,16 @@ impl Outcome {
     }
 }
 
+/// What a pass did to a pair, or the most that it did to any.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Effect {
+    #[default]
+    None,
+    Changed,
+    /// One was pushed by a moving body that does not yield.
+    Rammed,
+}
+
 /// All that stands still and stops bodies.
 #[derive(Default)]
 pub(crate) struct Barriers {
@@ -65,126 +76,126 @@ impl Barriers {
 
 /// Takes velocities that are already [confined](Barriers::confine), and returns the number of passes made.
 pub(crate) fn solve(
-    contacts: &[Contact],
+    contacts: &Contacts,
     barriers: &Barriers,
     movers: &[Mover],
     outcomes: &mut [Outcome],
     dt: f32,
 ) -> usize {
-    for &Contact { a, b, normal, share, .. } in contacts {
-        for (own, other, normal, share) in [(a, b, normal, share), (b, a, -normal, 1.0 - share)] {
-            if own.has(Side::FEELS) {
-                let ties = (own.has(Side::MATES), own.has(Side::COVERED));
-                outcomes[own.slot()].touch.feel(
-                    &movers[own.slot()],
-                    &movers[other.slot()],
-                    normal,
-                    ties,
-                    share,
-                );
-            }
-        }
-    }
+    contacts.sweep(outcomes, true, |contact, pair| feel(contact, movers, pair));
     let (rate, parting) = (1.0 / dt, 1.0 / max(dt, PARTING_TIME));
-    let (mut pass, mut rammed) = (0, false);
-    while pass < if rammed { RAMMED_PASSES } else { PUSH_PASSES } {
-        (pass, rammed) = (pass + 1, false);
-        let push = |contact: &Contact, outcomes: &mut [Outcome]| {
-            push(contact, movers, outcomes, (rate, parting), &mut rammed)
-        };
-        if !sweep(contacts, outcomes, pass - 1..=pass, push) {
+    let (mut pass, mut effect) = (0, Effect::None);
+    while pass < if effect == Effect::Rammed { RAMMED_PASSES } else { PUSH_PASSES } {
+        pass += 1;
+        effect = make_pass(contacts, outcomes, pass - 1..=pass, |contact, pair| {
+            push(contact, movers, pair, (rate, parting))
+        });
+        if effect == Effect::None {
             break;
         }
         barriers.confine(movers, outcomes, dt, pass);
     }
+    let mut slow_down = |passes, trust_retreat| {
+        make_pass(contacts, outcomes, passes, |contact, pair| {
+            brake(contact, pair, rate, trust_retreat)
+        })
+    };
     for braking in 0..BRAKE_PASSES {
         let since = if braking == 0 { 0 } else { pass };
         pass += 1;
-        if !sweep(contacts, outcomes, since..=pass, |contact, outcomes| {
-            brake(contact, outcomes, rate, true)
-        }) {
+        if slow_down(since..=pass, true) == Effect::None {
             return pass.into();
         }
     }
-    pass += 1;
-    sweep(contacts, outcomes, 0..=pass, |contact, outcomes| brake(contact, outcomes, rate, false));
-    pass.into()
+    slow_down(0..=pass + 1, false);
+    usize::from(pass) + 1
 }
 
 /// Makes the last of `passes`, over the pairs that have changed in any of them. Passes go forward
 /// and back by turns, so that a push travels either way along a row.
 #[inline(always)]
-fn sweep(
-    contacts: &[Contact],
+fn make_pass(
+    contacts: &Contacts,
     outcomes: &mut [Outcome],
     passes: RangeInclusive<u8>,
-    mut visit: impl FnMut(&Contact, &mut [Outcome]) -> bool,
-) -> bool {
-    let ((since, pass), mut changed) = (passes.into_inner(), false);
-    let (mut next, stride) =
-        if pass % 2 == 1 { (0, 1) } else { (contacts.len().wrapping_sub(1), -1) };
-    while let Some(contact) = contacts.get(next) {
-        let (a, b) = (contact.a.slot(), contact.b.slot());
-        if outcomes[a].changed_in.max(outcomes[b].changed_in) >= since && visit(contact, outcomes) {
-            (outcomes[a].changed_in, outcomes[b].changed_in, changed) = (pass, pass, true);
+    visit: impl Fn(&Contact, [&mut Vec3; 2]) -> Effect + Sync,
+) -> Effect {
+    let (since, pass) = passes.into_inner();
+    contacts.sweep(outcomes, pass % 2 == 1, move |contact, [a, b]| {
+        if a.changed_in.max(b.changed_in) < since {
+            return Effect::None;
         }
-        next = next.wrapping_add_signed(stride);
+        let effect = visit(contact, [&mut a.velocity, &mut b.velocity]);
+        if effect != Effect::None {
+            (a.changed_in, b.changed_in) = (pass, pass);
+        }
+        effect
+    })
+}
+
+#[inline(always)]
+fn feel(contact: &Contact, movers: &[Mover], [first, second]: [&mut Outcome; 2]) {
+    let &Contact { a, b, normal, share, .. } = contact;
+    for (outcome, own, other, normal, share) in
+        [(first, a, b, normal, share), (second, b, a, -normal, 1.0 - share)]
+    {
+        if own.has(Side::FEELS) {
+            let ties = (own.has(Side::MATES), own.has(Side::COVERED));
+            outcome.touch.feel(&movers[own.slot()], &movers[other.slot()], normal, ties, share);
+        }
     }
-    changed
 }
 
 #[inline(always)]
 fn push(
     contact: &Contact,
     movers: &[Mover],
-    outcomes: &mut [Outcome],
+    [a, b]: [&mut Vec3; 2],
     (rate, parting): (f32, f32),
-    rammed: &mut bool,
-) -> bool {
-    let (a, b) = (contact.a.slot(), contact.b.slot());
+) -> Effect {
     let least = if contact.gap >= -SLOP * contact.size {
         -max(contact.gap, 0.0) * rate
     } else {
         min(-contact.gap - 0.5 * SLOP * contact.size, GENTLE * contact.size) * parting
     };
-    let short = least - (outcomes[b].velocity - outcomes[a].velocity).dot(contact.normal);
+    let short = least - (*b - *a).dot(contact.normal);
     // A pair that is still apart may sink a little, which spares most passes in a loose crowd.
     let haste = if contact.gap > 0.0 { 4.0 * rate } else { min(rate, parting) };
     if short <= CONVERGED * contact.size * haste {
-        return false;
+        return Effect::None;
     }
-    *rammed |= !(contact.a.has(Side::YIELDS) & contact.b.has(Side::YIELDS))
-        && !movers[a].is_planted()
-        && !movers[b].is_planted();
-    for (slot, share) in [(a, -contact.share), (b, 1.0 - contact.share)] {
+    let (first, second) = (&movers[contact.a.slot()], &movers[contact.b.slot()]);
+    for (velocity, mover, share) in [(a, first, -contact.share), (b, second, 1.0 - contact.share)] {
         if share != 0.0 {
             let mut change = contact.normal * (short * share);
-            if !movers[slot].role.has(Role::FLIES) {
+            if !mover.role.has(Role::FLIES) {
                 change.z = 0.0;
             }
-            outcomes[slot].velocity =
-                limit(outcomes[slot].velocity + change, movers[slot].speed_limit);
+            *velocity = limit(*velocity + change, mover.speed_limit);
         }
     }
-    true
+    let both_yield = contact.a.has(Side::YIELDS) & contact.b.has(Side::YIELDS);
+    if both_yield || first.is_planted() || second.is_planted() {
+        Effect::Changed
+    } else {
+        Effect::Rammed
+    }
 }
 
 /// Slows whichever of the two close in, until they fit in the room that is left.
 #[inline(always)]
-fn brake(contact: &Contact, outcomes: &mut [Outcome], rate: f32, trust_retreat: bool) -> bool {
-    let (a, b) = (contact.a.slot(), contact.b.slot());
-    let towards =
-        [outcomes[a].velocity.dot(contact.normal), -outcomes[b].velocity.dot(contact.normal)];
+fn brake(contact: &Contact, [a, b]: [&mut Vec3; 2], rate: f32, trust_retreat: bool) -> Effect {
+    let towards = [a.dot(contact.normal), -b.dot(contact.normal)];
     let mut room = max(contact.gap + DEEPEST * contact.size, 0.0) * rate;
     if trust_retreat && towards[0] + towards[1] <= room || contact.gap < -TANGLED * contact.size {
-        return false;
+        return Effect::None;
     }
     let sides = [
         (a, towards[0], contact.a.has(Side::YIELDS)),
         (b, towards[1], contact.b.has(Side::YIELDS)),
     ];
     let mut closing = 0.0;
-    for (_, towards, yields) in sides {
+    for &(_, towards, yields) in &sides {
         if towards > 0.0 && yields {
             closing += towards;
         } else if towards > 0.0 || trust_retreat {
@@ -192,14 +203,14 @@ fn brake(contact: &Contact, outcomes: &mut [Outcome], rate: f32, trust_retreat: 
         }
     }
     if closing <= max(room, 0.0) {
-        return false;
+        return Effect::None;
     }
     // A little under the limit, or rounding and loops of bodies would keep the passes going.
     let scale = max(room - CONVERGED * contact.size * rate, 0.0) / closing;
-    for (slot, towards, yields) in sides {
+    for (velocity, towards, yields) in sides {
         if towards > 0.0 && yields {
-            outcomes[slot].velocity *= scale;
+            *velocity *= scale;
         }
     }
-    true
+    Effect::Changed
 }

@@ -5,12 +5,12 @@ use super::explain::Stages;
 use super::intend::Order;
 use super::movers::attainable;
 use crate::avoid::{
-    self, AnticipateKernel, Barriers, Contact, ContactKernel, Mover, Outcome, Role, Shell,
+    self, AnticipateKernel, Barriers, Contact, ContactKernel, Contacts, Mover, Outcome, Role, Shell,
 };
 use crate::goal::{Luck, Memory, World};
 use crate::index::{Packet, Packets, Scanner, Tree};
 use crate::level::Ground;
-use crate::math::{MAX_LENGTH, limit, make_room, min, refill, set_len, threads};
+use crate::math::{MAX_LENGTH, limit, min, refill, set_len, threads};
 use crate::types::{Counters, NOBODY};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -25,7 +25,7 @@ pub(super) struct Crowd {
     /// Whether each is getting out of a pile or a wall, and so minds no other body.
     loose: Vec<bool>,
     near_wall: Vec<bool>,
-    contacts: Vec<Contact>,
+    contacts: Contacts,
     barriers: Barriers,
     /// The slot of the agent that is watched, and what has become of its velocity so far.
     watched: Option<(usize, Stages)>,
@@ -162,8 +162,8 @@ impl Crowd {
         counters.capped +=
             self.nearness.scan(tree, &tree.packets, &kernel, |first, crushed, found| {
                 loose[first..first + crushed.len()].copy_from_slice(crushed);
-                make_room(contacts, contacts.len() + found.len());
-                contacts.append(found);
+                contacts.extend(found);
+                found.clear();
             });
         // Each leaves a pile at a steady velocity of its own, so the pile swells evenly.
         for slot in

@@ -47,3 +47,39 @@ fn no_step_takes_two_bodies_too_deep_at_any_point_along_it() {
     }
     assert!(deepest > 0.5 * DEEPEST, "the crowds never pressed: {deepest}");
 }
+
+/// Enough agents that their contacts are swept in several districts, packed and pressing inward.
+fn throng() -> World {
+    World::new(usual(), block(13_000, Vec2::ZERO, 1.0, 1)).with_dt(0.1)
+}
+
+fn inward(unit: Unit) -> Unit {
+    unit.move_at(-unit.position())
+}
+
+#[test]
+fn nor_does_one_among_thousands() {
+    let (mut world, mut deepest) = (throng(), 0.0);
+    let width = 2.0 * usual().radius;
+    world.watch(2.0, inward, |world| {
+        let mut at = world.at.clone();
+        at.sort_by(|a, b| a.x.total_cmp(&b.x));
+        for (i, a) in at.iter().enumerate() {
+            for b in at[i + 1..].iter().take_while(|b| b.x - a.x < width) {
+                deepest = f32::max(deepest, 1.0 - a.distance(*b) / width);
+            }
+        }
+    });
+    assert_in!(deepest, 0.5 * DEEPEST..DEEPEST + ROUNDING);
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn thousands_that_press_move_alike_on_any_number_of_threads() {
+    let [one, two, three] = [1, 2, 3].map(|threads| {
+        let (pool, mut world) = (rayon::ThreadPoolBuilder::new().num_threads(threads), throng());
+        pool.build().unwrap().install(|| world.run(2.0, inward));
+        world.at
+    });
+    assert!(two == one && three == one);
+}
