@@ -61,15 +61,7 @@ fn inward(unit: Unit) -> Unit {
 fn nor_does_one_among_thousands() {
     let (mut world, mut deepest) = (throng(), 0.0);
     let width = 2.0 * usual().radius;
-    world.watch(2.0, inward, |world| {
-        let mut at = world.at.clone();
-        at.sort_by(|a, b| a.x.total_cmp(&b.x));
-        for (i, a) in at.iter().enumerate() {
-            for b in at[i + 1..].iter().take_while(|b| b.x - a.x < width) {
-                deepest = f32::max(deepest, 1.0 - a.distance(*b) / width);
-            }
-        }
-    });
+    world.watch(2.0, inward, |world| deepest = f32::max(deepest, 1.0 - world.closest() / width));
     assert_in!(deepest, 0.5 * DEEPEST..DEEPEST + ROUNDING);
 }
 

@@ -96,8 +96,17 @@ impl World {
 
     /// The least distance between two centres.
     pub fn closest(&self) -> f32 {
-        let pairs = (0..self.at.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        pairs.map(|(a, b)| self.distance(a, b)).fold(f32::INFINITY, f32::min)
+        let (mut at, mut least) = (self.at.clone(), f32::INFINITY);
+        at.sort_by(|a, b| a.x.total_cmp(&b.x));
+        for (i, a) in at.iter().enumerate() {
+            for b in &at[i + 1..] {
+                if b.x - a.x > least {
+                    break;
+                }
+                least = least.min(a.distance(*b));
+            }
+        }
+        least
     }
 
     /// Plays on, and fails if anyone moves or turns by a single bit.
