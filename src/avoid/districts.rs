@@ -8,7 +8,7 @@ use super::solver::Outcome;
 use crate::math::{make_room, threads};
 use alloc::vec::Vec;
 
-/// Slots in a district: enough that only one contact in twenty or so crosses a border.
+/// Slots in a district: enough that few contacts cross a border, where one thread sweeps them.
 const DISTRICT: usize = 4096;
 
 #[derive(Default)]
