@@ -3,7 +3,7 @@
 mod drivers;
 mod extremes;
 #[cfg(feature = "serde")]
-mod fixtures;
+mod format_1;
 mod golden;
 mod origin;
 mod rollback;
