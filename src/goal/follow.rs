@@ -35,7 +35,6 @@ pub(super) fn leader(world: &World<'_>, body: &Body) -> Intent {
 
 /// Waypoints, on the game's own axes.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Waypoints {
     pub points: Vec<Vec3>,
     pub looped: bool,

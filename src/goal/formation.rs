@@ -25,9 +25,9 @@ const CHOICE: usize = 256;
 pub(crate) struct FormationMemory {
     pub leader: u64,
     pub formation: FormationId,
-    place: u32,
+    pub place: u32,
     /// From the leader to its place.
-    offset: Vec2,
+    pub offset: Vec2,
     /// The way that the formation faces, at its place.
     pub heading: Vec2,
 }

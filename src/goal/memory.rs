@@ -73,6 +73,10 @@ pub(super) fn count_down(timer: &mut f32, dt: f32) {
 }
 
 impl Memory {
+    /// A `scan_in` that makes the agent scan at once, and from then on at a phase of its own.
+    #[cfg(feature = "serde")]
+    pub const SCAN_OVERDUE: f32 = f32::MIN;
+
     /// Brings the memory up to this step, and fills in what the game left out of `body`.
     /// `world` has no bodies yet.
     #[inline(always)]

@@ -8,10 +8,10 @@ use alloc::sync::Arc;
 
 /// By serial number.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+
 pub(crate) struct Plans {
     pub paths: BTreeMap<u32, Arc<Waypoints>>,
-    #[cfg_attr(feature = "serde", serde(with = "crate::types::saved_shapes"))]
+
     pub formations: BTreeMap<u32, FormationShape>,
 }
 

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 /// The points within `radius` of a box: a sphere if the box is a point, a box if `radius` is zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+
 pub(crate) struct Solid {
     pub low: Vec3,
     pub high: Vec3,

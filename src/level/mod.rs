@@ -28,7 +28,7 @@ pub use navigator::Navigator;
 pub(crate) use navigator::{CORNERS, Ground, Lent};
 pub(crate) use route::{Guidance, Request, Routes, Trail, Way};
 #[cfg(feature = "serde")]
-pub(crate) use saved::SavedLevel;
+pub(crate) use saved::{SavedLevel, SavedShape};
 pub use tiles::Tiles;
 
 use crate::{BorrowPoint, LevelError, Vector};
@@ -69,9 +69,9 @@ pub struct Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PieceId {
-    serial: u64,
+    pub(crate) serial: u64,
     /// A hash of the piece as added, which tells apart the handles of two levels.
-    check: u64,
+    pub(crate) check: u64,
 }
 
 fn point(given: impl Vector<2>) -> Vec2 {

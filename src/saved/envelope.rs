@@ -1,8 +1,7 @@
 //! What the game's format sees of a snapshot: a version, and then data that ends in its checksum.
 
-use super::contents::Contents;
-use super::packing::{pack, unpack};
 use super::snapshot::Snapshot;
+use super::{durable, v1, v2};
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 use serde::de::{Error, SeqAccess, Visitor};
@@ -41,7 +40,7 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
 
 impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut bytes = pack(&Contents::of(self)).map_err(ser::Error::custom)?;
+        let mut bytes = v2::write(self).map_err(ser::Error::custom)?;
         bytes.extend(checksum(&bytes));
         let (version, data) = (Self::VERSION, Data(bytes));
         Envelope { version, data }.serialize(serializer)
@@ -50,12 +49,15 @@ impl Serialize for Snapshot {
 
 impl<'de> Deserialize<'de> for Snapshot {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Data(data) = Envelope::deserialize(deserializer)?.data;
+        let Envelope { version, data: Data(data) } = Envelope::deserialize(deserializer)?;
         let (bytes, _) = (data.split_last_chunk())
             .filter(|&(bytes, sum)| checksum(bytes) == *sum)
             .ok_or_else(|| corrupt::<D::Error>("it is cut short or fails its checksum"))?;
-        let contents: Contents<'_> = unpack(bytes).map_err(corrupt::<D::Error>)?;
-        contents.open().map_err(corrupt)
+        match version {
+            1 => v1::read(bytes).and_then(durable::read),
+            _ => v2::read(bytes),
+        }
+        .map_err(corrupt)
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) const BASES: &[(&str, Base)] = &[
 ];
 
 /// What a file gives for a setting. Binary formats hold these, so add variants only at the end.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Value {
     Off,
     Flag(bool),
@@ -25,6 +25,11 @@ pub(super) enum Value {
 }
 
 impl Value {
+    /// Whether they are the same, as 7 and 7.0 are.
+    pub fn is(self, other: Self) -> bool {
+        self == other || self.number().is_some_and(|number| Some(number) == other.number())
+    }
+
     pub fn number(self) -> Option<f32> {
         match self {
             Self::Whole(whole) => Some(whole as f32),

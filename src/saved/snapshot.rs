@@ -29,7 +29,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// The version of the format that this release writes. It reads every version up to this one.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 }
 
 impl fmt::Debug for Snapshot {

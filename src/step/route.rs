@@ -19,6 +19,18 @@ pub(crate) enum Guide {
     Lent(Directions),
 }
 
+#[cfg(feature = "serde")]
+impl Guide {
+    /// Whether its points are in range. Check a loaded one.
+    pub fn is_sound(&self) -> bool {
+        match self {
+            Self::None => true,
+            Self::Level(trail) => trail.is_sound(),
+            Self::Lent(directions) => directions.is_sound(),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Router {
     requests: Vec<Request>,

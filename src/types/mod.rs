@@ -27,8 +27,7 @@ pub use moves::{BadField, Move, Status};
 pub(crate) use settings::Settings;
 pub use shape::FormationShape;
 pub(crate) use shape::Layout;
-#[cfg(feature = "serde")]
-pub(crate) use shape::saved_shapes;
+
 pub use stroke::Stroke;
 pub use up::Up;
 pub use vector::{BorrowPoint, Vector};

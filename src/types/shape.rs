@@ -33,7 +33,7 @@ const SMALL_RING: usize = 6;
 pub struct FormationShape(pub(crate) Layout);
 
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+
 pub(crate) enum Layout {
     Line(f32),
     Column(f32),
@@ -124,25 +124,5 @@ impl FormationShape {
                 offsets[place % offsets.len()] - Vec2::X * (repeat as f32 * (front + back + gap))
             }
         }
-    }
-}
-
-/// Shapes inside a snapshot. `FormationShape` itself has no serde, since only a snapshot has a
-/// version.
-#[cfg(feature = "serde")]
-pub(crate) mod saved_shapes {
-    use super::{FormationShape, Layout};
-    use alloc::collections::BTreeMap;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    type Shapes = BTreeMap<u32, FormationShape>;
-
-    pub fn serialize<S: Serializer>(shapes: &Shapes, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(shapes.iter().map(|(serial, shape)| (serial, &shape.0)))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Shapes, D::Error> {
-        let layouts = BTreeMap::<u32, Layout>::deserialize(deserializer)?;
-        Ok(layouts.into_iter().map(|(serial, layout)| (serial, FormationShape(layout))).collect())
     }
 }

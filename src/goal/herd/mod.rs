@@ -29,15 +29,15 @@ const ALARMED_SCAN: f32 = 0.2;
 #[repr(Rust, packed(4))]
 pub(crate) struct HerdMemory {
     pub company: u64,
-    centroid: Vec3,
-    point: Vec3,
+    pub centroid: Vec3,
+    pub point: Vec3,
     /// Seconds left to graze.
-    pause: f32,
+    pub pause: f32,
     /// Its herd's number at the last scan.
-    count: u32,
-    walking: bool,
+    pub count: u32,
+    pub walking: bool,
     /// Whether it last found no point that it could reach.
-    stuck: bool,
+    pub stuck: bool,
 }
 
 impl HerdMemory {

@@ -64,11 +64,11 @@ fn in_order<K: Copy + Ord, V: Clone>(map: &Map<K, V>) -> Vec<(K, V)> {
 impl Serialize for Routes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let state = &self.state;
-        let mut levels: Vec<SavedLevel> = Vec::new();
+        let mut levels: Vec<Level> = Vec::new();
         let mut number = |level: &Level| {
-            let known = levels.iter().position(|other| other.0.digest() == level.digest());
+            let known = levels.iter().position(|other| other.digest() == level.digest());
             known.unwrap_or_else(|| {
-                levels.push(SavedLevel(level.clone()));
+                levels.push(level.clone());
                 levels.len() - 1
             }) as u32
         };
@@ -91,7 +91,7 @@ impl Serialize for Routes {
         SavedRoutes {
             now: state.now,
             level: state.level,
-            levels,
+            levels: levels.iter().map(SavedLevel::of).collect(),
             hordes,
             scout,
             queue: state.queue.iter().copied().collect(),
@@ -140,13 +140,15 @@ impl SavedRoutes {
     }
 
     fn replay(self) -> Option<Routes> {
+        let levels: Vec<_> =
+            self.levels.into_iter().map(|level| level.load().ok()).collect::<Option<_>>()?;
         let mut atlas = Atlas::default();
         let work = &mut atlas.work(i64::MAX, 0);
         let (mut hordes, mut replayed) = (Vec::new(), 0);
         for SavedHorde { key, radius, used, layers: saved } in self.hordes {
             let mut layers = Vec::new();
             for SavedLayer { level, goal, done, quota, born } in saved {
-                let mut field = Field::new(&self.levels.get(level as usize)?.0, goal, radius, work);
+                let mut field = Field::new(levels.get(level as usize)?, goal, radius, work);
                 while field.done < done && field.can_grow() {
                     field.advance(work);
                 }
@@ -161,7 +163,7 @@ impl SavedRoutes {
         let mut scout = None;
         if let Some(SavedScout { level, errand, done }) = self.scout {
             let mut replay = Scout::default();
-            replay.begin(&self.levels.get(level as usize)?.0, errand, work);
+            replay.begin(levels.get(level as usize)?, errand, work);
             if (0..done).any(|_| replay.advance(work).is_some()) {
                 return None;
             }

@@ -3,7 +3,7 @@ use super::*;
 type Saved = (SavedLevel, Routes, Vec<Trail>);
 
 fn save(level: &Level, crowd: &Crowd) -> String {
-    serde_json::to_string(&(SavedLevel(level.clone()), &crowd.routes, &crowd.trails)).unwrap()
+    serde_json::to_string(&(SavedLevel::of(level), &crowd.routes, &crowd.trails)).unwrap()
 }
 
 #[test]
@@ -14,8 +14,8 @@ fn a_restored_crowd_has_the_same_future_even_in_mid_search_and_after_an_edit() {
         if round % 3 == 2 {
             level.add_circle([round as f32, 15.0], 0.3).unwrap();
         }
-        let (SavedLevel(loaded), routes, trails): Saved =
-            serde_json::from_str(&save(&level, &crowd)).unwrap();
+        let (loaded, routes, trails): Saved = serde_json::from_str(&save(&level, &crowd)).unwrap();
+        let loaded = loaded.load().unwrap();
         let mut twin = Crowd { routes, trails, ..crowd.clone() };
         assert_eq!(crowd.run(&level, 13), twin.run(&loaded, 13));
         assert_eq!(save(&level, &crowd), save(&loaded, &twin));
@@ -29,6 +29,7 @@ fn corrupt_data_gives_an_error_or_a_crowd_that_still_runs() {
     crowd.run(&level, 40);
     let (text, rng) = (save(&level, &crowd), &mut Rng::with_seed(1));
     let numbers: Vec<usize> = text.match_indices([':', ',', '[']).map(|(at, _)| at + 1).collect();
+    let mut loaded = 0;
     for _ in 0..400 {
         let start = numbers[rng.usize(..numbers.len())];
         let end = start + text[start..].find([',', ']', '}']).unwrap();
@@ -37,10 +38,14 @@ fn corrupt_data_gives_an_error_or_a_crowd_that_still_runs() {
             start..end,
             ["0", "-1", "4294967295", "1e38", "1e-40", "7"][rng.usize(..6)],
         );
-        if let Ok((SavedLevel(level), routes, trails)) = serde_json::from_str::<Saved>(&corrupt)
+        if let Ok((level, routes, trails)) = serde_json::from_str::<Saved>(&corrupt)
+            && let Ok(level) = level.load()
             && trails.iter().all(Trail::is_sound)
         {
-            Crowd { routes, trails, ..crowd.clone() }.run(&level, 3);
+            let ends = Crowd { routes, trails, ..crowd.clone() }.run(&level, 3);
+            assert!(ends.iter().all(|end| end.is_finite()));
+            loaded += 1;
         }
     }
+    assert!((100..=300).contains(&loaded), "{loaded} of 400 loaded, so one outcome went untried");
 }

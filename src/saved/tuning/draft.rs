@@ -9,6 +9,9 @@ use core::fmt::Display;
 
 /// The key that names the tuning to start from.
 pub(super) const BASE: &str = "base";
+/// The number of settings in the first release. Saving writes them all, so a file that gives this
+/// many is a whole kind and not a list of changes.
+const WHOLE_KIND: usize = 62;
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -84,13 +87,55 @@ impl Draft {
         }
     }
 
+    /// For a whole kind, the constructor that it was most likely made from. Settings that are newer
+    /// than the file come from that, so a saved `classic` kind stays classic.
+    fn nearest_base(&self) -> Option<Base> {
+        let differences = |base: &Base| {
+            let mut params = base(self.trial.radius, self.trial.max_speed);
+            let all = settings(&mut params);
+            self.given.iter().filter(|&&(index, value)| !all[index].slot.get().is(value)).count()
+        };
+        let bases = BASES.iter().map(|&(_, base)| base);
+        bases.filter(|_| self.given.len() >= WHOLE_KIND).min_by_key(differences)
+    }
+
     pub fn finish(self) -> Result<SteeringParams, Error> {
-        let base = self.base.unwrap_or(SteeringParams::new);
+        let base = self.base.or_else(|| self.nearest_base()).unwrap_or(SteeringParams::new);
         let mut params = base(self.trial.radius, self.trial.max_speed);
         let mut all = settings(&mut params);
         for (index, value) in self.given {
             all[index].slot.set(value);
         }
         params.validate().map(|()| params)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Loads `params` from a file that has only the settings which `keep` allows.
+    fn draft(mut params: SteeringParams, keep: impl Fn(&str) -> bool) -> Draft {
+        let mut draft = Draft::default();
+        for setting in settings(&mut params).iter().filter(|setting| keep(setting.path)) {
+            draft.set(setting.path, setting.slot.get()).unwrap();
+        }
+        draft
+    }
+
+    #[test]
+    fn a_whole_kind_takes_newer_settings_from_the_constructor_that_made_it() {
+        for &(name, base) in BASES {
+            let mut edited = base(16.0, 90.0);
+            (edited.crowd.contacts, edited.chase.attack_range) = (true, 700.0);
+            let nearest = draft(edited, |_| true).nearest_base().unwrap();
+            assert_eq!(nearest(16.0, 90.0), base(16.0, 90.0), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_list_of_changes_starts_from_new_however_classic_it_looks() {
+        let changes = draft(SteeringParams::classic(0.4, 4.0), |path| path.starts_with("chase."));
+        assert!(changes.finish().unwrap().crowd.avoidance);
     }
 }

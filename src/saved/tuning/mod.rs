@@ -6,7 +6,8 @@ mod text;
 
 use super::settings::{Setting, Value, settings};
 use crate::params::SteeringParams;
-use alloc::{string::String, vec::Vec};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use draft::Draft;
 use serde::de::{DeserializeSeed, Error};
 use serde::ser::SerializeStruct;
@@ -15,12 +16,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// Writes every setting. A limit that is off is `"none"`.
 impl Serialize for SteeringParams {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return named_values(self).serialize(serializer);
+        }
         let mut copy = *self;
         let all = settings(&mut copy);
-        if !serializer.is_human_readable() {
-            let named = all.iter().map(|setting| (setting.path, setting.slot.get()));
-            return serializer.collect_seq(named);
-        }
         let (top, grouped) = all.split_at(all.partition_point(|one| one.place().0.is_empty()));
         let groups = grouped.chunk_by(|a, b| a.place().0 == b.place().0);
         let count = top.len() + groups.clone().count();
@@ -39,16 +39,23 @@ impl Serialize for SteeringParams {
 /// has passed [`validate`](SteeringParams::validate).
 impl<'de> Deserialize<'de> for SteeringParams {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut draft = Draft::default();
-        if deserializer.is_human_readable() {
-            text::Entry::root(&mut draft).deserialize(deserializer)?;
-        } else {
-            for (path, value) in Vec::<(String, Value)>::deserialize(deserializer)? {
-                draft.set(&path, value).map_err(D::Error::custom)?;
-            }
+        if !deserializer.is_human_readable() {
+            return from_named_values(Vec::deserialize(deserializer)?).map_err(D::Error::custom);
         }
+        let mut draft = Draft::default();
+        text::Entry::root(&mut draft).deserialize(deserializer)?;
         draft.finish().map_err(D::Error::custom)
     }
+}
+
+pub(super) fn named_values(params: &SteeringParams) -> Vec<(String, Value)> {
+    settings(&mut { *params }).iter().map(|one| (one.path.into(), one.slot.get())).collect()
+}
+
+pub(super) fn from_named_values(values: Vec<(String, Value)>) -> Result<SteeringParams, String> {
+    let mut draft = Draft::default();
+    values.into_iter().try_for_each(|(path, value)| draft.set(&path, value))?;
+    draft.finish().map_err(|error| error.to_string())
 }
 
 struct Group<'a, 'b>(&'a [Setting<'b>]);

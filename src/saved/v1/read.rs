@@ -1,10 +1,20 @@
-//! From bytes to values.
+//! The encoding of format 1.
+//!
+//! | Item | Bytes |
+//! |---|---|
+//! | Integer, `bool`, enum variant | Seven bits a byte, low bits first; the sign is the lowest bit |
+//! | Float | Its bits, little-endian; it must be finite |
+//! | Option | 0, or 1 and the value |
+//! | Text, list, map, struct | A count, and the items in order |
+//! | Tuple | The items in order |
 
-use super::Fault;
 use serde::de::{
-    Deserialize, DeserializeSeed, Deserializer, EnumAccess, Error, IntoDeserializer, MapAccess,
-    SeqAccess, VariantAccess, Visitor,
+    Deserialize, DeserializeSeed, Deserializer, EnumAccess, Error, IntoDeserializer, SeqAccess,
+    VariantAccess, Visitor,
 };
+
+/// A message and nothing else.
+type Fault = serde::de::value::Error;
 
 pub fn unpack<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T, Fault> {
     let mut reader = Reader(bytes);
@@ -68,7 +78,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     read_as!(deserialize_u64: deserialize_u8 deserialize_u16 deserialize_u32);
     read_as!(deserialize_i64: deserialize_i8 deserialize_i16 deserialize_i32);
     read_as!(deserialize_bytes: deserialize_str deserialize_string deserialize_byte_buf);
-    serde::forward_to_deserialize_any!(char unit unit_struct identifier ignored_any);
+    serde::forward_to_deserialize_any!(char map unit unit_struct identifier ignored_any);
 
     fn is_human_readable(&self) -> bool {
         false
@@ -147,11 +157,6 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         self.deserialize_tuple(count, visitor)
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let left = self.count()?;
-        visitor.visit_map(Items { reader: self, left })
-    }
-
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &str,
@@ -192,21 +197,6 @@ impl<'de> SeqAccess<'de> for Items<'_, 'de> {
 
     fn size_hint(&self) -> Option<usize> {
         Some(self.left)
-    }
-}
-
-impl<'de> MapAccess<'de> for Items<'_, 'de> {
-    type Error = Fault;
-
-    fn next_key_seed<T: DeserializeSeed<'de>>(
-        &mut self,
-        seed: T,
-    ) -> Result<Option<T::Value>, Fault> {
-        self.next_element_seed(seed)
-    }
-
-    fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value, Fault> {
-        seed.deserialize(&mut *self.reader)
     }
 }
 
