@@ -47,14 +47,15 @@
 
 extern crate alloc;
 
-mod avoid;
 pub mod behaviour;
+mod crowd;
 mod goal;
 mod index;
 mod level;
 mod math;
 mod neighbours;
 mod params;
+mod route;
 mod saved;
 mod steering;
 mod step;
@@ -73,8 +74,8 @@ pub use smallvec::SmallVec;
 pub use steering::Steering;
 pub use types::{
     Agent, BadField, BorrowPoint, Counters, Error, Explanation, FormationId, FormationShape, Kind,
-    LevelError, MAX_AGENTS, Move, Neighbour, ObstacleId, PathId, Status, Stroke, Subject, Term, Up,
-    Vector,
+    LevelError, MAX_AGENTS, Move, Neighbour, ObstacleId, PathId, Phase, Status, Stroke, Subject,
+    Term, Up, Vector,
 };
 
 /// Compiles and runs the code in the README and the manual.

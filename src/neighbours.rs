@@ -3,7 +3,7 @@
 use crate::behaviour::{Sums, SumsKernel};
 use crate::index::{Columns, Filter, Reach, Scanner, Search, Sorter, Tree};
 use crate::math::{MAX_LENGTH, all_in_range, clamp, refill};
-use crate::types::{Error, MAX_AGENTS, Site, Up, Vector};
+use crate::types::{Error, Location, MAX_AGENTS, Up, Vector};
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::fmt;
@@ -52,7 +52,7 @@ pub(crate) struct Points {
     pub ids: Vec<u64>,
     pub skipped: Vec<u64>,
     /// Working memory, for a world that wraps.
-    folded: Vec<Site>,
+    folded: Vec<Location>,
 }
 
 impl Clone for Points {
@@ -72,7 +72,7 @@ impl Clone for Points {
 #[derive(Default)]
 struct Scratch {
     ids: Vec<u64>,
-    sites: Vec<Site>,
+    locations: Vec<Location>,
     sorter: Sorter,
     scanner: Scanner<Sums>,
     given: Vec<Vec3>,
@@ -82,14 +82,14 @@ struct Scratch {
 impl<V> NeighbourIndex<V> {
     /// Follows the origin to `offset`, which is in ground coordinates.
     pub(crate) fn shift(&mut self, offset: Vec3) {
-        let Scratch { sites, sorter, .. } = &mut self.scratch;
+        let Scratch { locations, sorter, .. } = &mut self.scratch;
         let packets = &self.points.tree.packets;
-        refill(sites, self.points.ids.iter().map(|_| Site::new(Vec3::NAN, 0)));
-        for (slot, &source) in packets.sources.iter().enumerate() {
-            sites[source as usize].position =
-                crate::math::shifted(packets.positions.at(slot), offset);
+        refill(locations, self.points.ids.iter().map(|_| Location::new(Vec3::NAN, 0)));
+        for (ordinal, &source) in packets.sources.iter().enumerate() {
+            locations[source as usize].position =
+                crate::math::shifted(packets.positions.at(ordinal), offset);
         }
-        self.points.rebuild_bare(sites, sorter);
+        self.points.rebuild_bare(locations, sorter);
     }
 
     /// An empty index.
@@ -146,19 +146,19 @@ impl<V> NeighbourIndex<V> {
     where
         V: Vector<N>,
     {
-        let Scratch { ids, sites, sorter, .. } = &mut self.scratch;
+        let Scratch { ids, locations, sorter, .. } = &mut self.scratch;
         ids.clear();
-        sites.clear();
+        locations.clear();
         for point in points {
             let &(id, position) = point.borrow();
             if ids.len() == MAX_AGENTS {
                 return Err(Error::TooManyAgents { limit: MAX_AGENTS });
             }
-            sites.push(Site::new(self.up.inward(position), 0));
+            locations.push(Location::new(self.up.inward(position), 0));
             ids.push(id);
         }
         core::mem::swap(ids, &mut self.points.ids);
-        self.points.rebuild_bare(sites, sorter);
+        self.points.rebuild_bare(locations, sorter);
         Ok(())
     }
 
@@ -244,32 +244,37 @@ impl<V> NeighbourIndex<V> {
 }
 
 impl Points {
-    /// Indexes those `sites` whose positions are in range. There is one for each id.
+    /// Indexes those `locations` whose positions are in range. There is one for each id.
     pub fn rebuild<'a>(
         &'a mut self,
-        mut sites: &'a [Site],
+        mut locations: &'a [Location],
         extent: impl Fn(usize) -> f32 + Sync,
         walkers_only: bool,
         sorter: &mut Sorter,
     ) {
-        let (space, usable) = (self.tree.space, |site: &Site| all_in_range(site.position));
+        let (space, usable) =
+            (self.tree.space, |location: &Location| all_in_range(location.position));
         if space.wraps() {
-            let fold = |site: &Site| {
-                if usable(site) { Site::new(space.fold(site.position), 0) } else { *site }
+            let fold = |location: &Location| {
+                if usable(location) {
+                    Location::new(space.fold(location.position), 0)
+                } else {
+                    *location
+                }
             };
-            refill(&mut self.folded, sites.iter().map(fold));
-            sites = &self.folded;
+            refill(&mut self.folded, locations.iter().map(fold));
+            locations = &self.folded;
         }
-        self.tree.rebuild((sites, &self.ids), extent, walkers_only, sorter);
+        self.tree.rebuild((locations, &self.ids), extent, walkers_only, sorter);
         self.skipped.clear();
-        if self.tree.packets.len() < sites.len() {
-            let bad = sites.iter().zip(&self.ids).filter(|(site, _)| !usable(site));
+        if self.tree.packets.len() < locations.len() {
+            let bad = locations.iter().zip(&self.ids).filter(|(location, _)| !usable(location));
             self.skipped.extend(bad.map(|(_, &id)| id));
         }
     }
 
-    pub fn rebuild_bare(&mut self, sites: &[Site], sorter: &mut Sorter) {
-        self.rebuild(sites, |_| 0.0, false, sorter);
+    pub fn rebuild_bare(&mut self, locations: &[Location], sorter: &mut Sorter) {
+        self.rebuild(locations, |_| 0.0, false, sorter);
     }
 }
 
@@ -279,8 +284,8 @@ impl Scratch {
         let sources = &tree.packets.sources;
         // Reads out of order overlap only in a loop that does nothing else.
         let given = &self.given[..];
-        self.velocities.fill(sources.len(), |slot| given[sources[slot] as usize]);
-        tree.deep |= self.velocities.mend(sources.len());
+        self.velocities.fill(sources.len(), |ordinal| given[sources[ordinal] as usize]);
+        tree.is_3d |= self.velocities.mend(sources.len());
         let reach = Reach::ball(clamp(radius, 0.0, 4.0 * MAX_LENGTH));
         let kernel = SumsKernel {
             search: &|_| Search { reach, cap: usize::MAX, filter: Filter::All },

@@ -60,7 +60,7 @@ impl Totals {
         let packets = tree.packets.list.iter().enumerate();
         let total = |(index, packet): (usize, &Packet)| {
             let low = tree.bounds_of(index).low;
-            packet.slots().map(|slot| tree.packets.positions.at(slot) - low).sum()
+            packet.ordinals().map(|ordinal| tree.packets.positions.at(ordinal) - low).sum()
         };
         refill(&mut self.0, packets.map(total));
     }
@@ -90,8 +90,8 @@ impl Totals {
                 continue;
             }
             let (mut total, mut count) = (Vec3::ZERO, 0);
-            for slot in packet.slots().take(PACKET) {
-                let offset = tree.space.offset(point, tree.packets.positions.at(slot));
+            for ordinal in packet.ordinals().take(PACKET) {
+                let offset = tree.space.offset(point, tree.packets.positions.at(ordinal));
                 let counts = u32::from(within(offset));
                 (total, count) = (total + offset * counts as f32, count + counts);
             }

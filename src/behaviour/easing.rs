@@ -63,19 +63,23 @@ fn eased(from: Vec3, to: Vec3, most: f32) -> Vec3 {
     if from.distance_squared(to) <= most * most { to } else { from + limit(to - from, most) }
 }
 
-fn facing_after(facing: Vec3, offset: Vec3, most: f32, deep: bool) -> Vec3 {
+fn facing_after(facing: Vec3, offset: Vec3, most: f32, is_3d: bool) -> Vec3 {
     let wanted = unit_or_zero(offset);
     if wanted == Vec3::ZERO {
         facing
     } else if facing == Vec3::ZERO || most >= PI {
         wanted
     } else {
-        turned(facing, wanted, direction(most), deep)
+        turned(facing, wanted, direction(most), is_3d)
     }
 }
 
 /// [`turn_towards`] in the game's own axes. That takes the third axis for up, which in a 3D game
 /// would make an about-turn a somersault.
-pub(super) fn turned(from: Vec3, to: Vec3, most: Vec2, deep: bool) -> Vec3 {
-    if deep { turn_towards(from.zxy(), to.zxy(), most).yzx() } else { turn_towards(from, to, most) }
+pub(super) fn turned(from: Vec3, to: Vec3, most: Vec2, is_3d: bool) -> Vec3 {
+    if is_3d {
+        turn_towards(from.zxy(), to.zxy(), most).yzx()
+    } else {
+        turn_towards(from, to, most)
+    }
 }

@@ -73,7 +73,7 @@ pub fn cohesion<V: Vector<N>, const N: usize>(
 /// What the three rules ask of one agent.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Urge {
+pub(crate) struct FlockSteer {
     /// The direction of their weighted sum, or the agent's own heading if they cancel out.
     pub heading: Vec3,
     /// From -1, for its least speed, to 1, for its top speed.
@@ -85,31 +85,31 @@ pub(crate) struct Urge {
 /// All three rules for eight agents at once. Queries are tagged by company.
 pub(crate) struct FlockKernel<'a> {
     pub kinds: &'a [SteeringParams],
-    /// Unit vectors, by slot of the tree.
+    /// Unit vectors, by ordinal of the tree.
     pub headings: &'a Columns,
     pub flocks: &'a Among<'a>,
     /// Whether the game is in 3D, so that a kind can fly.
-    pub deep: bool,
+    pub is_3d: bool,
 }
 
 /// The sums over one agent's flockmates, for eight agents.
-struct Tally<S: Simd, const DEEP: bool> {
-    heading: Wide<S, DEEP>,
+struct Tally<S: Simd, const IS_3D: bool> {
+    heading: Wide<S, IS_3D>,
     view: f32x8<S>,
     separation_radius: f32x8<S>,
     alignment_radius: f32x8<S>,
     cohesion_from: f32x8<S>,
     cohesion_radius: f32x8<S>,
-    separation: Wide<S, DEEP>,
-    alignment: Wide<S, DEEP>,
-    cohesion: Wide<S, DEEP>,
+    separation: Wide<S, IS_3D>,
+    alignment: Wide<S, IS_3D>,
+    cohesion: Wide<S, IS_3D>,
     count: i32x8<S>,
 }
 
-impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
+impl<S: Simd, const IS_3D: bool> Tally<S, IS_3D> {
     /// The distance to a flockmate, and the lanes that see it. None sees itself.
     #[inline(always)]
-    fn look(&self, offset: Wide<S, DEEP>) -> (f32x8<S>, Mask<S>) {
+    fn look(&self, offset: Wide<S, IS_3D>) -> (f32x8<S>, Mask<S>) {
         let squared = offset.dot(offset);
         let distance = squared.sqrt();
         (
@@ -119,14 +119,14 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
     }
 
     #[inline(always)]
-    fn add(&mut self, offset: Wide<S, DEEP>, heading: Wide<S, DEEP>, counts: Mask<S>) {
+    fn add(&mut self, offset: Wide<S, IS_3D>, heading: Wide<S, IS_3D>, counts: Mask<S>) {
         let (distance, seen) = self.look(offset);
         self.add_at(offset, heading, (seen & counts).select(distance, splat(distance.simd, FAR)));
     }
 
     /// Adds a flockmate at `distance`, which is [`FAR`] for lanes that do not see it.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    fn add_at(&mut self, offset: Wide<S, DEEP>, heading: Wide<S, DEEP>, distance: f32x8<S>) {
+    fn add_at(&mut self, offset: Wide<S, IS_3D>, heading: Wide<S, IS_3D>, distance: f32x8<S>) {
         let inverse = splat(distance.simd, 1.0) / distance;
         let push = lesser(distance - self.separation_radius, splat(distance.simd, 0.0)) * inverse;
         self.separation = self.separation + offset * push;
@@ -137,10 +137,13 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
     }
 
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    fn weigh(&self, flock: &FlockParams, flies: Mask<S>, out: &mut [Urge]) {
+    fn weigh(&self, flock: &FlockParams, flies: Mask<S>, out: &mut [FlockSteer]) {
         /// Shortens `v` to length 1, or if `least` is tiny, scales it to that.
         #[inline(always)]
-        fn shorten<S: Simd, const DEEP: bool>(v: Wide<S, DEEP>, least: f32x8<S>) -> Wide<S, DEEP> {
+        fn shorten<S: Simd, const IS_3D: bool>(
+            v: Wide<S, IS_3D>,
+            least: f32x8<S>,
+        ) -> Wide<S, IS_3D> {
             v * (splat(least.simd, 1.0) / greater(v.dot(v).sqrt(), least))
         }
         let simd = self.view.simd;
@@ -168,8 +171,8 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
         let heading = shorten(heading + self.heading.keep(undecided), tiny);
         let (x, y, z) = (heading.x.to_array(), heading.y.to_array(), heading.z.to_array());
         for (lane, out) in (0..LANES).zip(out) {
-            *out = Urge {
-                heading: Vec3::new(x[lane], y[lane], if DEEP { z[lane] } else { 0.0 }),
+            *out = FlockSteer {
+                heading: Vec3::new(x[lane], y[lane], if IS_3D { z[lane] } else { 0.0 }),
                 haste: haste[lane],
                 alarm: 0.0,
             };
@@ -178,32 +181,31 @@ impl<S: Simd, const DEEP: bool> Tally<S, DEEP> {
 }
 
 impl Kernel for FlockKernel<'_> {
-    type Output = Urge;
+    type Output = FlockSteer;
     type Extra = ();
 
     #[inline(always)]
-    fn run<S: Simd, const DEEP: bool>(
+    fn run<S: Simd, const IS_3D: bool>(
         &self,
         probe: &mut Probe<'_, S>,
-        out: &mut [Urge],
+        out: &mut [FlockSteer],
         (): &mut (),
     ) {
         let (simd, headings) = (probe.simd, self.headings.borrow());
         let Among { tagged, query_tag, strangers, .. } = *self.flocks;
         let heading = match query_tag {
-            Some(_) => headings.load(simd, probe.slots.start),
-            None => {
-                headings.pick(simd, &probe.lanes().map(|slot| probe.queries.sources[slot] as usize))
-            }
+            Some(_) => headings.load(simd, probe.ordinals.start),
+            None => headings
+                .pick(simd, &probe.lanes().map(|ordinal| probe.queries.sources[ordinal] as usize)),
         };
-        let company = query_tag.unwrap_or(probe.tag);
+        let group_key = query_tag.unwrap_or(probe.tag);
         let filter =
-            if tagged && query_tag.is_none() { Filter::Tagged(company) } else { Filter::All };
-        let params = &self.kinds[(company >> 32) as usize];
-        let (flock, flies) = (&params.flock, self.deep && params.flight.enabled);
+            if tagged && query_tag.is_none() { Filter::Tagged(group_key) } else { Filter::All };
+        let params = &self.kinds[(group_key >> 32) as usize];
+        let (flock, flies) = (&params.flock, self.is_3d && params.flight.enabled);
         let radius =
             max(max(flock.separation_radius, flock.alignment_radius), flock.cohesion_radius);
-        let zero = Wide::<S, DEEP>::splat(simd, Vec3::ZERO);
+        let zero = Wide::<S, IS_3D>::splat(simd, Vec3::ZERO);
         // Rounding must not hide what is dead astern from an agent that sees all round.
         let view = if flock.view_angle < core::f32::consts::TAU {
             direction(0.5 * flock.view_angle).x
@@ -223,57 +225,57 @@ impl Kernel for FlockKernel<'_> {
             count: i32x8::splat(simd, 0),
         };
         let (at, wrap, positions) =
-            (probe.positions::<DEEP>(), probe.wrap(), probe.tree.packets.positions.borrow());
+            (probe.positions::<IS_3D>(), probe.wrap(), probe.tree.packets.positions.borrow());
         let (reach, storeys) =
             (params.reach(radius, flies), Storeys::new(splat(simd, params.storey(flies))));
         if let Some(k) = flock.nearest {
             let mut nearest = Nearest::new(simd);
-            nearest.find::<DEEP>(
+            nearest.find::<IS_3D>(
                 probe,
                 k as usize,
                 reach,
                 probe.live(),
                 filter,
                 #[inline(always)]
-                |slot| {
+                |ordinal| {
                     let (offset, same_floor) =
-                        storeys.see(at.offset_to(positions.splat(simd, slot), wrap));
+                        storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
                     let (distance, seen) = tally.look(offset);
-                    let member = Mask::splat(simd, !strangers.contains(&slot));
+                    let member = Mask::splat(simd, !strangers.contains(&ordinal));
                     (distance, member & seen & same_floor & distance.is_lt(radius))
                 },
             );
             for rank in 0..k as usize {
-                let (slots, found) = nearest.slots(rank, probe.candidates());
+                let (ordinals, found) = nearest.ordinals(rank, probe.candidates());
                 let offset =
-                    at.offset_to(positions.pick(simd, &slots), wrap).keep_height(storeys.flies);
-                tally.add(offset, headings.pick(simd, &slots), found);
+                    at.offset_to(positions.pick(simd, &ordinals), wrap).keep_height(storeys.flies);
+                tally.add(offset, headings.pick(simd, &ordinals), found);
             }
-        } else if wrap.is_none() && flies == DEEP {
+        } else if wrap.is_none() && flies == IS_3D {
             // The usual case, with no seam and no floors to mind.
-            probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_MATES, filter });
+            probe.gather::<IS_3D>(Sieve::Centres, &Search { reach, cap: MOST_MATES, filter });
             probe.leave_out(strangers);
             let mut distances = [zero.x; BLOCK];
-            for slots in probe.candidates().chunks(BLOCK) {
-                for (&slot, distance) in slots.iter().zip(&mut distances) {
-                    let (length, seen) = tally.look(positions.splat(simd, slot) - at);
+            for ordinals in probe.candidates().chunks(BLOCK) {
+                for (&ordinal, distance) in ordinals.iter().zip(&mut distances) {
+                    let (length, seen) = tally.look(positions.splat(simd, ordinal) - at);
                     *distance = seen.select(length, splat(simd, FAR));
                 }
-                for (&slot, &distance) in slots.iter().zip(&distances) {
+                for (&ordinal, &distance) in ordinals.iter().zip(&distances) {
                     tally.add_at(
-                        positions.splat(simd, slot) - at,
-                        headings.splat(simd, slot),
+                        positions.splat(simd, ordinal) - at,
+                        headings.splat(simd, ordinal),
                         distance,
                     );
                 }
             }
         } else {
-            probe.gather::<DEEP>(Sieve::Centres, &Search { reach, cap: MOST_MATES, filter });
+            probe.gather::<IS_3D>(Sieve::Centres, &Search { reach, cap: MOST_MATES, filter });
             probe.leave_out(strangers);
-            for &slot in probe.candidates() {
+            for &ordinal in probe.candidates() {
                 let (offset, same_floor) =
-                    storeys.see(at.offset_to(positions.splat(simd, slot), wrap));
-                tally.add(offset, headings.splat(simd, slot), same_floor);
+                    storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
+                tally.add(offset, headings.splat(simd, ordinal), same_floor);
             }
         }
         tally.weigh(flock, storeys.flies, out);

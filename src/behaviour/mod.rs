@@ -62,7 +62,7 @@ pub(crate) use cohesion::Totals;
 pub use cohesion::cohesion_centroid;
 pub use cover::{hide, interpose};
 pub use easing::{face, match_velocity};
-pub(crate) use flocking::{FlockKernel, Urge};
+pub(crate) use flocking::{FlockKernel, FlockSteer};
 pub use flocking::{alignment, cohesion};
 pub use pace::Pace;
 pub use path::{PathProgress, follow_loop, follow_path};

@@ -89,9 +89,9 @@ pub(crate) struct Sums {
 pub(crate) struct SumsKernel<'a> {
     /// What the queries with a tag look for.
     pub search: &'a (dyn Fn(u64) -> Search + Sync),
-    /// By slot of the tree, whose own packets must then be the queries.
+    /// By ordinal of the tree, whose own packets must then be the queries.
     pub velocities: Option<&'a Columns>,
-    /// Slots of the tree that count for nobody.
+    /// Ordinals of the tree that count for nobody.
     pub strangers: &'a [u32],
 }
 
@@ -100,7 +100,7 @@ impl Kernel for SumsKernel<'_> {
     type Extra = ();
 
     #[inline(always)]
-    fn run<S: Simd, const DEEP: bool>(
+    fn run<S: Simd, const IS_3D: bool>(
         &self,
         probe: &mut Probe<'_, S>,
         out: &mut [Sums],
@@ -108,14 +108,15 @@ impl Kernel for SumsKernel<'_> {
     ) {
         let (simd, tag) = (probe.simd, probe.tag);
         let search = (self.search)(tag);
-        probe.gather::<DEEP>(Sieve::Centres, &search);
+        probe.gather::<IS_3D>(Sieve::Centres, &search);
         let reach = search.reach;
         probe.leave_out(self.strangers);
         let radius = splat(simd, reach.radius);
         let storeys = Storeys::new(splat(simd, reach.height.unwrap_or(f32::INFINITY)));
-        let (own, wrap, reach_squared) = (probe.positions::<DEEP>(), probe.wrap(), radius * radius);
+        let (own, wrap, reach_squared) =
+            (probe.positions::<IS_3D>(), probe.wrap(), radius * radius);
         let positions = probe.tree.packets.positions.borrow();
-        let zero = Wide::<S, DEEP>::splat(simd, Vec3::ZERO);
+        let zero = Wide::<S, IS_3D>::splat(simd, Vec3::ZERO);
         let (mut count, mut separation, mut offsets, mut velocity) =
             (i32x8::splat(simd, 0), zero, zero, zero);
         let (one, tiny) = (splat(simd, 1.0), splat(simd, f32::MIN_POSITIVE));
@@ -123,10 +124,10 @@ impl Kernel for SumsKernel<'_> {
         // another's square root.
         let (mut last_offset, mut last_distance) = (zero, one);
         macro_rules! for_each_candidate {
-            (|$slot:ident, $offset:ident, $near:ident| $also:block) => {
-                for &$slot in probe.candidates() {
+            (|$ordinal:ident, $offset:ident, $near:ident| $also:block) => {
+                for &$ordinal in probe.candidates() {
                     let (offset, same_floor) =
-                        storeys.see(own.offset_to(positions.splat(simd, $slot), wrap));
+                        storeys.see(own.offset_to(positions.splat(simd, $ordinal), wrap));
                     let squared = offset.dot(offset);
                     let $near = squared.is_lt(reach_squared) & same_floor;
                     let $offset = offset.keep($near & squared.is_ge(tiny));
@@ -138,16 +139,16 @@ impl Kernel for SumsKernel<'_> {
             };
         }
         match self.velocities.map(Columns::borrow) {
-            None => for_each_candidate!(|slot, offset, near| {}),
+            None => for_each_candidate!(|ordinal, offset, near| {}),
             Some(velocities) => {
-                for_each_candidate!(|slot, offset, near| {
+                for_each_candidate!(|ordinal, offset, near| {
                     offsets = offsets + offset;
-                    velocity = velocity + velocities.splat(simd, slot).keep(near);
+                    velocity = velocity + velocities.splat(simd, ordinal).keep(near);
                 });
                 let others = (count - 1).to_float::<f32x8<S>>();
                 let share = keep(others.is_gt(0.0), one / others);
                 offsets = offsets * share;
-                velocity = (velocity - velocities.load(simd, probe.slots.start)) * share;
+                velocity = (velocity - velocities.load(simd, probe.ordinals.start)) * share;
             }
         }
         separation = separation + last_offset * (one - radius / last_distance);

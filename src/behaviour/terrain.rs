@@ -105,7 +105,7 @@ fn along_walls(
     facing: Vec3,
     offsets: &mut dyn Iterator<Item = Vec3>,
     distance: f32,
-    deep: bool,
+    is_3d: bool,
 ) -> Vec3 {
     // Normals are weighted by nearness to the fourth power: the nearest wall rules, yet the blend
     // swings gradually through a corner. Weights are relative to the nearest, so none overflows.
@@ -122,7 +122,7 @@ fn along_walls(
     }
     let (mut along, sine) = unit_and_length(facing - normal * facing.dot(normal));
     if sine < HEAD_ON {
-        along = turned(-normal, normal, Vec2::Y, deep);
+        along = turned(-normal, normal, Vec2::Y, is_3d);
     }
     unit_or_zero(along + normal * max(1.0 - nearest / distance, -1.0))
 }

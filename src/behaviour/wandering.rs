@@ -35,15 +35,15 @@ pub fn wander<V: Vector<N>, const N: usize>(seed: u64, time: f64, interval: f32,
     })
 }
 
-/// The unit heading after so many `intervals`: on the sphere if `deep`, else at height zero.
-pub(crate) fn wander_heading(seed: u64, intervals: f64, deep: bool) -> Vec3 {
+/// The unit heading after so many `intervals`: on the sphere if `is_3d`, else at height zero.
+pub(crate) fn wander_heading(seed: u64, intervals: f64, is_3d: bool) -> Vec3 {
     // A phase for each seed, so that a crowd does not straighten up all at once.
     let intervals = intervals + f64::from(Dice::new(PHASE_DRAW, seed, 0).share());
     let whole = libm::floor(intervals);
     let [from, to] = [0, 1].map(|ahead| {
         let count = (whole as i64 as u64).wrapping_add(ahead);
         let mut dice = Dice::new(HEADING_DRAW, seed, count);
-        if deep { dice.on_sphere() } else { dice.on_circle().extend(0.0) }
+        if is_3d { dice.on_sphere() } else { dice.on_circle().extend(0.0) }
     });
     let share = (intervals - whole) as f32;
     let eased = share * share * (3.0 - 2.0 * share);

@@ -1,10 +1,10 @@
 //! The flock: head along the sum of the rules, at a speed that keeps it together.
 
 use super::surroundings::shy_away;
-use super::{Finding, GoalMemory, Intent, Luck, Memory, Slate, World};
-use crate::behaviour::Urge;
+use super::{GoalMemory, Intent, Luck, Memory, World};
+use crate::behaviour::FlockSteer;
 use crate::math::{
-    Dice, direction, is_zero, max, min, sqrt, turn_towards, unit_and_length, unit_or_zero,
+    ABEAM, Dice, direction, is_zero, max, min, sqrt, turn_towards, unit_and_length, unit_or_zero,
 };
 use crate::types::{Body, Goal, Status};
 use glam::{Vec2, Vec3};
@@ -12,10 +12,8 @@ use glam::{Vec2, Vec3};
 /// The cosine and sine of the widest angle at which a point pulls. One dead astern would pull to
 /// neither side, and the agent would never turn.
 const NEARLY_ASTERN: Vec2 = Vec2::new(-0.96, 0.28);
-/// The cosine and sine of a right angle, at which easing turns fastest.
-pub(super) const ABEAM: Vec2 = Vec2::Y;
-/// An edge makes it come round up to this many times sooner. At its usual pace avoidance holds it
-/// in line with its flockmates, and the whole flock slides up against the edge.
+/// Near an edge, the response time is divided by up to one plus this. Otherwise avoidance holds a
+/// flocker in line with its flockmates, and the whole flock slides up against the edge.
 const URGENCY: f32 = 3.0;
 
 /// The way that an agent is going; from a standstill, the way that it faces or else any way.
@@ -26,25 +24,25 @@ pub(crate) fn heading(world: &World<'_>, body: &Body, memory: &Memory) -> Vec3 {
         if !body.pushed { body.velocity } else { body.velocity - body.movable(memory.carried) };
     match unit_and_length(own) {
         (_, 0.0) if !is_zero(memory.facing) => memory.facing,
-        (_, 0.0) => unit_or_zero(world.luck(body.agent, Luck::Flank).within_unit(body.flies)),
+        (_, 0.0) => unit_or_zero(world.luck(body.agent, Luck::Temperament).within_unit(body.flies)),
         (heading, _) => heading,
     }
 }
 
-/// Remembers what a flocker makes of its scan, if it made one in this step.
+/// If a flocker scanned in this step, chooses the heading that it keeps until its next scan.
 #[inline(always)]
-pub(crate) fn take_in(world: &World<'_>, body: &Body, slate: &Slate, memory: &mut Memory) {
+pub(crate) fn take_in(world: &World<'_>, body: &Body, scanned: &[FlockSteer], memory: &mut Memory) {
     if body.scan_due
-        && let (GoalMemory::Flock(urge), Some(finding)) = (&mut memory.goal, slate.finding())
+        && let GoalMemory::Flock(steer) = &mut memory.goal
     {
-        *urge = decide(world, body, finding);
+        *steer = choose_heading(world, body, &scanned[body.agent]);
     }
 }
 
 #[inline(always)]
-fn decide(world: &World<'_>, body: &Body, scanned: &Finding) -> Urge {
+fn choose_heading(world: &World<'_>, body: &Body, scanned: &FlockSteer) -> FlockSteer {
     let params = &world.params(body).flock;
-    let mut wanted = scanned.way;
+    let mut wanted = scanned.heading;
     if body.goal == Goal::FlockTo {
         let way = unit_or_zero(body.movable(world.space.offset(body.position, body.point)));
         let pull = turn_towards(wanted, way, NEARLY_ASTERN);
@@ -54,23 +52,23 @@ fn decide(world: &World<'_>, body: &Body, scanned: &Finding) -> Urge {
         wanted = jitter(body, wanted, params.noise, &mut world.dice(body.agent));
     }
     let heading = shy_away(world, body, wanted);
-    Urge { heading, alarm: heading.distance_squared(wanted), haste: scanned.measure }
+    FlockSteer { heading, alarm: heading.distance_squared(wanted), haste: scanned.haste }
 }
 
 #[inline(always)]
-pub(super) fn intend(world: &World<'_>, body: &Body, memory: &Memory) -> Intent {
+pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent {
     let heading = || heading(world, body, memory);
     let params = &world.params(body).flock;
-    let GoalMemory::Flock(urge) = &memory.goal else {
+    let GoalMemory::Flock(steer) = &memory.goal else {
         return Intent::stand(body, Status::Idle);
     };
     let least = body.min_speed;
-    let speed = least + (body.max_speed - least) * (0.5 + 0.5 * urge.haste);
+    let speed = least + (body.max_speed - least) * (0.5 + 0.5 * steer.haste);
     let way = if params.response_time > 0.0 {
-        let time = params.response_time / (1.0 + URGENCY * min(urge.alarm, 1.0));
-        ease(heading(), urge.heading, world.dt / (world.dt + time))
+        let time = params.response_time / (1.0 + URGENCY * min(steer.alarm, 1.0));
+        ease(heading(), steer.heading, world.dt / (world.dt + time))
     } else {
-        urge.heading
+        steer.heading
     };
     Intent::along(body, if is_zero(way) { heading() } else { way }, speed)
 }

@@ -1,18 +1,13 @@
-//! Following a leader, or a path of waypoints.
+//! Following a leader.
 
-use super::{GoalMemory, Intent, Memory, Party, World};
-use crate::avoid::braking_speed;
-use crate::math::{clamp, max, min, unit_and_length, unit_or_zero};
-use crate::types::{Body, PathId, Status};
-use alloc::vec::Vec;
-use glam::Vec3;
+use super::{Intent, Party, World};
+use crate::math::{clamp, max, min, unit_and_length};
+use crate::types::{Body, Status};
 
 /// A follower matches its leader's velocity in full at its gap, and not at all from this many gaps.
 const IN_STEP: f32 = 4.0;
-/// The share of top speed at which the sharpest corner is taken.
-const HAIRPIN: f32 = 0.25;
 
-pub(super) fn leader(world: &World<'_>, body: &Body) -> Intent {
+pub(super) fn decide(world: &World<'_>, body: &Body) -> Intent {
     let Some(leader) = &world.target(body) else {
         return Intent::stand(body, Status::NoTarget);
     };
@@ -26,80 +21,10 @@ pub(super) fn leader(world: &World<'_>, body: &Body) -> Intent {
     let velocity = towards * (max(leader.velocity.dot(towards), 0.0) * in_step);
     Intent {
         velocity,
+        target: Some(leader.agent as u32),
         meeting: centre,
         party: Party::Queueing,
-        favour: -1,
+        priority_bias: -1,
         ..Intent::towards(centre, acceptance)
     }
-}
-
-/// Waypoints, on the game's own axes.
-#[derive(Clone, Debug)]
-pub(crate) struct Waypoints {
-    pub points: Vec<Vec3>,
-    pub looped: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct PathMemory {
-    pub path: PathId,
-    pub next: u32,
-    /// Where the stretch to the next waypoint began.
-    pub from: Vec3,
-}
-
-impl PathMemory {
-    pub fn new(path: PathId, next: u32, from: Vec3) -> Self {
-        Self { path, next, from }
-    }
-}
-
-pub(super) fn path(world: &World<'_>, body: &Body, memory: &mut Memory) -> Intent {
-    let GoalMemory::Path(along) = &mut memory.goal else {
-        return Intent::stand(body, Status::Idle);
-    };
-    let Some(Waypoints { points, looped }) =
-        world.plans.paths.get(&along.path.0).map(|path| &**path)
-    else {
-        return Intent::stand(body, Status::NoTarget);
-    };
-    let params = world.params(body);
-    let at = |index: usize, near: Vec3| {
-        world.space.image(world.up.inward(points[index % points.len()]), near)
-    };
-    let is_last = |index: usize| points.len() == 1 || !looped && index + 1 >= points.len();
-    let turn_at = body.acceptance_or(params.follow.waypoint_radius);
-    let mut next = (along.next as usize).min(points.len() - 1);
-    // One that rests short of a waypoint is as near as it can get.
-    let mut done = memory.progress.resting_for().is_some();
-    for _ in 0..points.len() {
-        let point = at(next, body.position);
-        let (left, stretch) =
-            (body.movable(point - body.position), world.space.offset(along.from, point));
-        // Past it means past the line through it across the stretch, and no wide miss.
-        let near = max(turn_at, body.max_speed * world.last_dt);
-        let passed = left.dot(stretch) <= 0.0 && left.length() <= max(near, 0.5 * stretch.length());
-        let reached = (passed || left.length() <= turn_at)
-            && world.ground_for(body).is_clear(body.position, point, 0.0);
-        if is_last(next) || !(done || reached) {
-            break;
-        }
-        (along.from, next, done) = (point, (next + 1) % points.len(), false);
-        memory.progress = Default::default();
-    }
-    along.next = next as u32;
-    let point = at(next, body.position);
-    if is_last(next) {
-        return super::gathering::move_to(world, body, point);
-    }
-    let (onward, length) = unit_and_length(body.movable(at(next + 1, point) - point));
-    let straightness = max(onward.dot(unit_or_zero(body.movable(point - body.position))), 0.0);
-    let corner = body.max_speed * (HAIRPIN + (1.0 - HAIRPIN) * straightness * straightness);
-    let exit_speed = if is_last(next + 1) {
-        min(corner, braking_speed(length, body.acceleration, world.dt))
-    } else {
-        corner
-    };
-    Intent { exit_speed, ..Intent::towards(point, turn_at) }
 }

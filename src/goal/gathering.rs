@@ -3,7 +3,7 @@
 use super::progress::Progress;
 use super::{Aim, Intent, Luck, Memory, Party, World};
 use crate::math::{Dice, limit, max, min, sqrt};
-use crate::types::{Body, Goal, Status};
+use crate::types::{Body, Status};
 use alloc::vec::Vec;
 use glam::Vec3;
 use hashbrown::HashTable;
@@ -77,7 +77,7 @@ impl Group {
     /// Heads a member for its berth, unless a wall is in the way.
     pub fn lead_to_berth(&self, world: &World<'_>, body: &Body, intent: &mut Intent) {
         let (ground, centre) = (world.ground_for(body), intent.destination);
-        let luck = world.luck(body.agent, Luck::Flank).within_unit(body.flies);
+        let luck = world.luck(body.agent, Luck::Temperament).within_unit(body.flies);
         let berth = centre + self.berth(body.movable(body.position - centre), body.radius, luck);
         let berth = ground.clip(centre, berth, body.radius);
         if ground.is_clear(body.position, berth, body.radius) {
@@ -122,56 +122,31 @@ fn is_member(intent: &Intent, progress: &Progress) -> bool {
     intent.party == Party::Gathering && progress.has_company()
 }
 
-/// The intent of an agent that is a member of a group. Unless it has been `asked` already, this is
-/// what it is going to answer.
-#[inline(always)]
-pub(crate) fn as_member(
-    world: &World<'_>,
-    body: &Body,
-    memory: &Memory,
-    asked: Option<&Intent>,
-) -> Option<Intent> {
-    let mut progress = memory.progress.has_company().then_some(memory.progress)?;
-    if let Some(intent) = asked {
-        return is_member(intent, &progress).then_some(*intent);
-    }
-    let mut intent = match body.goal {
-        Goal::MoveTo => move_to(world, body, body.point),
-        Goal::Idle if body.fault.is_none() => idle(body, memory),
-        Goal::FollowPath(..) => {
-            let mut after = *memory;
-            let intent = super::follow::path(world, body, &mut after);
-            progress = after.progress;
-            intent
-        }
-        _ => return None,
-    };
-    if !world.airspace.is_empty() {
-        super::surroundings::fly_round(world, body, &mut intent);
-    }
-    is_member(&intent, &progress).then_some(intent)
-}
-
 impl Gatherings {
     pub fn clear(&mut self) {
         self.table.clear();
         self.entries.clear();
     }
 
-    /// `order` lists the agents by slot, and `as_member` is [`as_member`].
+    /// `order` lists the agents in the index's order.
     pub fn count(
         &mut self,
         world: &World<'_>,
         order: &[u32],
-        as_member: impl Fn(&Body) -> Option<Intent>,
+        memories: &[Memory],
+        intents: &[Intent],
     ) {
+        let as_member = |body: &Body| {
+            Some(&intents[body.agent])
+                .filter(|intent| is_member(intent, &memories[body.agent].progress))
+        };
         let members = world.bodies.iter_from(0).filter(|body| as_member(body).is_some());
         self.cell_size = members.fold(0.0, |size, body| max(size, 2.0 * body.radius));
         if self.cell_size == 0.0 {
             return;
         }
         for body in order.iter().map(|&agent| world.body(agent as usize)) {
-            let Some(Intent { aim, destination, meeting, .. }) = as_member(&body) else {
+            let Some(&Intent { aim, destination, meeting, .. }) = as_member(&body) else {
                 continue;
             };
             let centre = if aim == Aim::Point { destination } else { meeting };

@@ -2,7 +2,7 @@
 
 use crate::math::{is_zero, limit};
 use crate::types::{Body, Status};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 /// A goal with no point gives a destination this many seconds along its velocity.
 const SHORT_WAY: f32 = 0.5;
@@ -50,12 +50,16 @@ pub(crate) struct Intent {
     pub attack: bool,
     /// Whether its destination is only a place in a queue.
     pub waits: bool,
-    /// Whether it faces its target and not the way that it goes.
-    pub faces_target: bool,
+    /// The index of the agent that it goes after. All who go after one agent share a route to it.
+    pub target: Option<u32>,
+    /// Whether it goes after that agent to attack it.
+    pub chases: bool,
+    /// The way to face once it stands; zero if it does not mind.
+    pub facing_at_rest: Vec2,
     /// Its right of way among agents of the same priority: -1, 0 or 1.
-    pub favour: i8,
+    pub priority_bias: i8,
     /// The share of top speed that it holds back.
-    pub leisure: f32,
+    pub speed_reserve: f32,
     /// The speed at which it may pass its destination, if that is only a waypoint.
     pub exit_speed: f32,
 }

@@ -1,20 +1,19 @@
 //! All that is remembered about one agent from step to step.
 
 use super::chase::ChaseMemory;
-use super::follow::PathMemory;
 use super::formation::FormationMemory;
 use super::herd::HerdMemory;
+use super::path::PathMemory;
 use super::progress::Progress;
 use super::script::Script;
+use super::timer::{TIMER_SLACK, count_down};
 use super::{Luck, World};
-use crate::behaviour::Urge;
+use crate::behaviour::FlockSteer;
 use crate::math::{max, min};
 use crate::params::SteeringParams;
 use crate::types::{Body, Goal};
 use glam::Vec3;
 
-/// A timer within this share of a step of zero has run out; sums of `dt` are not exact.
-const TIMER_SLACK: f32 = 1e-3;
 /// A move longer than this many radii, and this many times what its speed explains, is a teleport.
 const TELEPORT: f32 = 4.0;
 
@@ -50,26 +49,12 @@ pub(crate) enum GoalMemory {
     Chase(ChaseMemory),
     Herd(HerdMemory),
     /// What it decided at its last scan.
-    Flock(Urge),
+    Flock(FlockSteer),
     /// Its heading.
     Wander(Vec3),
     Path(PathMemory),
     Formation(FormationMemory),
     Scripted(Script),
-}
-
-impl GoalMemory {
-    /// The way that the agent turns to face once it stands; zero if it does not mind.
-    #[inline]
-    pub fn facing_at_rest(&self) -> Vec3 {
-        if let Self::Formation(own) = self { own.heading.extend(0.0) } else { Vec3::ZERO }
-    }
-}
-
-/// Runs a timer down, to exactly zero.
-#[inline(always)]
-pub(super) fn count_down(timer: &mut f32, dt: f32) {
-    *timer = if *timer - dt > TIMER_SLACK * dt { *timer - dt } else { 0.0 };
 }
 
 impl Memory {
@@ -108,7 +93,7 @@ impl Memory {
             self.progress = Progress::default();
             match &mut self.goal {
                 GoalMemory::Chase(chase) => chase.release(),
-                GoalMemory::Herd(herd) => *herd = HerdMemory::new(herd.company),
+                GoalMemory::Herd(herd) => *herd = HerdMemory::new(herd.group_key),
                 _ => {}
             }
         }
@@ -125,12 +110,14 @@ impl Memory {
         self.goal = match (body.goal, &self.goal) {
             (Goal::Chase(id), Kept::Chase(chase)) if chase.target == id => return true,
             (Goal::Chase(id), _) => Kept::Chase(ChaseMemory::new(id)),
-            (Goal::Herd | Goal::HerdAround, Kept::Herd(herd)) if herd.company == body.company() => {
+            (Goal::Herd | Goal::HerdAround, Kept::Herd(herd))
+                if herd.group_key == body.group_key() =>
+            {
                 return true;
             }
-            (Goal::Herd | Goal::HerdAround, _) => Kept::Herd(HerdMemory::new(body.company())),
+            (Goal::Herd | Goal::HerdAround, _) => Kept::Herd(HerdMemory::new(body.group_key())),
             (Goal::Flock | Goal::FlockTo, Kept::Flock(_)) => return true,
-            (Goal::Flock | Goal::FlockTo, _) => Kept::Flock(Urge::default()),
+            (Goal::Flock | Goal::FlockTo, _) => Kept::Flock(FlockSteer::default()),
             (Goal::Wander, Kept::Wander(_)) => return true,
             (Goal::Wander, _) => Kept::Wander(Vec3::ZERO),
             (Goal::FollowPath(path, _), Kept::Path(along)) if along.path == path => return true,
@@ -150,8 +137,12 @@ impl Memory {
                 self.goal = Kept::None;
                 return true;
             }
-            (_, Kept::None) => return true,
-            _ => Kept::None,
+            (Goal::Idle | Goal::Flee(_) | Goal::Follow(_) | Goal::MoveTo | Goal::MoveAt, kept) => {
+                if matches!(kept, Kept::None) {
+                    return true;
+                }
+                Kept::None
+            }
         };
         self.progress = Progress::default();
         false
@@ -197,6 +188,14 @@ fn scan_interval(body: &Body, params: &SteeringParams) -> Option<f32> {
         Goal::Chase(_) => Some(params.chase.scan_interval),
         Goal::Herd | Goal::HerdAround => Some(params.herd.scan_interval),
         Goal::Flock | Goal::FlockTo => Some(params.flock.scan_interval),
-        _ => None,
+        Goal::Idle
+        | Goal::Scripted
+        | Goal::Flee(_)
+        | Goal::Wander
+        | Goal::Follow(_)
+        | Goal::FollowPath(..)
+        | Goal::InFormation(..)
+        | Goal::MoveTo
+        | Goal::MoveAt => None,
     }
 }

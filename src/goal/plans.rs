@@ -1,10 +1,17 @@
 //! Paths and formations, which are stored once and named by handles.
 
-use super::follow::Waypoints;
 use crate::params::Rule;
 use crate::types::{Error, FormationShape, Layout};
 use alloc::collections::BTreeMap;
-use alloc::sync::Arc;
+use alloc::{sync::Arc, vec::Vec};
+use glam::Vec3;
+
+/// Waypoints, on the game's own axes.
+#[derive(Clone, Debug)]
+pub(crate) struct Waypoints {
+    pub points: Vec<Vec3>,
+    pub looped: bool,
+}
 
 /// By serial number.
 #[derive(Clone, Debug, Default)]

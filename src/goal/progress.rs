@@ -1,7 +1,7 @@
 //! How well an agent is getting on, judged from the positions observed, and what it does when it
 //! is not: it presses harder, then turns aside, and at last stands a while.
 
-use crate::avoid::Touch;
+use crate::crowd::Touch;
 use crate::math::{clamp, direction, max, min};
 use glam::Vec3;
 
@@ -135,16 +135,24 @@ impl Progress {
 
     /// Whether it has been kept back by strangers for so long that they should make way.
     #[inline(always)]
-    pub fn insists(&self, beat: f32, nearly_there: bool) -> bool {
+    pub fn insists(&self, time_scale: f32, nearly_there: bool) -> bool {
         self.touch.has(Touch::HINDERED)
-            && self.stalled > beat * if nearly_there { INSIST.0 } else { INSIST.1 }
+            && self.stalled > time_scale * if nearly_there { INSIST.0 } else { INSIST.1 }
     }
 
     /// Takes in that the agent gained `advance` in `dt` when it wanted `speed`.
     #[inline(always)]
-    pub(super) fn observe(&mut self, advance: f32, speed: f32, radius: f32, beat: f32, dt: f32) {
+    pub(super) fn observe(
+        &mut self,
+        advance: f32,
+        speed: f32,
+        radius: f32,
+        time_scale: f32,
+        dt: f32,
+    ) {
         let shortfall = clamp(1.0 - advance * (1.0 / (speed * dt)), 0.0, 1.0);
-        self.frustration += (shortfall - self.frustration) * (dt / (dt + FRUSTRATION_LAG * beat));
+        self.frustration +=
+            (shortfall - self.frustration) * (dt / (dt + FRUSTRATION_LAG * time_scale));
         // A gain fades unless it is followed up, or creeping would pass for progress.
         let enough = min(radius, WORTHWHILE * speed);
         self.gained =
@@ -164,11 +172,11 @@ impl Progress {
         &mut self,
         heading: Vec3,
         way: impl Fn() -> f32,
-        beat: f32,
+        time_scale: f32,
         dt: f32,
     ) -> Vec3 {
         let barred = self.touch.has(Touch::BARRED)
-            || self.touch.has(Touch::HINDERED) && self.stalled > PRESS_ON * beat;
+            || self.touch.has(Touch::HINDERED) && self.stalled > PRESS_ON * time_scale;
         let veer = if self.touch.has(Touch::JOSTLED) {
             -VEER * self.frustration * min(way() / FAR_TO_GO, 1.0)
         } else {
@@ -177,9 +185,9 @@ impl Progress {
         if !barred && self.detour == 0.0 && veer == 0.0 {
             return heading;
         }
-        if self.stalled > max(GIVE_UP.1 * beat, 2.0 * BLOCKED_AFTER) {
+        if self.stalled > max(GIVE_UP.1 * time_scale, 2.0 * BLOCKED_AFTER) {
             (self.stalled, self.gained, self.detour) = (BLOCKED_AFTER, 0.0, -self.detour);
-        } else if self.stalled > max(GIVE_UP.0 * beat, BLOCKED_AFTER)
+        } else if self.stalled > max(GIVE_UP.0 * time_scale, BLOCKED_AFTER)
             && self.touch.has(Touch::ANYTHING)
         {
             return Vec3::ZERO;
@@ -194,7 +202,8 @@ impl Progress {
         } else {
             (veer, DETOUR_RATE.1)
         };
-        self.detour = clamp(aim, self.detour - rate * dt / beat, self.detour + rate * dt / beat);
+        self.detour =
+            clamp(aim, self.detour - rate * dt / time_scale, self.detour + rate * dt / time_scale);
         direction(self.detour).rotate(heading.truncate()).extend(heading.z)
     }
 }

@@ -1,9 +1,8 @@
 //! Keeping clear of soft bounds, walls and solids before meeting them.
 
-use super::flock::ABEAM;
 use super::{Aim, Intent, World};
 use crate::level::Fence;
-use crate::math::{MAX_LENGTH, clamp, max, min, turn_towards, unit_and_length};
+use crate::math::{ABEAM, MAX_LENGTH, clamp, max, min, turn_towards, unit_and_length};
 use crate::types::Body;
 use alloc::vec::Vec;
 use glam::Vec3;

@@ -3,7 +3,7 @@
 use super::gathering::Gatherings;
 use super::progress::{Progress, Rest};
 use super::{Aim, Intent, Memory, Party, World};
-use crate::avoid::{Touch, braking_speed};
+use crate::crowd::{Touch, braking_speed};
 use crate::math::{is_zero, limit, max, min, sqrt, unit_and_length};
 use crate::types::{Body, Status};
 use core::f32::consts::PI;
@@ -45,7 +45,7 @@ pub(crate) fn travel(
             None => return,
         },
     };
-    let beat = body.beat;
+    let time_scale = body.time_scale;
     let (heading, speed) = if is_zero(drift) {
         (heading, speed)
     } else {
@@ -57,7 +57,7 @@ pub(crate) fn travel(
     if memory.seen && !swinging && speed * world.last_dt > 0.0 {
         let advance = world.space.offset(memory.position, body.position).dot(heading);
         progress.aim_at(world, intent, body.radius);
-        progress.observe(advance, speed, body.radius, beat, world.last_dt);
+        progress.observe(advance, speed, body.radius, time_scale, world.last_dt);
     }
     let way = || {
         if intent.aim == Aim::Point { intent.way_from(body) / body.radius } else { f32::INFINITY }
@@ -65,7 +65,7 @@ pub(crate) fn travel(
     let heading = if is_weary(body, progress, intent) && intent.party == Party::Gathering {
         heading
     } else {
-        progress.steer(heading, way, beat, world.dt)
+        progress.steer(heading, way, time_scale, world.dt)
     };
     intent.velocity = heading * speed;
     if intent.status == Status::Moving && (progress.is_blocked() || body.max_speed == 0.0) {
@@ -127,7 +127,8 @@ fn come_to_rest(
 ) -> Option<Leg> {
     let group = gatherings.group_of(world, intent, progress);
     // Long steps pack less finely.
-    let leeway = acceptance + max(body.radius, body.max_speed * min(world.dt, 2.0 * body.beat));
+    let leeway =
+        acceptance + max(body.radius, body.max_speed * min(world.dt, 2.0 * body.time_scale));
     let in_disc = group.map(|group| leg.left <= group.radius + leeway);
     let fixed = is_zero(intent.velocity) && intent.exit_speed == 0.0;
     if progress.rest != Rest::Awake
@@ -193,7 +194,7 @@ fn speed_on(
         0.0
     };
     let (cruise, turn_rate) =
-        (body.max_speed * (1.0 - intent.leisure), world.params(body).motion.max_turn_rate);
+        (body.max_speed * (1.0 - intent.speed_reserve), world.params(body).motion.max_turn_rate);
     // Twice the step and twice the stopping distance: clear of every limit below, without a root.
     let room = min(leg.length, leg.left - short) - 2.0 * cruise * world.dt;
     if turn_rate.is_none() && room * body.acceleration > cruise * cruise {
@@ -248,7 +249,7 @@ fn is_weary(body: &Body, progress: &Progress, intent: &Intent) -> bool {
         && progress.chafed
             > (WEARY_AFTER
                 + PI * body.movable(intent.meeting - body.position).length() / body.radius)
-                * body.beat
+                * body.time_scale
 }
 
 fn is_as_near_as_it_can_be(
@@ -257,7 +258,8 @@ fn is_as_near_as_it_can_be(
     intent: &Intent,
     in_disc: Option<bool>,
 ) -> bool {
-    let (touch, waited) = (progress.touch, |beats: f32| progress.stalled >= beats * body.beat);
+    let (touch, waited) =
+        (progress.touch, |beats: f32| progress.stalled >= beats * body.time_scale);
     match intent.party {
         Party::None => false,
         _ if !touch.has(Touch::BESIDE_MATE) && in_disc != Some(true) => false,

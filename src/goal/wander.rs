@@ -16,7 +16,7 @@ const WIDEST_WHIM: f32 = 0.5;
 /// The same for a swerve, in radians: just short of a half turn, which has no direction.
 const WIDEST_SWERVE: f32 = 3.0;
 
-pub(super) fn intend(world: &World<'_>, body: &Body, memory: &mut Memory) -> Intent {
+pub(super) fn decide(world: &World<'_>, body: &Body, memory: &mut Memory) -> Intent {
     let going = super::flock::heading(world, body, memory);
     let params = &world.params(body).wander;
     let GoalMemory::Wander(heading) = &mut memory.goal else {
@@ -26,7 +26,7 @@ pub(super) fn intend(world: &World<'_>, body: &Body, memory: &mut Memory) -> Int
         *heading = going;
     }
     let whim = wander_heading(
-        world.luck(body.agent, Luck::Flank).bits(),
+        world.luck(body.agent, Luck::Temperament).bits(),
         world.clock / f64::from(params.interval),
         body.flies,
     );
@@ -36,7 +36,7 @@ pub(super) fn intend(world: &World<'_>, body: &Body, memory: &mut Memory) -> Int
     *heading = turn_towards(
         drifted,
         shy_away(world, body, drifted),
-        direction(min(SWERVE * world.dt / body.beat, WIDEST_SWERVE)),
+        direction(min(SWERVE * world.dt / body.time_scale, WIDEST_SWERVE)),
     );
     Intent::at(body, *heading * (params.pace * body.max_speed))
 }

@@ -54,8 +54,8 @@ impl Bounds {
         Self { low: self.low + by, high: self.high + by }
     }
 
-    /// Flat if `count` points in this box make a sheet thinner than a packet is wide.
-    pub fn shape(&self, count: usize) -> Shape {
+    /// Flat if so many `packets` in this box make a sheet thinner than a packet is wide.
+    pub fn shape(&self, packets: f32) -> Shape {
         let size = self.size();
         let (thin, u, v) = if size.z <= size.x && size.z <= size.y {
             (2, 0, 1)
@@ -64,7 +64,7 @@ impl Bounds {
         } else {
             (0, 1, 2)
         };
-        let packets = count as f32 / super::packets::PACKET as f32;
+
         if size[thin] * size[thin] * packets <= size[u] * size[v] {
             Shape::Flat(u, v)
         } else {

@@ -2,7 +2,8 @@
 
 use super::bounds::Bounds;
 use super::packets::{Packets, load};
-use super::probe::{Cursor, Filter, Probe, Reach, Search};
+use super::probe::{Cursor, Probe};
+use super::search::{Filter, Reach, Search};
 use super::shortlist::Half;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, greater, keep, lesser, write_set_bits};
@@ -31,18 +32,18 @@ impl<S: Simd> Probe<'_, S> {
     /// `cap` points, settles for the nearer ones or, in a pile, for those next to the lanes in the
     /// order.
     #[inline(always)]
-    pub fn gather<const DEEP: bool>(&mut self, sieve: Sieve, search: &Search) {
-        if !self.try_gather::<DEEP>(sieve, search) {
-            self.gather_fewer::<DEEP>(sieve, *search);
+    pub fn gather<const IS_3D: bool>(&mut self, sieve: Sieve, search: &Search) {
+        if !self.try_gather::<IS_3D>(sieve, search) {
+            self.gather_fewer::<IS_3D>(sieve, *search);
         }
     }
 
     #[cold]
-    fn gather_fewer<const DEEP: bool>(&mut self, sieve: Sieve, mut search: Search) {
+    fn gather_fewer<const IS_3D: bool>(&mut self, sieve: Sieve, mut search: Search) {
         // Bodies count from their edges, which a shorter reach hardly changes.
         for _ in 0..if sieve == Sieve::Centres { DRAW_IN.1 } else { 0 } {
             search.reach.radius *= DRAW_IN.0;
-            if self.try_gather::<DEEP>(sieve, &search) {
+            if self.try_gather::<IS_3D>(sieve, &search) {
                 return self.note_capped();
             }
         }
@@ -51,16 +52,16 @@ impl<S: Simd> Probe<'_, S> {
 
     /// As [`Self::gather`], but gives up and returns false at the cap.
     #[inline(never)]
-    pub(super) fn try_gather<const DEEP: bool>(&mut self, sieve: Sieve, search: &Search) -> bool {
+    pub(super) fn try_gather<const IS_3D: bool>(&mut self, sieve: Sieve, search: &Search) -> bool {
         // Entering the instruction set afresh lets every kernel share one copy of this.
         self.simd.vectorize(
             #[inline(always)]
-            || self.gather_images::<DEEP>(sieve, search),
+            || self.gather_images::<IS_3D>(sieve, search),
         )
     }
 
     #[inline(always)]
-    fn gather_images<const DEEP: bool>(
+    fn gather_images<const IS_3D: bool>(
         &mut self,
         sieve: Sieve,
         &Search { mut reach, cap, mut filter }: &Search,
@@ -78,21 +79,21 @@ impl<S: Simd> Probe<'_, S> {
         } else {
             &[Vec3::ZERO]
         };
-        let at = self.positions::<DEEP>();
+        let at = self.positions::<IS_3D>();
         let at = at.keep(self.live()) + Wide::splat(simd, at.lane(0)).keep(!self.live());
         for &shift in images {
             let query = self.bounds.shifted(shift);
             let Cursor { shortlist, candidates, found, .. } = self.cursor;
             let boxes = [&query, &self.ahead];
             let Some(halves) =
-                shortlist.near::<S, DEEP>(simd, tree, boxes, Search { reach, cap, filter })
+                shortlist.near::<S, IS_3D>(simd, tree, boxes, Search { reach, cap, filter })
             else {
                 return false;
             };
             if sieve == Sieve::Centres && images.len() == 1 {
                 sift_centres(&tree.packets, halves, at, reach);
             } else {
-                sift_bodies::<S, DEEP>(simd, &tree.packets, halves, &query, reach);
+                sift_bodies::<S, IS_3D>(simd, &tree.packets, halves, &query, reach);
             }
             let room = *found + halves.len() * LANES;
             if candidates.len() < room {
@@ -114,11 +115,14 @@ impl<S: Simd> Probe<'_, S> {
         true
     }
 
-    /// Queries must be points of the tree: its own packets, or a selection whose sources are slots.
+    /// Queries must be points of the tree: its own packets, or a selection whose sources are ordinals.
     pub(super) fn gather_window(&mut self, filter: Filter) {
         let own = core::ptr::eq(self.queries, &self.tree.packets);
-        let home =
-            if own { self.slots.start as u32 } else { self.queries.sources[self.slots.start] };
+        let home = if own {
+            self.ordinals.start as u32
+        } else {
+            self.queries.sources[self.ordinals.start]
+        };
         let list = &self.tree.packets.list;
         let packet = list.partition_point(|packet| packet.start + packet.len <= home);
         let window = &list[packet.saturating_sub(WINDOW)..list.len().min(packet + WINDOW + 1)];
@@ -134,7 +138,7 @@ impl<S: Simd> Probe<'_, S> {
 
 /// Strikes out the members that fail [`Sieve::Bodies`].
 #[inline(always)]
-fn sift_bodies<S: Simd, const DEEP: bool>(
+fn sift_bodies<S: Simd, const IS_3D: bool>(
     simd: S,
     points: &Packets,
     halves: &mut [Half],
@@ -142,16 +146,16 @@ fn sift_bodies<S: Simd, const DEEP: bool>(
     reach: Reach,
 ) {
     let (low, high) =
-        (Wide::<S, DEEP>::splat(simd, query.low), Wide::<S, DEEP>::splat(simd, query.high));
+        (Wide::<S, IS_3D>::splat(simd, query.low), Wide::<S, IS_3D>::splat(simd, query.high));
     let (positions, extents) = (points.positions.borrow(), &points.extents[..]);
     let ball = Mask::splat(simd, reach.height.is_none());
     for half in halves {
-        let at = positions.load::<S, DEEP>(simd, half.start as usize);
+        let at = positions.load::<S, IS_3D>(simd, half.start as usize);
         let extent = load(simd, extents, half.start as usize);
         let x = at.x - lesser(greater(at.x, low.x), high.x);
         let y = at.y - lesser(greater(at.y, low.y), high.y);
         let limit = extent + reach.radius;
-        let near = if DEEP {
+        let near = if IS_3D {
             let z = at.z - lesser(greater(at.z, low.z), high.z);
             (x * x + y * y + keep(ball, z * z)).is_le(limit * limit)
                 & z.abs().is_le(extent + reach.along_axes().z)
@@ -164,10 +168,10 @@ fn sift_bodies<S: Simd, const DEEP: bool>(
 
 /// The same for [`Sieve::Centres`]. A cylinder's height is left to the kernel.
 #[inline(always)]
-fn sift_centres<S: Simd, const DEEP: bool>(
+fn sift_centres<S: Simd, const IS_3D: bool>(
     points: &Packets,
     halves: &mut [Half],
-    queries: Wide<S, DEEP>,
+    queries: Wide<S, IS_3D>,
     reach: Reach,
 ) {
     let (simd, positions) = (queries.x.simd, points.positions.borrow());
@@ -177,7 +181,7 @@ fn sift_centres<S: Simd, const DEEP: bool>(
         *query = Wide::splat(simd, queries.lane(lane));
     }
     for half in halves {
-        let at = positions.load::<S, DEEP>(simd, half.start as usize).keep_height(ball);
+        let at = positions.load::<S, IS_3D>(simd, half.start as usize).keep_height(ball);
         let mut squares = [at.x; LANES];
         for (squared, &query) in squares.iter_mut().zip(&lanes) {
             *squared = (at - query).dot(at - query);

@@ -10,6 +10,7 @@ mod probe;
 mod query;
 mod row;
 mod scan;
+mod search;
 mod shortlist;
 mod subset;
 #[cfg(test)]
@@ -20,7 +21,8 @@ pub(crate) use gather::Sieve;
 pub(crate) use nearest::{MOST_NEAREST, Nearest};
 pub(crate) use order::Sorter;
 pub(crate) use packets::{Columns, PACKET, Packet, Packets, load};
-pub(crate) use probe::{Filter, Probe, Reach, Search, Storeys};
+pub(crate) use probe::Probe;
 pub(crate) use scan::{Kernel, Scanner};
+pub(crate) use search::{Filter, Reach, Search, Storeys};
 pub(crate) use subset::{Among, Subset};
 pub(crate) use tree::Tree;

@@ -2,7 +2,8 @@
 
 use super::gather::Sieve;
 use super::packets::PACKET;
-use super::probe::{Filter, Probe, Reach, Search};
+use super::probe::Probe;
+use super::search::{Filter, Reach, Search};
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, greater, keep, lesser, splat};
 use crate::math::{max, min};
@@ -44,11 +45,11 @@ impl<S: Simd> Nearest<S> {
         }
     }
 
-    /// Finds each lane's `k` nearest within `reach`. For a slot, `measure` gives the distance from
-    /// each lane, which may be less than that between centres by the slot's extent but never
+    /// Finds each lane's `k` nearest within `reach`. For an ordinal, `measure` gives the distance from
+    /// each lane, which may be less than that between centres by the ordinal's extent but never
     /// negative, and the lanes that it counts for.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub fn find<const DEEP: bool>(
+    pub fn find<const IS_3D: bool>(
         &mut self,
         probe: &mut Probe<'_, S>,
         k: usize,
@@ -59,10 +60,10 @@ impl<S: Simd> Nearest<S> {
     ) {
         let (simd, keys) = (probe.simd, &mut self.keys[..k.clamp(1, MOST_NEAREST)]);
         // A lane deep inside the box sees that much farther than the search radius.
-        let (at, bounds) = (probe.positions::<DEEP>(), probe.bounds);
+        let (at, bounds) = (probe.positions::<IS_3D>(), probe.bounds);
         let inset_x = lesser(at.x - bounds.low.x, splat(simd, bounds.high.x) - at.x);
         let inset_y = lesser(at.y - bounds.low.y, splat(simd, bounds.high.y) - at.y);
-        let inset = if DEEP && reach.height.is_none_or(|height| height >= reach.radius) {
+        let inset = if IS_3D && reach.height.is_none_or(|height| height >= reach.radius) {
             lesser(
                 lesser(inset_x, inset_y),
                 lesser(at.z - bounds.low.z, splat(simd, bounds.high.z) - at.z),
@@ -92,7 +93,7 @@ impl<S: Simd> Nearest<S> {
             }
             if crush {
                 probe.gather_window(filter);
-            } else if !probe.try_gather::<DEEP>(
+            } else if !probe.try_gather::<IS_3D>(
                 Sieve::Bodies,
                 &Search { reach: Reach { radius, ..reach }, cap: 1 << INDEX_BITS, filter },
             ) || probe.candidates().len() > 1 << INDEX_BITS
@@ -123,15 +124,25 @@ impl<S: Simd> Nearest<S> {
         }
     }
 
-    /// The slot of each lane's `rank`th nearest, and the lanes that have one. The others get some
-    /// valid slot. `candidates` are the probe's.
+    /// The ordinal of each lane's `rank`th nearest, and the lanes that have one. The others get some
+    /// valid ordinal. `candidates` are the probe's.
     #[inline(always)]
-    pub fn slots(&self, rank: usize, candidates: &[u32]) -> ([usize; LANES], Mask<S>) {
+    pub fn ordinals(&self, rank: usize, candidates: &[u32]) -> ([usize; LANES], Mask<S>) {
         let key = self.keys[rank];
         let [a, b, c, d, e, f, g, h] = (key & INDEX_MASK).to_array();
-        let slot = |index: i32| candidates.get(index as usize).map_or(0, |&slot| slot as usize);
+        let ordinal =
+            |index: i32| candidates.get(index as usize).map_or(0, |&ordinal| ordinal as usize);
         (
-            [slot(a), slot(b), slot(c), slot(d), slot(e), slot(f), slot(g), slot(h)],
+            [
+                ordinal(a),
+                ordinal(b),
+                ordinal(c),
+                ordinal(d),
+                ordinal(e),
+                ordinal(f),
+                ordinal(g),
+                ordinal(h),
+            ],
             key.is_lt(NOBODY),
         )
     }
@@ -149,14 +160,14 @@ fn rank<S: Simd>(
     let nobody = i32x8::splat(simd, NOBODY);
     keys.fill(nobody);
     let mut index = i32x8::splat(simd, 0);
-    for slots in candidates.chunks(BLOCK) {
-        for (key, &slot) in unranked.iter_mut().zip(slots) {
-            let (distance, counts) = measure(slot);
+    for ordinals in candidates.chunks(BLOCK) {
+        for (key, &ordinal) in unranked.iter_mut().zip(ordinals) {
+            let (distance, counts) = measure(ordinal);
             *key = counts.select(distance.bitcast::<i32x8<S>>() & !INDEX_MASK | index, nobody);
             index += 1;
         }
-        let padded = slots.len().next_multiple_of(ABREAST);
-        unranked[slots.len()..padded].fill(nobody);
+        let padded = ordinals.len().next_multiple_of(ABREAST);
+        unranked[ordinals.len()..padded].fill(nobody);
         for &(mut carried) in unranked[..padded].as_chunks::<ABREAST>().0 {
             for key in keys.iter_mut() {
                 let mut held = *key;

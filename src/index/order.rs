@@ -5,7 +5,7 @@ use super::hilbert::{KEY_BITS, planar_key, solid_key};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::with_simd;
 use crate::math::{all_in_range, make_room, set_len};
-use crate::types::Site;
+use crate::types::Location;
 use alloc::vec::Vec;
 use fearless_simd::{Level, f32x4, prelude::*};
 use glam::Vec3;
@@ -17,30 +17,30 @@ const RADIX_FROM: usize = 256;
 /// From this many points two wide radix passes beat three narrow ones.
 const WIDE_RADIX_FROM: usize = 8192;
 
-/// Working memory for sorting: two words for each point. Other phases borrow it.
+/// Working memory for sorting: two words for each point.
 #[derive(Default)]
 pub(crate) struct Sorter(Vec<u64>);
 
-/// An entry is a key above an index into the sites.
+/// An entry is a key above an index into the locations.
 #[inline(always)]
-pub(super) fn site_of(entry: u64) -> usize {
+pub(super) fn location_of(entry: u64) -> usize {
     entry as u32 as usize
 }
 
 #[inline(always)]
-fn is_usable(site: &Site) -> bool {
-    all_in_range(site.position)
+fn is_usable(location: &Location) -> bool {
+    all_in_range(location.position)
 }
 
-/// The number of usable sites, and the box round them.
-pub(super) fn survey(sites: &[Site]) -> (usize, Bounds) {
+/// The number of usable locations, and the box round them.
+pub(super) fn survey(locations: &[Location]) -> (usize, Bounds) {
     let (low, high, poison) = with_simd!(Level::baseline(), simd => {
         let mut low = f32x4::splat(simd, f32::INFINITY);
         let mut high = -low;
         // Zero for any number, and NaN for anything else.
         let mut poison = f32x4::splat(simd, 0.0);
-        for site in sites {
-            let at = f32x4::load_array(simd, site.position.extend(0.0).to_array());
+        for location in locations {
+            let at = f32x4::load_array(simd, location.position.extend(0.0).to_array());
             poison += at * 0.0;
             (low, high) = (low.min(at), high.max(at));
         }
@@ -49,38 +49,32 @@ pub(super) fn survey(sites: &[Site]) -> (usize, Bounds) {
     // Machines differ on which of two zeros is the lesser.
     let [low, high] = [low, high].map(|corner| Vec3::from_slice(&corner) + 0.0);
     if poison == [0.0; 4] && all_in_range(low) && all_in_range(high) {
-        return (sites.len(), Bounds { low, high });
+        return (locations.len(), Bounds { low, high });
     }
-    let usable = sites.iter().filter(|site| is_usable(site));
-    (usable.clone().count(), Bounds::round(usable.map(|site| site.position)))
+    let usable = locations.iter().filter(|location| is_usable(location));
+    (usable.clone().count(), Bounds::round(usable.map(|location| location.position)))
 }
 
 impl Sorter {
-    /// The usable `sites` in order, as entries. There are `count` of them, within `bounds`. `ids` has one
-    /// for each site.
+    /// The usable `locations` in order, as entries. There are `count` of them, within `bounds`. `ids` has one
+    /// for each location.
     pub(super) fn sort(
         &mut self,
-        (sites, ids): (&[Site], &[u64]),
+        (locations, ids): (&[Location], &[u64]),
         count: usize,
         bounds: &Bounds,
         shape: Shape,
     ) -> &[u64] {
         set_len(&mut self.0, 2 * count, 0);
         let (entries, spare) = self.0.split_at_mut(count);
-        if count == sites.len() {
-            entries.iter_mut().zip(0..).for_each(|(entry, site)| *entry = site);
+        if count == locations.len() {
+            entries.iter_mut().zip(0..).for_each(|(entry, location)| *entry = location);
         } else {
-            let usable = (0..).zip(sites).filter(|(_, site)| is_usable(site));
-            entries.iter_mut().zip(usable).for_each(|(entry, (site, _))| *entry = site);
+            let usable = (0..).zip(locations).filter(|(_, location)| is_usable(location));
+            entries.iter_mut().zip(usable).for_each(|(entry, (location, _))| *entry = location);
         }
-        sort_within(entries, spare, sites, ids, bounds, shape);
+        sort_within(entries, spare, locations, ids, bounds, shape);
         entries
-    }
-
-    /// The memory itself, holding nothing of use.
-    #[inline(always)]
-    pub fn words(&mut self) -> &mut Vec<u64> {
-        &mut self.0
     }
 
     /// Up to `most` pairs, in order.
@@ -107,13 +101,13 @@ fn sort_pairs(pairs: &mut [[u64; 2]]) {
 fn sort_within(
     entries: &mut [u64],
     spare: &mut [u64],
-    sites: &[Site],
+    locations: &[Location],
     ids: &[u64],
     bounds: &Bounds,
     shape: Shape,
 ) {
-    let by_id = |&entry: &u64| (ids[site_of(entry)], entry);
-    if !assign_keys(entries, sites, bounds, shape) {
+    let by_id = |&entry: &u64| (ids[location_of(entry)], entry);
+    if !assign_keys(entries, locations, bounds, shape) {
         return entries.sort_unstable_by_key(by_id);
     }
     match entries.len() {
@@ -129,8 +123,9 @@ fn sort_within(
         (run, rest) = rest[start..].split_at_mut(len);
         if run.len() > SHORT_RUN {
             // One far outlier squeezes everyone else into a few cells: give them a grid of their own.
-            let bounds = Bounds::round(run.iter().map(|&entry| sites[site_of(entry)].position));
-            sort_within(run, spare, sites, ids, &bounds, shape);
+            let bounds =
+                Bounds::round(run.iter().map(|&entry| locations[location_of(entry)].position));
+            sort_within(run, spare, locations, ids, &bounds, shape);
         } else {
             run.sort_unstable_by_key(by_id);
         }
@@ -138,7 +133,7 @@ fn sort_within(
 }
 
 /// Returns false if the bounds are too small to divide into cells.
-fn assign_keys(entries: &mut [u64], sites: &[Site], bounds: &Bounds, shape: Shape) -> bool {
+fn assign_keys(entries: &mut [u64], locations: &[Location], bounds: &Bounds, shape: Shape) -> bool {
     let size = bounds.size();
     let (longest, last_cell) = match shape {
         Shape::Flat(u, v) => (crate::math::max(size[u], size[v]), (1 << (KEY_BITS / 2)) - 1),
@@ -151,13 +146,13 @@ fn assign_keys(entries: &mut [u64], sites: &[Site], bounds: &Bounds, shape: Shap
     // Adding 2^23 rounds to a whole number and leaves it in the low bits, more cheaply than a cast.
     let (low, cell) = (bounds.low, move |x: f32| (x * scale + 8_388_608.0).to_bits());
     match shape {
-        Shape::GROUND => {
-            key_each(entries, sites, move |at| planar_key(cell(at.x - low.x), cell(at.y - low.y)))
-        }
-        Shape::Flat(u, v) => key_each(entries, sites, move |at| {
+        Shape::GROUND => key_each(entries, locations, move |at| {
+            planar_key(cell(at.x - low.x), cell(at.y - low.y))
+        }),
+        Shape::Flat(u, v) => key_each(entries, locations, move |at| {
             planar_key(cell(at[u] - low[u]), cell(at[v] - low[v]))
         }),
-        Shape::Solid => key_each(entries, sites, move |at| {
+        Shape::Solid => key_each(entries, locations, move |at| {
             solid_key(cell(at.x - low.x), cell(at.y - low.y), cell(at.z - low.z))
         }),
     }
@@ -165,13 +160,13 @@ fn assign_keys(entries: &mut [u64], sites: &[Site], bounds: &Bounds, shape: Shap
 }
 
 #[inline(always)]
-fn key_each(entries: &mut [u64], sites: &[Site], key: impl Fn(Vec3) -> u32 + Copy + Sync) {
+fn key_each(entries: &mut [u64], locations: &[Location], key: impl Fn(Vec3) -> u32 + Copy + Sync) {
     threads::run_all(entries.chunks_mut(BATCH), |entries| {
         // Copies stay in registers; what is borrowed would be read again after every write.
-        let (sites, key) = (sites, key);
+        let (locations, key) = (locations, key);
         for entry in entries {
-            let site = site_of(*entry);
-            *entry = u64::from(key(sites[site].position)) << 32 | site as u64;
+            let location = location_of(*entry);
+            *entry = u64::from(key(locations[location].position)) << 32 | location as u64;
         }
     });
 }

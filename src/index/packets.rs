@@ -1,6 +1,6 @@
 //! Ordered points, stored by column and cut into packets.
 //!
-//! A point's place in the order is its *slot*.
+//! A point's place in the order is its *ordinal*.
 
 use super::bounds::{Bounds, Shape};
 use crate::math::mask::{Compare, Mask};
@@ -19,7 +19,7 @@ const JUMP: f32 = 100.0;
 /// A point this many times the size of the one before it would widen that one's queries.
 const OUTSIZE: f32 = 4.0;
 
-/// Vectors by slot, one array an axis, padded so that a whole packet can be loaded from any slot.
+/// Vectors by ordinal, one array an axis, padded so that a whole packet can be loaded from any ordinal.
 #[derive(Debug, Default)]
 pub(crate) struct Columns {
     pub x: Vec<f32>,
@@ -39,10 +39,10 @@ pub(crate) struct ColumnsRef<'a> {
 impl Columns {
     pub fn fill(&mut self, len: usize, vector: impl Fn(usize) -> Vec3 + Sync) {
         self.set_len(len);
-        self.revise(|slot, _| vector(slot));
+        self.revise(|ordinal, _| vector(ordinal));
     }
 
-    /// Replaces each vector with `new` of its slot and itself.
+    /// Replaces each vector with `new` of its ordinal and itself.
     pub fn revise(&mut self, new: impl Fn(usize, Vec3) -> Vec3 + Sync) {
         threads::run_all(self.batches(self.x.len() - PACKET), |(first, [x, y, z])| {
             for (i, ((x, y), z)) in x.iter_mut().zip(y).zip(z).enumerate() {
@@ -63,7 +63,7 @@ impl Columns {
         heights
     }
 
-    /// The first `len` slots in jobs, each with its first slot.
+    /// The first `len` ordinals in jobs, each with its first ordinal.
     fn batches(&mut self, len: usize) -> impl ExactSizeIterator<Item = (usize, [&mut [f32]; 3])> {
         let [x, y, z] =
             [&mut self.x, &mut self.y, &mut self.z].map(|axis| axis[..len].chunks_mut(BATCH));
@@ -83,45 +83,46 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub fn at(&self, slot: usize) -> Vec3 {
-        Vec3::new(self.x[slot], self.y[slot], self.z[slot])
+    pub fn at(&self, ordinal: usize) -> Vec3 {
+        Vec3::new(self.x[ordinal], self.y[ordinal], self.z[ordinal])
     }
 }
 
 impl ColumnsRef<'_> {
-    /// The vector at `slot`, in every lane.
+    /// The vector at `ordinal`, in every lane.
     #[inline(always)]
-    pub fn splat<S: Simd, const DEEP: bool>(&self, simd: S, slot: u32) -> Wide<S, DEEP> {
-        let slot = slot as usize;
-        Wide::splat(simd, Vec3::new(self.x[slot], self.y[slot], self.z[slot]))
+    pub fn splat<S: Simd, const IS_3D: bool>(&self, simd: S, ordinal: u32) -> Wide<S, IS_3D> {
+        let ordinal = ordinal as usize;
+        Wide::splat(simd, Vec3::new(self.x[ordinal], self.y[ordinal], self.z[ordinal]))
     }
 
-    /// The vectors at eight slots.
+    /// The vectors at eight ordinals.
     #[inline(always)]
-    pub fn pick<S: Simd, const DEEP: bool>(
+    pub fn pick<S: Simd, const IS_3D: bool>(
         &self,
         simd: S,
-        slots: &[usize; LANES],
-    ) -> Wide<S, DEEP> {
-        let z = if DEEP { each(simd, slots, |&slot| self.z[slot]) } else { splat(simd, 0.0) };
+        ordinals: &[usize; LANES],
+    ) -> Wide<S, IS_3D> {
+        let z =
+            if IS_3D { each(simd, ordinals, |&ordinal| self.z[ordinal]) } else { splat(simd, 0.0) };
         Wide {
-            x: each(simd, slots, |&slot| self.x[slot]),
-            y: each(simd, slots, |&slot| self.y[slot]),
+            x: each(simd, ordinals, |&ordinal| self.x[ordinal]),
+            y: each(simd, ordinals, |&ordinal| self.y[ordinal]),
             z,
         }
     }
 
-    /// The eight vectors from `slot` on.
+    /// The eight vectors from `ordinal` on.
     #[inline(always)]
-    pub fn load<S: Simd, const DEEP: bool>(&self, simd: S, slot: usize) -> Wide<S, DEEP> {
-        let z = if DEEP { load(simd, self.z, slot) } else { splat(simd, 0.0) };
-        Wide { x: load(simd, self.x, slot), y: load(simd, self.y, slot), z }
+    pub fn load<S: Simd, const IS_3D: bool>(&self, simd: S, ordinal: usize) -> Wide<S, IS_3D> {
+        let z = if IS_3D { load(simd, self.z, ordinal) } else { splat(simd, 0.0) };
+        Wide { x: load(simd, self.x, ordinal), y: load(simd, self.y, ordinal), z }
     }
 }
 
 #[inline(always)]
-pub(crate) fn load<S: Simd>(simd: S, column: &[f32], slot: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &column[slot..slot + LANES])
+pub(crate) fn load<S: Simd>(simd: S, column: &[f32], ordinal: usize) -> f32x8<S> {
+    f32x8::from_slice(simd, &column[ordinal..ordinal + LANES])
 }
 
 /// A run of nearby points that share a tag.
@@ -136,7 +137,7 @@ pub(crate) struct Packet {
 
 impl Packet {
     #[inline(always)]
-    pub fn slots(&self) -> Range<usize> {
+    pub fn ordinals(&self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }
 }
@@ -158,14 +159,14 @@ impl Packets {
         self.sources.len()
     }
 
-    /// The slot with this source, in linear time.
-    pub fn slot_of(&self, source: u32) -> Option<u32> {
+    /// The ordinal with this source, in linear time.
+    pub fn ordinal_of(&self, source: u32) -> Option<u32> {
         // Unlike `position`, `contains` goes many at a time.
         let start = BATCH * self.sources.chunks(BATCH).position(|some| some.contains(&source))?;
         Some((start + self.sources[start..].iter().position(|&other| other == source)?) as u32)
     }
 
-    /// Stores the position, extent and source that `point` gives for each slot. Call [`Self::cut`] next.
+    /// Stores the position, extent and source that `point` gives for each ordinal. Call [`Self::cut`] next.
     pub fn fill(&mut self, len: usize, point: impl Fn(usize) -> (Vec3, f32, u32) + Sync) {
         self.list.clear();
         self.positions.set_len(len);
@@ -175,20 +176,20 @@ impl Packets {
         threads::run_all(
             self.positions.batches(len).zip(rest),
             |((first, [x, y, z]), (extents, sources))| {
-                let slots = x.iter_mut().zip(y).zip(z).zip(extents.iter_mut().zip(sources));
-                for (i, (((x, y), z), (extent, source))) in slots.enumerate() {
+                let ordinals = x.iter_mut().zip(y).zip(z).zip(extents.iter_mut().zip(sources));
+                for (i, (((x, y), z), (extent, source))) in ordinals.enumerate() {
                     (Vec3 { x: *x, y: *y, z: *z }, *extent, *source) = point(first + i);
                 }
             },
         );
     }
 
-    /// Cuts `slots`, which were ordered as a `shape`, into packets that carry `tag`.
-    pub fn cut(&mut self, slots: Range<usize>, tag: u64, shape: Shape) {
+    /// Cuts `ordinals`, which were ordered as a `shape`, into packets that carry `tag`.
+    pub fn cut(&mut self, ordinals: Range<usize>, tag: u64, shape: Shape) {
         with_simd!(Level::baseline(), simd => {
-            let mut start = slots.start;
-            while start < slots.end {
-                let most = PACKET.min(slots.end - start);
+            let mut start = ordinals.start;
+            while start < ordinals.end {
+                let most = PACKET.min(ordinals.end - start);
                 // An order that ignores height goes up and down between floors all the time.
                 let len = if shape == Shape::GROUND {
                     self.unbroken::<_, false>(simd, start, most)
@@ -215,11 +216,12 @@ impl Packets {
 
     /// How many of the `len` points from `start` come before the first jump in place or size.
     #[inline(always)]
-    fn unbroken<S: Simd, const DEEP: bool>(&self, simd: S, start: usize, len: usize) -> usize {
+    fn unbroken<S: Simd, const IS_3D: bool>(&self, simd: S, start: usize, len: usize) -> usize {
         let (positions, mut gaps) = (self.positions.borrow(), [splat(simd, 0.0); 2]);
         for (half, gaps) in gaps.iter_mut().enumerate() {
-            let slot = start + half * LANES;
-            let step = positions.load::<S, DEEP>(simd, slot + 1) - positions.load(simd, slot);
+            let ordinal = start + half * LANES;
+            let step =
+                positions.load::<S, IS_3D>(simd, ordinal + 1) - positions.load(simd, ordinal);
             let inside = Mask::first(simd, (len - 1).saturating_sub(half * LANES));
             *gaps = keep(inside, step.dot(step));
         }
@@ -231,9 +233,9 @@ impl Packets {
         let jump = JUMP * total / max(count as f32 - (PACKET + 1 - len) as f32, 1.0);
         let mut breaks = 1 << (len - 1);
         for (half, gap) in gaps.into_iter().enumerate() {
-            let slot = start + half * LANES;
+            let ordinal = start + half * LANES;
             let (this, next) =
-                (load(simd, &self.extents, slot), load(simd, &self.extents, slot + 1));
+                (load(simd, &self.extents, ordinal), load(simd, &self.extents, ordinal + 1));
             let (small, large) = (lesser(this, next), greater(this, next));
             let broken =
                 gap.is_gt(jump) & gap.is_gt(small * JUMP * small) | large.is_gt(small * OUTSIZE);
@@ -242,25 +244,26 @@ impl Packets {
         breaks.trailing_zeros() as usize + 1
     }
 
-    /// The box round the centres of up to eight slots.
+    /// The box round the centres of up to eight ordinals.
     #[inline(always)]
-    pub fn bounds_of_lanes<S: Simd>(&self, simd: S, slots: Range<usize>) -> Bounds {
+    pub fn bounds_of_lanes<S: Simd>(&self, simd: S, ordinals: Range<usize>) -> Bounds {
         #[inline(always)]
-        fn span<S: Simd>(simd: S, column: &[f32], slots: &Range<usize>) -> (f32, f32) {
-            let live = Mask::first(simd, slots.len());
-            let values =
-                live.select(load(simd, column, slots.start), splat(simd, column[slots.start]));
+        fn span<S: Simd>(simd: S, column: &[f32], ordinals: &Range<usize>) -> (f32, f32) {
+            let live = Mask::first(simd, ordinals.len());
+            let values = live
+                .select(load(simd, column, ordinals.start), splat(simd, column[ordinals.start]));
             (values.reduce_min(), values.reduce_max())
         }
         let Columns { x, y, z } = &self.positions;
-        let (x, y, z) = (span(simd, x, &slots), span(simd, y, &slots), span(simd, z, &slots));
+        let (x, y, z) =
+            (span(simd, x, &ordinals), span(simd, y, &ordinals), span(simd, z, &ordinals));
         Bounds { low: Vec3::new(x.0, y.0, z.0), high: Vec3::new(x.1, y.1, z.1) }
     }
 
     /// The boxes round a packet's first eight bodies, and round the rest.
     #[inline(always)]
     pub fn bounds_of_halves<S: Simd>(&self, simd: S, packet: &Packet) -> [Bounds; 2] {
-        let (Range { start, end }, mut halves) = (packet.slots(), [Bounds::EMPTY; 2]);
+        let (Range { start, end }, mut halves) = (packet.ordinals(), [Bounds::EMPTY; 2]);
         for (half, start) in halves.iter_mut().zip((start..end).step_by(LANES)) {
             let centres = self.bounds_of_lanes(simd, start..end.min(start + LANES));
             *half = Bounds { low: centres.low - packet.extent, high: centres.high + packet.extent };

@@ -2,7 +2,7 @@
 
 use super::bounds::Bounds;
 use super::packets::PACKET;
-use super::probe::Reach;
+use super::search::Reach;
 use super::tree::{Stack, Tree};
 use crate::math::wide::with_simd;
 use crate::math::{MAX_LENGTH, all_in_range, max, min, sqrt};
@@ -34,16 +34,18 @@ impl Tree {
         packets.dedup();
     }
 
-    /// Every point no farther than `radius`, in slot order. `ids` is indexed by source.
+    /// Every point no farther than `radius`, in ordinal order. `ids` is indexed by source.
     fn collect(&self, ids: &[u64], point: Vec3, radius: f32) -> Found {
         let (mut packets, mut found) = (SmallVec::new(), Found::new());
         self.packets_near(point, Reach::ball(radius), &mut packets);
         let point = self.space.fold(point);
-        for slot in packets.iter().flat_map(|&packet| self.packets.list[packet as usize].slots()) {
+        for ordinal in
+            packets.iter().flat_map(|&packet| self.packets.list[packet as usize].ordinals())
+        {
             let distance =
-                sqrt(self.space.offset(point, self.packets.positions.at(slot)).length_squared());
+                sqrt(self.space.offset(point, self.packets.positions.at(ordinal)).length_squared());
             if distance <= radius {
-                found.push((ids[self.packets.sources[slot] as usize], distance));
+                found.push((ids[self.packets.sources[ordinal] as usize], distance));
             }
         }
         found
@@ -83,8 +85,8 @@ impl Tree {
     fn first_radius(&self, point: Vec3, k: usize) -> f32 {
         let packet = &self.packets.list[self.packet_close_to(point)];
         let mut distances = [f32::INFINITY; PACKET];
-        for (distance, slot) in distances.iter_mut().zip(packet.slots()) {
-            *distance = self.packets.positions.at(slot).distance(point);
+        for (distance, ordinal) in distances.iter_mut().zip(packet.ordinals()) {
+            *distance = self.packets.positions.at(ordinal).distance(point);
         }
         distances.sort_unstable_by(f32::total_cmp);
         let radius = distances[k.min(packet.len as usize) - 1];

@@ -1,7 +1,7 @@
 //! Eight boxes, laid out to be tested at once.
 
 use super::bounds::Bounds;
-use super::probe::Reach;
+use super::search::Reach;
 use crate::math::mask::Compare;
 use crate::math::wide::{LANES, greater, splat};
 use fearless_simd::{f32x8, prelude::*};
@@ -49,16 +49,16 @@ impl Row {
         .to_bitmask()
     }
 
-    /// A bit for each box within `reach` of `query`. Heights count only if `DEEP`.
+    /// A bit for each box within `reach` of `query`. Heights count only if `IS_3D`.
     #[inline(always)]
-    pub fn within<S: Simd, const DEEP: bool>(&self, simd: S, query: &Bounds, reach: Reach) -> u8 {
+    pub fn within<S: Simd, const IS_3D: bool>(&self, simd: S, query: &Bounds, reach: Reach) -> u8 {
         let zero = splat(simd, 0.0);
         let x = greater(self.gaps(simd, query, 0), zero);
         let y = greater(self.gaps(simd, query, 1), zero);
         let (planar, most) = (x * x + y * y, reach.radius * reach.radius);
         let z = greater(self.gaps(simd, query, 2), zero);
         let near = match reach.height {
-            _ if !DEEP => planar.is_le(most),
+            _ if !IS_3D => planar.is_le(most),
             None => (planar + z * z).is_le(most),
             Some(height) => planar.is_le(most) & z.is_le(height),
         };

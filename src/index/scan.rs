@@ -1,6 +1,6 @@
 //! Runs a kernel over packets of queries, with the widest SIMD that the machine has.
 //!
-//! Each lane meets its candidates in slot order, so neither the instruction set nor the number of
+//! Each lane meets its candidates in ordinal order, so neither the instruction set nor the number of
 //! threads changes a bit of the result.
 
 use super::bounds::Bounds;
@@ -25,7 +25,7 @@ pub(crate) trait Kernel: Sync {
     type Extra: Default + Send;
 
     /// Fills `out`, which has one item for each live lane. Must be `inline(always)`.
-    fn run<S: Simd, const DEEP: bool>(
+    fn run<S: Simd, const IS_3D: bool>(
         &self,
         probe: &mut Probe<'_, S>,
         out: &mut [Self::Output],
@@ -34,7 +34,7 @@ pub(crate) trait Kernel: Sync {
 }
 
 #[derive(Default)]
-struct Desk<O, E> {
+struct WorkerScratch<O, E> {
     cursor: Cursor,
     out: Vec<O>,
     extra: E,
@@ -42,10 +42,10 @@ struct Desk<O, E> {
 
 /// Working memory for scans.
 #[derive(Default)]
-pub(crate) struct Scanner<O, E = ()>(Vec<Desk<O, E>>);
+pub(crate) struct Scanner<O, E = ()>(Vec<WorkerScratch<O, E>>);
 
 impl<O: Clone + Default + Send, E: Default + Send> Scanner<O, E> {
-    /// Hands `take` the results a job at a time, in order: the slot of the first query, an output
+    /// Hands `take` the results a job at a time, in order: the ordinal of the first query, an output
     /// for each, and the extra, which it has to empty. Returns how many queries met their cap.
     pub fn scan<K: Kernel<Output = O, Extra = E>>(
         &mut self,
@@ -55,11 +55,11 @@ impl<O: Clone + Default + Send, E: Default + Send> Scanner<O, E> {
         mut take: impl FnMut(usize, &[O], &mut E),
     ) -> usize {
         let mut capped = 0;
-        let work = |packets: &[Packet], desk: &mut Desk<O, E>| {
-            (packets[0].start as usize, Job { tree, queries, packets, kernel, desk }.dispatch())
+        let work = |packets: &[Packet], scratch: &mut WorkerScratch<O, E>| {
+            (packets[0].start as usize, Job { tree, queries, packets, kernel, scratch }.dispatch())
         };
-        threads::relay(queries.list.chunks(JOB), &mut self.0, work, |(first, count), desk| {
-            take(first, &desk.out, &mut desk.extra);
+        threads::relay(queries.list.chunks(JOB), &mut self.0, work, |(first, count), scratch| {
+            take(first, &scratch.out, &mut scratch.extra);
             capped += count;
         });
         capped
@@ -71,7 +71,7 @@ struct Job<'a, K: Kernel> {
     queries: &'a Packets,
     packets: &'a [Packet],
     kernel: &'a K,
-    desk: &'a mut Desk<K::Output, K::Extra>,
+    scratch: &'a mut WorkerScratch<K::Output, K::Extra>,
 }
 
 impl<K: Kernel> Job<'_, K> {
@@ -79,7 +79,7 @@ impl<K: Kernel> Job<'_, K> {
     #[inline(never)]
     fn dispatch(self) -> usize {
         let level = self.tree.simd;
-        if self.tree.deep {
+        if self.tree.is_3d {
             with_simd!(level, simd => self.run::<_, true>(simd))
         } else {
             with_simd!(level, simd => self.run::<_, false>(simd))
@@ -87,17 +87,18 @@ impl<K: Kernel> Job<'_, K> {
     }
 
     #[inline(always)]
-    fn run<S: Simd, const DEEP: bool>(self, simd: S) -> usize {
-        let Self { tree, queries, packets, kernel, desk: Desk { cursor, out, extra } } = self;
+    fn run<S: Simd, const IS_3D: bool>(self, simd: S) -> usize {
+        let Self { tree, queries, packets, kernel, scratch: WorkerScratch { cursor, out, extra } } =
+            self;
         let (first, mut capped) = (packets[0].start as usize, 0);
-        set_len(out, packets[packets.len() - 1].slots().end - first, K::Output::default());
+        set_len(out, packets[packets.len() - 1].ordinals().end - first, K::Output::default());
         cursor.reset();
         for shared in packets.chunks(SHARED) {
             let mut halves = [(0, 0, 0, Bounds::EMPTY); 2 * SHARED];
             let (mut count, mut ahead) = (0, Bounds::EMPTY);
             for packet in shared {
-                for start in packet.slots().step_by(LANES) {
-                    let end = packet.slots().end.min(start + LANES);
+                for start in packet.ordinals().step_by(LANES) {
+                    let end = packet.ordinals().end.min(start + LANES);
                     let bounds = queries.bounds_of_lanes(simd, start..end);
                     halves[count] = (start, end, packet.tag, bounds);
                     (count, ahead) = (count + 1, ahead.union(&bounds));
@@ -108,14 +109,14 @@ impl<K: Kernel> Job<'_, K> {
                     simd,
                     tree,
                     queries,
-                    slots: start..end,
+                    ordinals: start..end,
                     tag,
                     capped: 0,
                     bounds,
                     ahead,
                     cursor,
                 };
-                kernel.run::<S, DEEP>(&mut probe, &mut out[start - first..end - first], extra);
+                kernel.run::<S, IS_3D>(&mut probe, &mut out[start - first..end - first], extra);
                 capped += probe.capped;
             }
         }

@@ -4,8 +4,8 @@
 
 use super::bounds::Bounds;
 use super::packets::Packet;
-use super::probe::{Filter, Search};
 use super::row::Row;
+use super::search::{Filter, Search};
 use super::tree::{Stack, Tree};
 use crate::math::wide::{LANES, write_set_bits};
 use alloc::vec::Vec;
@@ -19,7 +19,7 @@ const MOST_SHARED: usize = 5120;
 /// Where reaches vary, a list reaches this much farther than asked, since the next may ask for more.
 const SLACK: f32 = 1.15;
 
-/// Up to eight slots in a row.
+/// Up to eight ordinals in a row.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Half {
     pub start: u32,
@@ -61,7 +61,7 @@ impl Shortlist {
     /// The halves of accepted packets whose boxes are within `reach` of `query`, in order; `None` if
     /// they hold more than `cap` points. `ahead` is the box round the queries to come.
     #[inline(always)]
-    pub fn near<S: Simd, const DEEP: bool>(
+    pub fn near<S: Simd, const IS_3D: bool>(
         &mut self,
         simd: S,
         tree: &Tree,
@@ -70,11 +70,11 @@ impl Shortlist {
     ) -> Option<&mut [Half]> {
         let own = Cover { region: *query, reach: reach.along_axes(), filter };
         if !self.covers(&own) && !self.share(simd, tree, ahead, own) {
-            self.draw_up(simd, tree, own, cap).then_some(())?;
+            self.build(simd, tree, own, cap).then_some(())?;
         }
         // One loop would wait for each row's arithmetic before it knew where to write.
         for (mask, row) in self.masks.iter_mut().zip(&self.rows) {
-            *mask = row.within::<S, DEEP>(simd, query, reach);
+            *mask = row.within::<S, IS_3D>(simd, query, reach);
         }
         let (mut count, picks, halves) = (0, &mut self.picks[..], &self.halves[..]);
         for (row, &mask) in self.masks.iter().enumerate() {
@@ -108,7 +108,7 @@ impl Shortlist {
             return false;
         }
         let reach = if self.reaches_vary { own.reach * SLACK } else { own.reach };
-        let listed = self.draw_up(simd, tree, Cover { region: *ahead, reach, ..own }, MOST_SHARED);
+        let listed = self.build(simd, tree, Cover { region: *ahead, reach, ..own }, MOST_SHARED);
         if !listed {
             self.crowded = Some(*ahead);
         }
@@ -117,7 +117,7 @@ impl Shortlist {
 
     /// Returns false if that takes more than `most` points.
     #[inline(never)]
-    fn draw_up<S: Simd>(&mut self, simd: S, tree: &Tree, cover: Cover, most: usize) -> bool {
+    fn build<S: Simd>(&mut self, simd: S, tree: &Tree, cover: Cover, most: usize) -> bool {
         let Self { stack, packets, halves, rows, .. } = self;
         packets.clear();
         let mut points = 0;

@@ -21,12 +21,12 @@ pub(crate) struct Among<'a> {
     pub tree: &'a Tree,
     /// Whether its packets carry the members' tags. If not, all have the same.
     pub tagged: bool,
-    /// Their sources are slots of the tree, unless they are the tree's own packets.
+    /// Their sources are ordinals of the tree, unless they are the tree's own packets.
     pub queries: &'a Packets,
     /// Set if all ask under this one tag, and so the queries are the tree's own packets.
     pub query_tag: Option<u64>,
     pub askers: usize,
-    /// Slots, in order, that are in the tree and perhaps among the queries but are no members. A
+    /// Ordinals, in order, that are in the tree and perhaps among the queries but are no members. A
     /// player or two are cheaper to leave out than a second tree is to build.
     pub strangers: &'a [u32],
 }
@@ -52,13 +52,13 @@ impl Subset {
     ) -> &Tree {
         let (tree, picks) = (&mut self.tree, pick(sorter, &all.packets, tag));
         pack(picks, all, &mut tree.packets, Some(&all.packets.sources));
-        (tree.shape, tree.deep) = (all.shape, all.deep);
+        (tree.shape, tree.is_3d) = (all.shape, all.is_3d);
         (tree.space, tree.simd) = (all.space, all.simd);
-        tree.plant_in_order();
+        tree.build();
         tree
     }
 
-    /// The same, and queries from any of the points. Their sources are slots of `all`.
+    /// The same, and queries from any of the points. Their sources are ordinals of `all`.
     pub fn between(
         &mut self,
         all: &Tree,
@@ -98,7 +98,7 @@ impl Subset {
             &self.tree
         } else {
             self.strangers
-                .extend(by_source.iter().filter_map(|&source| all.packets.slot_of(source)));
+                .extend(by_source.iter().filter_map(|&source| all.packets.ordinal_of(source)));
             self.strangers.sort_unstable();
             all
         };
@@ -114,22 +114,27 @@ impl Subset {
     }
 }
 
-/// Tags, each with a slot, in order.
+/// Tags, each with an ordinal, in order.
 fn pick<'a>(
     sorter: &'a mut Sorter,
     from: &Packets,
     tag: impl Fn(usize) -> Option<u64>,
 ) -> &'a [[u64; 2]] {
-    let picks =
-        (0..).zip(&from.sources).filter_map(|(slot, &source)| Some([tag(source as usize)?, slot]));
+    let picks = (0..)
+        .zip(&from.sources)
+        .filter_map(|(ordinal, &source)| Some([tag(source as usize)?, ordinal]));
     sorter.sort_pairs(from.len(), picks)
 }
 
-/// Packs bare points, with no extent. The source of each is its slot, or else that slot's of `sources`.
+/// Packs bare points, with no extent. The source of each is its ordinal, or else that ordinal's of `sources`.
 fn pack(picks: &[[u64; 2]], from: &Tree, to: &mut Packets, sources: Option<&[u32]>) {
     to.fill(picks.len(), |index| {
-        let slot = picks[index][1] as usize;
-        (from.packets.positions.at(slot), 0.0, sources.map_or(slot as u32, |sources| sources[slot]))
+        let ordinal = picks[index][1] as usize;
+        (
+            from.packets.positions.at(ordinal),
+            0.0,
+            sources.map_or(ordinal as u32, |sources| sources[ordinal]),
+        )
     });
     let mut start = 0;
     for run in picks.chunk_by(|a, b| a[0] == b[0]) {

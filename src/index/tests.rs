@@ -5,7 +5,7 @@ use crate::behaviour::{Sums, SumsKernel};
 use crate::math::Space;
 use crate::math::mask::Compare;
 use crate::math::wide::{greater, splat};
-use crate::types::Site;
+use crate::types::Location;
 use alloc::vec::Vec;
 use fastrand::Rng;
 use fearless_simd::{Level, i32x8, prelude::*};
@@ -42,9 +42,9 @@ const LAYOUTS: [Layout; 7] = [
 /// An id, a position and an extent.
 type Point = (u64, Vec3, f32);
 
-fn sites(layout: Layout, count: usize) -> Vec<Point> {
+fn locations(layout: Layout, count: usize) -> Vec<Point> {
     let mut random = Rng::with_seed(count as u64);
-    let site = |i: usize| {
+    let location = |i: usize| {
         let even = Vec3::new(random.f32(), random.f32(), 0.0) * SIDE;
         let position = match layout {
             Layout::Solid => even.with_z(random.f32() * SIDE),
@@ -60,7 +60,7 @@ fn sites(layout: Layout, count: usize) -> Vec<Point> {
         };
         (i as u64, position, extent)
     };
-    (0..count).map(site).collect()
+    (0..count).map(location).collect()
 }
 
 fn tree_of(layout: Layout, points: &[Point], simd: Level) -> Tree {
@@ -69,13 +69,13 @@ fn tree_of(layout: Layout, points: &[Point], simd: Level) -> Tree {
     if layout == Layout::Wrapping {
         tree.space = Space::new(Vec3::new(SIDE, SIDE, 0.0));
     }
-    let (ids, sites): (Vec<_>, Vec<_>) =
-        points.iter().map(|&(id, at, _)| (id, Site::new(at, 0))).unzip();
-    tree.rebuild((&sites, &ids), |source| points[source].2, false, &mut Sorter::default());
+    let (ids, locations): (Vec<_>, Vec<_>) =
+        points.iter().map(|&(id, at, _)| (id, Location::new(at, 0))).unzip();
+    tree.rebuild((&locations, &ids), |source| points[source].2, false, &mut Sorter::default());
     tree
 }
 
-/// Gives the slots of the `k` other bodies whose surfaces are nearest, within `radius`.
+/// Gives the ordinals of the `k` other bodies whose surfaces are nearest, within `radius`.
 struct NearestKernel {
     k: usize,
     radius: f32,
@@ -86,27 +86,34 @@ impl Kernel for NearestKernel {
     type Extra = ();
 
     #[inline(always)]
-    fn run<S: Simd, const DEEP: bool>(
+    fn run<S: Simd, const IS_3D: bool>(
         &self,
         probe: &mut Probe<'_, S>,
         out: &mut [Vec<usize>],
         (): &mut (),
     ) {
         let (simd, points) = (probe.simd, &probe.tree.packets);
-        let (at, wrap, live) = (probe.positions::<DEEP>(), probe.wrap(), probe.live());
-        let own = i32x8::load_array(simd, probe.lanes().map(|slot| slot as i32));
+        let (at, wrap, live) = (probe.positions::<IS_3D>(), probe.wrap(), probe.live());
+        let own = i32x8::load_array(simd, probe.lanes().map(|ordinal| ordinal as i32));
         out.iter_mut().for_each(Vec::clear);
         let mut nearest = Nearest::new(simd);
-        nearest.find::<DEEP>(probe, self.k, Reach::ball(self.radius), live, Filter::All, |slot| {
-            let offset = at.offset_to(points.positions.borrow().splat(simd, slot), wrap);
-            let gap = offset.dot(offset).sqrt() - points.extents[slot as usize];
-            let gap = greater(gap, splat(simd, 0.0));
-            (gap, gap.is_le(self.radius) & !own.is_eq(slot as i32))
-        });
+        nearest.find::<IS_3D>(
+            probe,
+            self.k,
+            Reach::ball(self.radius),
+            live,
+            Filter::All,
+            |ordinal| {
+                let offset = at.offset_to(points.positions.borrow().splat(simd, ordinal), wrap);
+                let gap = offset.dot(offset).sqrt() - points.extents[ordinal as usize];
+                let gap = greater(gap, splat(simd, 0.0));
+                (gap, gap.is_le(self.radius) & !own.is_eq(ordinal as i32))
+            },
+        );
         for rank in 0..self.k {
-            let (slots, found) = nearest.slots(rank, probe.candidates());
+            let (ordinals, found) = nearest.ordinals(rank, probe.candidates());
             for (lane, out) in out.iter_mut().enumerate() {
-                out.extend(found.test(lane).then_some(slots[lane]));
+                out.extend(found.test(lane).then_some(ordinals[lane]));
             }
         }
     }
@@ -151,22 +158,22 @@ fn distance(tree: &Tree, from: usize, to: usize) -> f32 {
 #[test]
 fn nearest_finds_what_brute_force_finds() {
     for (layout, count) in every_crowd() {
-        let tree = tree_of(layout, &sites(layout, count), Tree::default().simd);
+        let tree = tree_of(layout, &locations(layout, count), Tree::default().simd);
         for (k, radius) in [(1, 15.0), (10, 2.0), (10, 15.0), (32, 15.0)] {
             for (own, found) in nearest(&tree, k, radius).iter().enumerate() {
-                let gap = |slot: usize| {
-                    (distance(&tree, own, slot) - tree.packets.extents[slot]).max(0.0)
+                let gap = |ordinal: usize| {
+                    (distance(&tree, own, ordinal) - tree.packets.extents[ordinal]).max(0.0)
                 };
-                let others = (0..count).filter(|&slot| slot != own);
+                let others = (0..count).filter(|&ordinal| ordinal != own);
                 let mut gaps: Vec<f32> = others.map(gap).filter(|&gap| gap <= radius).collect();
                 gaps.sort_by(f32::total_cmp);
                 gaps.truncate(k);
                 let case = (layout, count, k, radius, own);
                 assert_eq!(found.len(), gaps.len(), "{case:?}");
-                for (rank, (&slot, expected)) in found.iter().zip(gaps).enumerate() {
-                    let error = (gap(slot) - expected).abs();
+                for (rank, (&ordinal, expected)) in found.iter().zip(gaps).enumerate() {
+                    let error = (gap(ordinal) - expected).abs();
                     assert!(error <= expected * RANKING_TOLERANCE + ROUNDING, "{case:?}");
-                    assert!(!found[..rank].contains(&slot), "{case:?}");
+                    assert!(!found[..rank].contains(&ordinal), "{case:?}");
                 }
             }
         }
@@ -177,10 +184,10 @@ fn nearest_finds_what_brute_force_finds() {
 fn sums_count_what_brute_force_counts() {
     const RADIUS: f32 = 3.0;
     for (layout, count) in every_crowd() {
-        let tree = tree_of(layout, &sites(layout, count), Tree::default().simd);
+        let tree = tree_of(layout, &locations(layout, count), Tree::default().simd);
         for (own, (found, _)) in sums(&tree, RADIUS).into_iter().enumerate() {
             let within = |radius: f32| {
-                (0..count).filter(|&slot| distance(&tree, own, slot) < radius).count() as u32
+                (0..count).filter(|&ordinal| distance(&tree, own, ordinal) < radius).count() as u32
             };
             let expected = within(RADIUS - ROUNDING)..=within(RADIUS + ROUNDING);
             assert!(expected.contains(&found), "{layout:?}, {own} of {count}");
@@ -191,13 +198,13 @@ fn sums_count_what_brute_force_counts() {
 #[test]
 fn neither_the_simd_level_nor_the_input_order_changes_a_bit() {
     for (layout, count) in every_crowd() {
-        let mut sites = sites(layout, count);
-        let best = tree_of(layout, &sites, Tree::default().simd);
+        let mut locations = locations(layout, count);
+        let best = tree_of(layout, &locations, Tree::default().simd);
         let order: Vec<_> = best.packets.sources.iter().map(|&source| u64::from(source)).collect();
-        Rng::with_seed(1).shuffle(&mut sites);
-        let baseline = tree_of(layout, &sites, Level::baseline());
+        Rng::with_seed(1).shuffle(&mut locations);
+        let baseline = tree_of(layout, &locations, Level::baseline());
         let case = (layout, count);
-        let ids = baseline.packets.sources.iter().map(|&source| sites[source as usize].0);
+        let ids = baseline.packets.sources.iter().map(|&source| locations[source as usize].0);
         assert_eq!(order, ids.collect::<Vec<_>>(), "{case:?}");
         assert_eq!(best.halves, baseline.halves, "{case:?}");
         assert_eq!(sums(&best, 3.0), sums(&baseline, 3.0), "{case:?}");

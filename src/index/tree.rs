@@ -4,12 +4,12 @@
 //! so that a query tests eight children at once and a clone is a few `memcpy`s.
 
 use super::bounds::{Bounds, Shape};
-use super::order::{Sorter, site_of, survey};
-use super::packets::Packets;
+use super::order::{Sorter, location_of, survey};
+use super::packets::{PACKET, Packets};
 use super::row::Row;
 use crate::math::wide::{LANES, set_bits, with_simd};
 use crate::math::{Space, clone_by_field, min, set_len};
-use crate::types::Site;
+use crate::types::Location;
 use alloc::vec::Vec;
 use fearless_simd::{Level, prelude::*};
 use glam::Vec3;
@@ -51,11 +51,11 @@ pub(crate) struct Tree {
     pub bounds: Bounds,
     pub shape: Shape,
     /// Whether heights matter. If not, kernels skip them.
-    pub deep: bool,
+    pub is_3d: bool,
     pub space: Space,
     pub simd: Level,
 }
-clone_by_field!(Tree { packets, halves, rows, least_extent, bounds, shape, deep, space, simd });
+clone_by_field!(Tree { packets, halves, rows, least_extent, bounds, shape, is_3d, space, simd });
 
 impl Default for Tree {
     fn default() -> Self {
@@ -66,7 +66,7 @@ impl Default for Tree {
             rows: Vec::new(),
             bounds: Bounds::EMPTY,
             shape: Shape::GROUND,
-            deep: false,
+            is_3d: false,
             space: Space::default(),
             simd: Level::try_detect().unwrap_or(Level::baseline()),
         }
@@ -95,55 +95,47 @@ impl RTreeParams for WideNodes {
 }
 
 impl Tree {
-    /// Builds the tree over those `sites` that are in range, which are folded into its space. `ids`
+    /// Builds the tree over those `locations` that are in range, which are folded into its space. `ids`
     /// and `extent` go by their index. Heights play no part in the order if `walkers_only`.
     pub fn rebuild(
         &mut self,
-        (sites, ids): (&[Site], &[u64]),
+        (locations, ids): (&[Location], &[u64]),
         extent: impl Fn(usize) -> f32 + Sync,
         walkers_only: bool,
         sorter: &mut Sorter,
     ) {
-        let order = self.order(sites, ids, walkers_only, sorter);
-        self.packets.fill(order.len(), |slot| {
-            let source = site_of(order[slot]);
-            (sites[source].position, extent(source), source as u32)
+        let order = self.order(locations, ids, walkers_only, sorter);
+        self.packets.fill(order.len(), |ordinal| {
+            let source = location_of(order[ordinal]);
+            (locations[source].position, extent(source), source as u32)
         });
         self.packets.cut(0..order.len(), 0, self.shape);
-        self.plant();
+        self.build();
     }
 
     fn order<'a>(
         &mut self,
-        sites: &[Site],
+        locations: &[Location],
         ids: &[u64],
         walkers_only: bool,
         sorter: &'a mut Sorter,
     ) -> &'a [u64] {
-        let (count, bounds) = survey(sites);
-        self.shape = if walkers_only { Shape::GROUND } else { bounds.shape(count) };
-        self.deep = bounds.low.z < bounds.high.z;
-        sorter.sort((sites, ids), count, &bounds, self.shape)
+        let (count, bounds) = survey(locations);
+        self.shape =
+            if walkers_only { Shape::GROUND } else { bounds.shape(count as f32 / PACKET as f32) };
+        self.is_3d = bounds.low.z < bounds.high.z;
+        sorter.sort((locations, ids), count, &bounds, self.shape)
     }
 
     /// Builds the tree over the packets as they now stand.
-    fn plant(&mut self) {
-        // These fit in the root, so there is nothing for rstar to decide.
-        if self.packets.list.len() <= LANES {
-            return self.plant_in_order();
-        }
+    pub(super) fn build(&mut self) {
         self.clear_and_measure();
         self.bounds = match self.shape {
+            // These fit in the root, so there is nothing for rstar to decide.
+            _ if self.halves.len() <= LANES => self.fill_root(),
             Shape::Flat(u, v) => self.bulk_load([u, v]),
             Shape::Solid => self.bulk_load([0, 1, 2]),
         };
-    }
-
-    /// The same with nodes that simply follow the order, which allocates nothing. A scan's own tree
-    /// is asked too little to repay rstar's better division.
-    pub(super) fn plant_in_order(&mut self) {
-        self.clear_and_measure();
-        self.bounds = self.group(0..self.halves.len());
     }
 
     fn clear_and_measure(&mut self) {
@@ -164,18 +156,14 @@ impl Tree {
         first.union(second)
     }
 
-    fn group(&mut self, packets: core::ops::Range<usize>) -> Bounds {
-        let (row, mut all) = (self.rows.len(), Bounds::EMPTY);
-        self.rows.push(Branch::EMPTY);
-        let each = LANES.pow(packets.len().saturating_sub(1).max(1).ilog(LANES));
-        for (lane, start) in packets.clone().step_by(each).enumerate() {
-            let (child, bounds) = match each {
-                1 => (start as u32 | LEAF, self.bounds_of(start)),
-                _ => (self.rows.len() as u32, self.group(start..packets.end.min(start + each))),
-            };
-            self.rows[row].set(lane, child, &bounds);
+    fn fill_root(&mut self) -> Bounds {
+        let (mut root, mut all) = (Branch::EMPTY, Bounds::EMPTY);
+        for packet in 0..self.halves.len() {
+            let bounds = self.bounds_of(packet);
+            root.set(packet, packet as u32 | LEAF, &bounds);
             all = all.union(&bounds);
         }
+        self.rows.push(root);
         all
     }
 

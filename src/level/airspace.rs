@@ -33,7 +33,7 @@ impl FromIterator<(u32, Solid)> for Airspace {
     fn from_iter<I: IntoIterator<Item = (u32, Solid)>>(solids: I) -> Self {
         let mut airspace =
             Self { solids: Arc::new(solids.into_iter().collect()), ..Self::default() };
-        airspace.plant();
+        airspace.build();
         airspace
     }
 }
@@ -49,17 +49,17 @@ impl Airspace {
 
     pub fn insert(&mut self, serial: u32, solid: Solid) {
         Arc::make_mut(&mut self.solids).insert(serial, solid);
-        self.plant();
+        self.build();
     }
 
     pub fn remove(&mut self, serial: u32) -> bool {
         let found = Arc::make_mut(&mut self.solids).remove(&serial).is_some();
-        self.plant();
+        self.build();
         found
     }
 
     /// Bulk-loads afresh: rstar's insertion multiplies three lengths, which can overflow.
-    fn plant(&mut self) {
+    fn build(&mut self) {
         let entry = |(&serial, solid): (&u32, &Solid)| {
             Entry::new(
                 Rectangle::from_corners(

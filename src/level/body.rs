@@ -108,7 +108,7 @@ impl Level {
     }
 
     /// The distance from `point` to the nearest wall, or `most` if that is less.
-    pub(super) fn clearance(&self, point: Vec2, most: f32) -> f32 {
+    pub(crate) fn clearance(&self, point: Vec2, most: f32) -> f32 {
         let mut least = most;
         self.store.walls(Rect::around(point, most), |wall| {
             least = min(least, wall.away(point).1);
@@ -118,31 +118,31 @@ impl Level {
     }
 
     /// The radius to sweep a body with, so that it clears the next stretch of a wall it overlaps.
-    pub(super) fn fit(&self, centre: Vec2, radius: f32) -> f32 {
+    pub(crate) fn fit(&self, centre: Vec2, radius: f32) -> f32 {
         if radius > 0.0 { max(self.clearance(centre, radius), THINNEST * radius) } else { 0.0 }
     }
 
     /// Whether a body can stand at `point`.
-    pub(super) fn is_free(&self, point: Vec2, radius: f32) -> bool {
+    pub(crate) fn is_free(&self, point: Vec2, radius: f32) -> bool {
         let least = max(radius - slack(point, radius), 0.0);
         !self.store.covers(point)
             && self.store.walls(Rect::around(point, radius), |wall| wall.away(point).1 > least)
     }
 
-    pub(super) fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+    pub(crate) fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
         let sweep = Sweep::new(from, to, radius);
         self.store.run(&sweep).0 >= sweep.length
     }
 
     /// Where a disc stops on its straight way to `to`: touching what is in the way, not grazing it.
-    pub(super) fn stop(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
+    pub(crate) fn stop(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
         let sweep = Sweep::new(from, to, radius);
         let run = self.store.run(&sweep).0;
         if run >= sweep.length { to } else { sweep.at(max(run - SKIN * slack(from, radius), 0.0)) }
     }
 
     /// The place nearest to `goal` that a disc finds by sliding from `from`, still in plain reach.
-    pub(super) fn approach(&self, from: Vec2, goal: Vec2, radius: f32) -> Vec2 {
+    pub(crate) fn approach(&self, from: Vec2, goal: Vec2, radius: f32) -> Vec2 {
         /// Enough for a wall, the wall it meets, and a few facets of a curve.
         const SLIDES: usize = 4;
         let mut at = self.stop(from, goal, radius);

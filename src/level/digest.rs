@@ -4,10 +4,10 @@ use core::hash::{BuildHasherDefault, Hasher};
 use glam::Vec2;
 
 /// No result may depend on the order in which one of these iterates.
-pub(super) type Map<K, V> = hashbrown::HashMap<K, V, BuildHasherDefault<Digest>>;
+pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, BuildHasherDefault<Digest>>;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Digest(pub u64);
+pub(crate) struct Digest(pub u64);
 
 impl Digest {
     /// The mixer is SplitMix64 (Steele, Lea and Flood, 2014).

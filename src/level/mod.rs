@@ -1,32 +1,32 @@
-//! Walls, tiles and routes.
+//! Walls and tiles: their geometry, and queries about it.
 
 mod airspace;
 mod body;
-mod digest;
-mod directions;
+pub(crate) mod digest;
+
 mod navigator;
 mod nearest;
 mod outline;
-mod plane;
+pub(crate) mod plane;
 mod query;
-mod route;
+
 #[cfg(feature = "serde")]
 mod saved;
 mod shape;
 mod shift;
-mod store;
+pub(crate) mod store;
 #[cfg(test)]
 mod tests;
 mod tiles;
-mod wall;
+pub(crate) mod wall;
 mod wander;
 
 pub(crate) use airspace::{Airspace, Solid};
 pub(crate) use body::Fence;
-pub(crate) use directions::Directions;
+
 pub use navigator::Navigator;
 pub(crate) use navigator::{CORNERS, Ground, Lent};
-pub(crate) use route::{Guidance, Request, Routes, Trail, Way};
+
 #[cfg(feature = "serde")]
 pub(crate) use saved::{SavedLevel, SavedShape};
 pub use tiles::Tiles;
@@ -59,7 +59,7 @@ use tiles::Grid;
 /// ```
 #[derive(Clone, Default)]
 pub struct Level {
-    store: Arc<Store>,
+    pub(crate) store: Arc<Store>,
 }
 
 /// Names one piece of a [`Level`], which does not reuse the handle once the piece is removed.
@@ -80,7 +80,7 @@ fn point(given: impl Vector<2>) -> Vec2 {
 
 impl Level {
     /// The most columns, and the most rows, in one tile grid.
-    pub const MAX_TILES: usize = 8192;
+    pub const MAX_TILES: usize = crate::types::MAX_TILES;
 
     /// The most corners in one polygon.
     pub const MAX_CORNERS: usize = 65_536;
@@ -270,7 +270,7 @@ impl Level {
     }
 
     /// A hash of what is in the level.
-    fn digest(&self) -> u64 {
+    pub(crate) fn digest(&self) -> u64 {
         self.store.digest
     }
 }

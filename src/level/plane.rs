@@ -12,63 +12,63 @@ const GRAZE: f32 = 1.0 / 512.0;
 const ROUNDING: f32 = 2.0 * f32::EPSILON;
 
 /// The least length whose square is still a normal number, with room to spare.
-pub(super) const TINY: f32 = 1.0 / (1u64 << 56) as f32;
+pub(crate) const TINY: f32 = 1.0 / (1u64 << 56) as f32;
 
 /// How far rounding may have moved a point near `at`.
 #[inline]
-pub(super) fn blur(at: Vec2) -> f32 {
+pub(crate) fn blur(at: Vec2) -> f32 {
     magnitude(at) * ROUNDING
 }
 
 /// How deep a body at `at` may graze a wall.
 #[inline]
-pub(super) fn slack(at: Vec2, radius: f32) -> f32 {
+pub(crate) fn slack(at: Vec2, radius: f32) -> f32 {
     radius * GRAZE + blur(at)
 }
 
 #[inline]
-pub(super) fn magnitude(v: Vec2) -> f32 {
+pub(crate) fn magnitude(v: Vec2) -> f32 {
     max(v.x.abs(), v.y.abs())
 }
 
 #[inline]
-pub(super) fn length(v: Vec2) -> f32 {
+pub(crate) fn length(v: Vec2) -> f32 {
     sqrt(v.length_squared())
 }
 
 /// The direction and length of `v`; +x and zero when it is too short to have a direction.
 #[inline]
-pub(super) fn heading(v: Vec2) -> (Vec2, f32) {
+pub(crate) fn heading(v: Vec2) -> (Vec2, f32) {
     let length = length(v);
     if length >= TINY { (v / length, length) } else { (Vec2::X, 0.0) }
 }
 
 #[inline]
-pub(super) fn usable(v: Vec2) -> bool {
+pub(crate) fn usable(v: Vec2) -> bool {
     in_range(v.x) & in_range(v.y)
 }
 
 #[inline]
-pub(super) fn usable_length(x: f32) -> bool {
+pub(crate) fn usable_length(x: f32) -> bool {
     x >= 0.0 && in_range(x)
 }
 
 /// A total order on points, to break ties with.
 #[inline]
-pub(super) fn order(a: Vec2, b: Vec2) -> Ordering {
+pub(crate) fn order(a: Vec2, b: Vec2) -> Ordering {
     a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y))
 }
 
 /// The greatest integer not above `x`, saturating. `f32::floor` is a library call on SSE2.
 #[inline]
-pub(super) fn floor(x: f32) -> i32 {
+pub(crate) fn floor(x: f32) -> i32 {
     let whole = x as i32;
     whole.saturating_sub(i32::from(whole as f32 > x))
 }
 
 /// An axis-aligned box, edges included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Rect {
+pub(crate) struct Rect {
     pub low: Vec2,
     pub high: Vec2,
 }

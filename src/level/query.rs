@@ -1,8 +1,9 @@
 //! The questions that a game can ask of a level.
 
-use super::{Level, point, route};
+use super::{Level, point};
 use crate::Vector;
 use crate::math::Dice;
+use crate::route;
 use glam::Vec2;
 
 fn back<P: Vector<2>>(point: Vec2) -> P {

@@ -10,7 +10,7 @@ use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
 
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Segment(Vec2, Vec2),
     Polygon(Arc<[Vec2]>),
     Circle(Vec2, f32),

@@ -45,7 +45,7 @@ fn descend<T>(
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Store {
+pub(crate) struct Store {
     pub pieces: BTreeMap<PieceId, Shape>,
     /// How many pieces were ever added.
     pub serial: u64,

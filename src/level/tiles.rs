@@ -26,11 +26,11 @@ use glam::Vec2;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tiles {
-    pub(super) columns: usize,
-    pub(super) rows: usize,
-    pub(super) size: f32,
-    pub(super) origin: Vec2,
-    pub(super) enclosed: bool,
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
+    pub(crate) size: f32,
+    pub(crate) origin: Vec2,
+    pub(crate) enclosed: bool,
 }
 
 impl Tiles {
@@ -66,7 +66,7 @@ impl Tiles {
     }
 
     /// Words of storage in a row.
-    pub(super) fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         self.columns.div_ceil(64)
     }
 }
@@ -78,7 +78,7 @@ const STRIP: i32 = 63;
 const STAGE: f32 = 4.0;
 
 #[derive(Clone, Debug)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub layout: Tiles,
     /// A bit is set where a tile differs from the outside, so all that is out of range reads zero.
     pub words: Vec<u64>,

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 /// A two-sided segment, or a disc: then `a == b`, and `bulge` is its radius.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Wall {
+pub(crate) struct Wall {
     pub a: Vec2,
     pub b: Vec2,
     /// The unit vector from `a` to `b`.
@@ -68,7 +68,7 @@ impl Wall {
 
 /// A disc on a straight way.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sweep {
+pub(crate) struct Sweep {
     pub from: Vec2,
     pub along: Vec2,
     pub length: f32,

@@ -2,8 +2,8 @@
 
 use super::Level;
 use super::plane::{length, usable, usable_length};
-use super::route::{self, radius_class};
 use crate::math::{Dice, min};
+use crate::route::{self, radius_class};
 use glam::Vec2;
 use smallvec::SmallVec;
 
@@ -60,7 +60,7 @@ impl Level {
     }
 
     /// As [`random_point`](Self::random_point), but it searches before it gives up.
-    pub(super) fn random_point_by_any_way(
+    pub(crate) fn random_point_by_any_way(
         &self,
         from: Vec2,
         centre: Vec2,

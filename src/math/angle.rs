@@ -4,6 +4,9 @@ use super::{max, min, unit_and_length, unit_or_zero};
 use core::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Vec2, Vec3};
 
+/// The cosine and sine of a right angle, for [`turn_towards`].
+pub(crate) const ABEAM: Vec2 = Vec2::Y;
+
 /// The unit vector at `angle` radians anticlockwise from +x.
 #[inline]
 pub(crate) fn direction(angle: f32) -> Vec2 {

@@ -77,8 +77,12 @@ impl Dice {
         (self.on_circle() * sqrt(1.0 - height * height)).extend(height)
     }
 
-    /// Uniform in the unit ball if `deep`, else in the unit disc at height zero.
-    pub fn within_unit(&mut self, deep: bool) -> Vec3 {
-        if deep { self.on_sphere() * libm::cbrtf(self.share()) } else { self.in_disc().extend(0.0) }
+    /// Uniform in the unit ball if `is_3d`, else in the unit disc at height zero.
+    pub fn within_unit(&mut self, is_3d: bool) -> Vec3 {
+        if is_3d {
+            self.on_sphere() * libm::cbrtf(self.share())
+        } else {
+            self.in_disc().extend(0.0)
+        }
     }
 }

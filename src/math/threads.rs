@@ -27,48 +27,51 @@ pub(crate) fn run_all<J: Send>(jobs: impl ExactSizeIterator<Item = J>, work: imp
 }
 
 /// Runs `work` on every job, in any order, and then `finish` on each result: in order, and on this
-/// thread while the others go on. Both have the same one of `desks` to work at, so that what passes
+/// thread while the others go on. Both have the same one of `scratches` to work at, so that what passes
 /// between them takes little memory, however many jobs there are.
 #[inline]
 pub(crate) fn relay<J: Send, D: Default + Send, R: Send>(
     jobs: impl ExactSizeIterator<Item = J>,
-    desks: &mut Vec<D>,
+    scratches: &mut Vec<D>,
     work: impl Fn(J, &mut D) -> R + Sync,
     mut finish: impl FnMut(R, &mut D),
 ) {
     #[cfg(feature = "parallel")]
     if is_worth_sharing(jobs.len()) {
-        return relay_in_waves(&mut { jobs }, desks, &work, &mut finish);
+        return relay_in_waves(&mut { jobs }, scratches, &work, &mut finish);
     }
-    if desks.is_empty() {
-        desks.push(D::default());
+    if scratches.is_empty() {
+        scratches.push(D::default());
     }
     for job in jobs {
-        finish(work(job, &mut desks[0]), &mut desks[0]);
+        finish(work(job, &mut scratches[0]), &mut scratches[0]);
     }
 }
 
 #[cfg(feature = "parallel")]
 fn relay_in_waves<J: Send, D: Default + Send, R: Send>(
     jobs: &mut dyn ExactSizeIterator<Item = J>,
-    desks: &mut Vec<D>,
+    scratches: &mut Vec<D>,
     work: &(dyn Fn(J, &mut D) -> R + Sync),
     finish: &mut dyn FnMut(R, &mut D),
 ) {
     /// Threads wait for each other at the end of a wave, for about half a job.
     const JOBS_A_THREAD: usize = 12;
     let wave = jobs.len().min(JOBS_A_THREAD * rayon::current_num_threads());
-    desks.resize_with(desks.len().max(2 * wave), D::default);
-    let mut seats: Vec<_> = desks[..2 * wave].iter_mut().map(|desk| (None, None, desk)).collect();
+    scratches.resize_with(scratches.len().max(2 * wave), D::default);
+    let mut seats: Vec<_> =
+        scratches[..2 * wave].iter_mut().map(|scratch| (None, None, scratch)).collect();
     let (mut busy, mut done) = seats.split_at_mut(wave);
     for _ in 0..=jobs.len().div_ceil(wave) {
         busy.iter_mut().for_each(|(job, ..)| *job = jobs.next());
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| {
-                share(busy, &|(job, result, desk)| *result = job.take().map(|job| work(job, desk)))
+                share(busy, &|(job, result, scratch)| {
+                    *result = job.take().map(|job| work(job, scratch))
+                })
             });
-            for (_, result, desk) in done.iter_mut() {
-                result.take().into_iter().for_each(|result| finish(result, desk));
+            for (_, result, scratch) in done.iter_mut() {
+                result.take().into_iter().for_each(|result| finish(result, scratch));
             }
         });
         core::mem::swap(&mut busy, &mut done);

@@ -13,9 +13,9 @@ use glam::Vec3;
 /// Agents that a kernel holds at once.
 pub(crate) const LANES: usize = 8;
 
-/// Eight vectors. Unless `DEEP`, heights are all zero and cost nothing.
+/// Eight vectors. Unless `IS_3D`, heights are all zero and cost nothing.
 #[derive(Clone, Copy)]
-pub(crate) struct Wide<S: Simd, const DEEP: bool> {
+pub(crate) struct Wide<S: Simd, const IS_3D: bool> {
     pub x: f32x8<S>,
     pub y: f32x8<S>,
     pub z: f32x8<S>,
@@ -111,10 +111,10 @@ pub(crate) fn fours<S: Simd, T>(
     [a.combine(e), b.combine(f), c.combine(g), d.combine(h)]
 }
 
-impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {
+impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn splat(simd: S, v: Vec3) -> Self {
-        let z = if DEEP { v.z } else { 0.0 };
+        let z = if IS_3D { v.z } else { 0.0 };
         Self { x: splat(simd, v.x), y: splat(simd, v.y), z: splat(simd, z) }
     }
 
@@ -124,32 +124,32 @@ impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {
         Self {
             x: each(simd, items, |item| f(item).x),
             y: each(simd, items, |item| f(item).y),
-            z: if DEEP { each(simd, items, |item| f(item).z) } else { splat(simd, 0.0) },
+            z: if IS_3D { each(simd, items, |item| f(item).z) } else { splat(simd, 0.0) },
         }
     }
 
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn lane(&self, lane: usize) -> Vec3 {
-        Vec3::new(self.x[lane], self.y[lane], if DEEP { self.z[lane] } else { 0.0 })
+        Vec3::new(self.x[lane], self.y[lane], if IS_3D { self.z[lane] } else { 0.0 })
     }
 
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn dot(self, other: Self) -> f32x8<S> {
         let planar = self.x * other.x + self.y * other.y;
-        if DEEP { planar + self.z * other.z } else { planar }
+        if IS_3D { planar + self.z * other.z } else { planar }
     }
 
     /// The vectors where `mask` is set, else zero.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn keep(self, mask: Mask<S>) -> Self {
-        let z = if DEEP { keep(mask, self.z) } else { self.z };
+        let z = if IS_3D { keep(mask, self.z) } else { self.z };
         Self { x: keep(mask, self.x), y: keep(mask, self.y), z }
     }
 
     /// The vectors with their heights kept only where `mask` is set.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn keep_height(self, mask: Mask<S>) -> Self {
-        if DEEP { Self { z: keep(mask, self.z), ..self } } else { self }
+        if IS_3D { Self { z: keep(mask, self.z), ..self } } else { self }
     }
 
     /// The shortest way from each to `other`; both must be folded into `space`.
@@ -166,35 +166,35 @@ impl<S: Simd, const DEEP: bool> Wide<S, DEEP> {
             Some(Space { period, .. }) => Self {
                 x: shortest(direct.x, period.x),
                 y: shortest(direct.y, period.y),
-                z: if DEEP { shortest(direct.z, period.z) } else { direct.z },
+                z: if IS_3D { shortest(direct.z, period.z) } else { direct.z },
             },
         }
     }
 }
 
-impl<S: Simd, const DEEP: bool> Add for Wide<S, DEEP> {
+impl<S: Simd, const IS_3D: bool> Add for Wide<S, IS_3D> {
     type Output = Self;
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn add(self, other: Self) -> Self {
-        let z = if DEEP { self.z + other.z } else { self.z };
+        let z = if IS_3D { self.z + other.z } else { self.z };
         Self { x: self.x + other.x, y: self.y + other.y, z }
     }
 }
 
-impl<S: Simd, const DEEP: bool> Sub for Wide<S, DEEP> {
+impl<S: Simd, const IS_3D: bool> Sub for Wide<S, IS_3D> {
     type Output = Self;
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn sub(self, other: Self) -> Self {
-        let z = if DEEP { self.z - other.z } else { self.z };
+        let z = if IS_3D { self.z - other.z } else { self.z };
         Self { x: self.x - other.x, y: self.y - other.y, z }
     }
 }
 
-impl<S: Simd, const DEEP: bool> Mul<f32x8<S>> for Wide<S, DEEP> {
+impl<S: Simd, const IS_3D: bool> Mul<f32x8<S>> for Wide<S, IS_3D> {
     type Output = Self;
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn mul(self, scale: f32x8<S>) -> Self {
-        let z = if DEEP { self.z * scale } else { self.z };
+        let z = if IS_3D { self.z * scale } else { self.z };
         Self { x: self.x * scale, y: self.y * scale, z }
     }
 }

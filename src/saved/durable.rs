@@ -6,10 +6,10 @@
 use super::record::{Agent, Record, Shape, Task};
 use super::snapshot::Snapshot;
 use super::tuning::{from_named_values, named_values};
-use crate::goal::follow::{PathMemory, Waypoints};
 use crate::goal::formation::FormationMemory;
 use crate::goal::herd::HerdMemory;
-use crate::goal::{GoalMemory, Memory, Plans, check_path, check_shape};
+use crate::goal::path::PathMemory;
+use crate::goal::{GoalMemory, Memory, Plans, Waypoints, check_path, check_shape};
 use crate::level::{Airspace, SavedLevel, Solid};
 use crate::math::all_in_range;
 use crate::params::{Rule, SteeringParams};
@@ -27,7 +27,7 @@ pub(super) fn write(Snapshot { config, state }: &Snapshot, order: &[usize]) -> V
     let &Config {
         ref kinds,
         up,
-        deep: is_3d,
+        is_3d,
         seed,
         wrap,
         soft_bounds,
@@ -74,15 +74,8 @@ pub(super) fn read(records: Vec<Record>) -> Result<Snapshot, String> {
     for record in records {
         match record {
             Record::World { up, is_3d, seed, wrap, route_budget, last_handle: serials } => {
-                config = Config {
-                    up,
-                    deep: is_3d,
-                    seed,
-                    wrap: wrap.into(),
-                    route_budget,
-                    serials,
-                    ..config
-                };
+                config =
+                    Config { up, is_3d, seed, wrap: wrap.into(), route_budget, serials, ..config };
             }
             Record::Clock { steps, seconds, last_dt } => {
                 (state.tick, state.clock, state.last_dt) = (steps, seconds, last_dt);
@@ -114,7 +107,7 @@ pub(super) fn read(records: Vec<Record>) -> Result<Snapshot, String> {
         return Err(format!("a value is out of range in its {part}"));
     }
     config.airspace = Airspace::from_iter(solids);
-    state.roster.replace(&ids).map_err(|id| format!("it has the id {id} twice"))?;
+    state.roster.swap_in(&mut ids).map_err(|id| format!("it has the id {id} twice"))?;
     Ok(Snapshot { config, state })
 }
 
@@ -156,7 +149,7 @@ impl Agent {
     fn of(id: u64, memory: &Memory) -> Self {
         let task = match memory.goal {
             GoalMemory::Herd(herd) => Task::Herd {
-                group_key: herd.company,
+                group_key: herd.group_key,
                 walking_to: herd.walking.then_some(herd.point.into()),
                 graze_time: herd.pause,
             },
@@ -167,7 +160,7 @@ impl Agent {
             GoalMemory::Formation(own) => Task::Formation {
                 leader: own.leader,
                 handle: own.formation.0,
-                slot: own.place,
+                slot: own.slot,
                 heading: own.heading.into(),
             },
             GoalMemory::None
@@ -203,7 +196,7 @@ impl Agent {
             }
             Task::Formation { leader, handle, slot, heading } => {
                 GoalMemory::Formation(FormationMemory {
-                    place: slot,
+                    slot,
                     heading: heading.into(),
                     ..FormationMemory::new(leader, FormationId(handle))
                 })

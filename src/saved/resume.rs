@@ -5,7 +5,7 @@
 
 use super::durable::is_sound;
 use crate::goal::Memory;
-use crate::level::Routes;
+use crate::route::Routes;
 use crate::step::{Guide, State};
 use alloc::{borrow::Cow, vec::Vec};
 use serde::{Deserialize, Serialize};

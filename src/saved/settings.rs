@@ -51,14 +51,14 @@ impl fmt::Display for Value {
 }
 
 /// The type of a setting.
-pub(super) trait Slot {
+pub(super) trait Field {
     fn get(&self) -> Value;
     /// Gives `None`, and changes nothing, for a value of the wrong sort.
     fn set(&mut self, value: Value) -> Option<()>;
     fn expected(&self) -> String;
 }
 
-impl Slot for f32 {
+impl Field for f32 {
     fn get(&self) -> Value {
         Value::Number(*self)
     }
@@ -72,7 +72,7 @@ impl Slot for f32 {
     }
 }
 
-impl Slot for u32 {
+impl Field for u32 {
     fn get(&self) -> Value {
         Value::Whole(*self)
     }
@@ -90,7 +90,7 @@ impl Slot for u32 {
     }
 }
 
-impl Slot for bool {
+impl Field for bool {
     fn get(&self) -> Value {
         Value::Flag(*self)
     }
@@ -108,7 +108,7 @@ impl Slot for bool {
     }
 }
 
-impl<T: Slot + Default> Slot for Option<T> {
+impl<T: Field + Default> Field for Option<T> {
     fn get(&self) -> Value {
         self.as_ref().map_or(Value::Off, T::get)
     }
@@ -130,7 +130,7 @@ impl<T: Slot + Default> Slot for Option<T> {
 pub(super) struct Setting<'a> {
     /// Its full name, such as `chase.attack_range`.
     pub path: &'static str,
-    pub slot: &'a mut dyn Slot,
+    pub field: &'a mut dyn Field,
 }
 
 impl Setting<'_> {
@@ -146,12 +146,12 @@ macro_rules! table {
         /// Every setting, group by group.
         pub(super) fn settings(params: &mut SteeringParams) -> Vec<Setting<'_>> {
             let SteeringParams { $($top,)* $($group,)* } = params;
-            let mut all = vec![$(Setting { path: stringify!($top), slot: $top }),*];
+            let mut all = vec![$(Setting { path: stringify!($top), field: $top }),*];
             $(
                 let $type { $($field),* } = $group;
                 all.extend([$(Setting {
                     path: concat!(stringify!($group), ".", stringify!($field)),
-                    slot: $field,
+                    field: $field,
                 }),*]);
             )*
             all

@@ -236,11 +236,11 @@ impl<V> Steering<V> {
         V: Vector<N>,
     {
         let (agents, up) = (agents.into_iter(), self.core.config.up);
-        self.core.config.deep = N == 3;
-        let arrivals = &mut self.core.scratch.arrivals;
-        arrivals.begin(agents.size_hint().0, dt)?;
+        self.core.config.is_3d = N == 3;
+        let input = &mut self.core.scratch.input;
+        input.begin(agents.size_hint().0, dt)?;
         for agent in agents {
-            arrivals.add(&agent.borrow().inward(up), &self.core.config.kinds, N == 3)?;
+            input.add(&agent.borrow().inward(up), &self.core.config.kinds, N == 3)?;
         }
         let (count, moves) = (self.core.admit(dt)?, &mut self.moves);
         moves.clear();

@@ -1,9 +1,7 @@
 //! Paths and formations: stored once, and named in goals by `Copy` handles.
 
 use super::Steering;
-use crate::goal::GoalMemory;
-use crate::goal::follow::Waypoints;
-use crate::goal::{check_path, check_shape};
+use crate::goal::{GoalMemory, Waypoints, check_path, check_shape};
 use crate::types::{Error, FormationId, FormationShape, Kind, PathId, Vector, widen};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -163,7 +161,8 @@ impl<V> Steering<V> {
     #[must_use]
     pub fn herd_leader(&self, kind: Kind, group: u32) -> Option<u64> {
         let leaders = &self.core.latest().leaders;
-        let found = leaders.binary_search_by_key(&kind.company(group), |&(company, _)| company);
+        let found =
+            leaders.binary_search_by_key(&kind.group_key(group), |&(group_key, _)| group_key);
         found.ok().map(|index| leaders[index].1)
     }
 }

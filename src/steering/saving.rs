@@ -25,7 +25,7 @@ impl<V> Steering<V> {
         V: Vector<N>,
     {
         let (mut config, state) = (self.core.config.clone(), self.core.state.clone());
-        config.deep = N == 3;
+        config.is_3d = N == 3;
         Snapshot { config, state }
     }
 
@@ -55,7 +55,7 @@ impl<V> Steering<V> {
     where
         V: Vector<N>,
     {
-        let saved = 2 + usize::from(snapshot.config.deep);
+        let saved = 2 + usize::from(snapshot.config.is_3d);
         if saved != N {
             return Err(Error::WrongDimensions { snapshot: saved, steering: N });
         }

@@ -1,7 +1,7 @@
-//! "Why did it do that?"
+//! Looking inside a step: why an agent moved as it did, and where the time went.
 
 use super::Steering;
-use crate::types::Explanation;
+use crate::types::{Explanation, Phase};
 
 impl<V> Steering<V> {
     /// Chooses one agent for later steps to [explain](Self::explanation), or none. It changes no
@@ -38,5 +38,19 @@ impl<V> Steering<V> {
     #[must_use]
     pub fn explanation(&self) -> Option<&Explanation<V>> {
         self.explanation.as_ref()
+    }
+
+    /// Sets a function to be called as each [`Phase`] of a step ends, or none. The crate has no
+    /// clock, so the function reads the game's own. It is called on the thread that steps.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.set_profiler(Some(|phase| println!("{phase:?} ended at {:?}", std::time::Instant::now())));
+    /// steering.step([Agent::new(1, [0.0, 0.0]).wander()], 0.016)?;
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    pub fn set_profiler(&mut self, profiler: Option<fn(Phase)>) {
+        self.core.profiler = profiler;
     }
 }

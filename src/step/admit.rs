@@ -1,35 +1,36 @@
-//! Checks this step's agents, and matches each with what is remembered of it.
+//! The admit phase: checks this step's agents, and matches each with what is remembered of it.
 
 use super::batch::RUN;
 use super::census::Census;
 use super::profiles::Profiles;
 use super::route::Guide;
 use super::state::State;
-use crate::avoid::extent;
+
 use crate::goal::{Memory, World};
-use crate::index::Sorter;
+
 use crate::math::threads::{self, BATCH};
 use crate::math::{fetch_ahead, is_zero, make_room, refill, set_len, unit_or_zero};
-use crate::neighbours::Points;
+
 use crate::params::SteeringParams;
-use crate::types::{Agent, BadField, Bodies, Body, Course, Error, MAX_AGENTS, NOBODY, Site};
+use crate::types::{Agent, BadField, Bodies, Body, Error, Location, MAX_AGENTS, Motion, NOBODY};
 use alloc::vec::Vec;
 use glam::Vec3;
 
 /// This step's agents. Until [`Arrivals::admit`], no lasting state has been touched.
 #[derive(Default)]
-pub(crate) struct Arrivals {
-    /// It holds their ids until they have been admitted.
-    sorter: Sorter,
-    sites: Vec<Site>,
-    courses: Vec<Course>,
+pub(crate) struct Input {
+    ids: Vec<u64>,
+    locations: Vec<Location>,
+    motions: Vec<Motion>,
     profiles: Profiles,
     facings: Vec<(u32, Vec3)>,
     /// The agents with a bad value, in order.
-    invalid: Vec<u32>,
+    pub(super) invalid: Vec<u32>,
+    /// Working memory for [`reorder`].
+    moves_to: Vec<u32>,
 }
 
-impl Arrivals {
+impl Input {
     pub fn begin(&mut self, expected: usize, dt: f32) -> Result<(), Error> {
         if !(0.0..=f32::MAX).contains(&dt) {
             return Err(Error::InvalidTimeStep { dt });
@@ -37,9 +38,9 @@ impl Arrivals {
         if expected > MAX_AGENTS {
             return Err(Error::TooManyAgents { limit: MAX_AGENTS });
         }
-        self.sorter.words().clear();
-        self.sites.clear();
-        self.courses.clear();
+        self.ids.clear();
+        self.locations.clear();
+        self.motions.clear();
         self.profiles.clear();
         self.facings.clear();
         self.invalid.clear();
@@ -48,9 +49,9 @@ impl Arrivals {
     }
 
     fn make_room(&mut self, count: usize) {
-        make_room(self.sorter.words(), 2 * count);
-        make_room(&mut self.sites, count);
-        make_room(&mut self.courses, count);
+        make_room(&mut self.ids, count);
+        make_room(&mut self.locations, count);
+        make_room(&mut self.motions, count);
     }
 
     // Inlined into a game's loop, most of this folds away; but not if that loop is unoptimised.
@@ -59,17 +60,18 @@ impl Arrivals {
         &mut self,
         agent: &Agent<Vec3>,
         kinds: &[SteeringParams],
-        deep: bool,
+        is_3d: bool,
     ) -> Result<(), Error> {
-        let (sort, index) = (self.profiles.find(agent, kinds, deep)?, self.sites.len());
+        let (profile_index, index) =
+            (self.profiles.find(agent, kinds, is_3d)?, self.locations.len());
         if index == MAX_AGENTS {
             return Err(Error::TooManyAgents { limit: MAX_AGENTS });
         }
-        if index == self.sites.capacity() {
+        if index == self.locations.capacity() {
             self.make_room(index + 1);
         }
         let (profile, mut velocity) =
-            (&self.profiles.list[sort as usize], agent.velocity.unwrap_or_default());
+            (&self.profiles.list[profile_index as usize], agent.velocity.unwrap_or_default());
         if profile.fault.is_some() {
             velocity = Vec3::ZERO;
             self.invalid.push(index as u32);
@@ -80,9 +82,9 @@ impl Arrivals {
         if !profile.is_scripted() {
             velocity = profile.movable(velocity);
         }
-        self.sorter.words().push(agent.id);
-        self.sites.push(Site::new(agent.position, sort));
-        self.courses.push(Course { velocity, point: agent.point.unwrap_or_default() });
+        self.ids.push(agent.id);
+        self.locations.push(Location::new(agent.position, profile_index));
+        self.motions.push(Motion { velocity, point: agent.point.unwrap_or_default() });
         Ok(())
     }
 
@@ -90,26 +92,15 @@ impl Arrivals {
         self.profiles.census
     }
 
-    pub(super) fn bodies_and_sorter(&mut self) -> (Bodies<'_>, &mut Sorter) {
-        let Self { sites, courses, profiles, sorter, .. } = self;
-        (Bodies { sites, courses, profiles: &profiles.list }, sorter)
+    pub(super) fn bodies(&self) -> Bodies<'_> {
+        Bodies { locations: &self.locations, motions: &self.motions, profiles: &self.profiles.list }
     }
 
-    /// Puts the memories in this step's order. `spare` is working memory.
-    pub(super) fn admit(&mut self, state: &mut State, spare: &mut Vec<u32>) -> Result<(), Error> {
-        let ids = self.sorter.words();
-        if *ids != state.roster.ids {
-            make_room(ids, ids.len() + state.roster.ids.len());
-            ids.extend(&state.roster.ids);
-            let (new, old) = ids.split_at(self.sites.len());
-            if let Err(id) = state.roster.replace(new) {
-                return state
-                    .roster
-                    .replace(old)
-                    .and(Err(id))
-                    .map_err(|id| Error::DuplicateId { id });
-            }
-            reorder(state, old, spare);
+    /// Puts the memories in this step's order.
+    pub(super) fn admit(&mut self, state: &mut State) -> Result<(), Error> {
+        if self.ids != state.roster.ids {
+            state.roster.swap_in(&mut self.ids).map_err(|id| Error::DuplicateId { id })?;
+            reorder(state, &self.ids, &mut self.moves_to);
         }
         for &(agent, facing) in &self.facings {
             state.memories[agent as usize].facing = facing;
@@ -124,42 +115,24 @@ impl Arrivals {
 
     /// Advances each agent's timers, and fills in what the game left out. `world` has no bodies yet.
     pub(super) fn recall(&mut self, world: &World<'_>, memories: &mut [Memory]) {
-        let batches = self.sites.chunks_mut(BATCH).zip(self.courses.chunks_mut(BATCH));
+        let batches = self.locations.chunks_mut(BATCH).zip(self.motions.chunks_mut(BATCH));
         // The passes before and after this one go forward, so both ends are still in the cache.
         let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate().rev();
-        threads::run_all(jobs, |(batch, ((sites, courses), memories))| {
-            for (i, ((site, course), memory)) in
-                sites.iter_mut().zip(courses).zip(memories).enumerate()
+        threads::run_all(jobs, |(batch, ((locations, motions), memories))| {
+            for (i, ((location, motion), memory)) in
+                locations.iter_mut().zip(motions).zip(memories).enumerate()
             {
                 fetch_ahead(memory, RUN);
-                let mut body = Body::new(batch * BATCH + i, site, course, &self.profiles.list);
+                let mut body = Body::new(batch * BATCH + i, location, motion, &self.profiles.list);
                 if body.fault.is_none() {
                     memory.recall(world, &mut body);
-                    site.flag(&body);
-                    course.velocity = body.velocity;
-                } else {
-                    // It waits here until the index has been built without it.
-                    let lost = body.fault == Some(BadField::Position);
-                    course.point = if lost { memory.position } else { site.position };
-                    site.position = Vec3::NAN;
+                    location.flag(&body);
+                    motion.velocity = body.velocity;
+                } else if body.fault == Some(BadField::Position) {
+                    location.position = memory.position;
                 }
             }
         });
-    }
-
-    /// Indexes the valid agents.
-    pub(super) fn index(&mut self, world: &World<'_>, points: &mut Points) {
-        let (census, (bodies, sorter)) = (self.census(), self.bodies_and_sorter());
-        let extent = |agent: usize| {
-            if census.minds_others() { extent(&bodies.at(agent), world.dt) } else { 0.0 }
-        };
-        refill(&mut points.ids, world.ids.iter().copied());
-        points.tree.space = world.space;
-        points.rebuild(bodies.sites, extent, !census.fliers, sorter);
-        points.tree.deep |= census.fliers;
-        for &agent in &self.invalid {
-            self.sites[agent as usize].position = self.courses[agent as usize].point;
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which sorts of agent are present, so that phases with nothing to do can be skipped.
 
+use crate::goal::World;
 use crate::params::SteeringParams;
 use crate::types::{Goal, Profile};
 
@@ -28,6 +29,12 @@ impl Census {
         self.avoiders || self.solids
     }
 
+    /// Whether a body, a wall or a solid can change anybody's velocity in this step.
+    pub fn can_hinder(&self, world: &World<'_>) -> bool {
+        world.dt > 0.0
+            && (self.minds_others() || !world.ground.is_open() || !world.airspace.is_empty())
+    }
+
     pub(super) fn count(&mut self, profile: &Profile, params: &SteeringParams) {
         if profile.fault.is_some() {
             return;
@@ -47,7 +54,7 @@ impl Census {
             Goal::InFormation(..) => self.formations = true,
             Goal::MoveTo | Goal::FollowPath(..) => self.gatherers = true,
             Goal::Scripted => return,
-            _ => {}
+            Goal::Idle | Goal::Flee(_) | Goal::Wander | Goal::Follow(_) | Goal::MoveAt => {}
         }
         self.feared |= params.fear.layers;
         self.fliers |= profile.flies;

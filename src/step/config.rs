@@ -2,9 +2,10 @@
 
 use super::state::State;
 use crate::goal::{Plans, World};
-use crate::level::{Airspace, Ground, Level, Navigator, Routes};
+use crate::level::{Airspace, Ground, Level, Navigator};
 use crate::math::{Space, clone_by_field};
 use crate::params::SteeringParams;
+use crate::route::Routes;
 use crate::types::{Error, Up};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -16,7 +17,7 @@ pub(crate) struct Config {
     pub kinds: Vec<SteeringParams>,
     pub up: Up,
     /// Whether the game's vectors are 3D. Each step sets it.
-    pub deep: bool,
+    pub is_3d: bool,
     pub seed: u64,
     pub wrap: Vec3,
     pub soft_bounds: Option<[Vec3; 2]>,
@@ -30,7 +31,7 @@ pub(crate) struct Config {
 clone_by_field!(Config {
     kinds,
     up,
-    deep,
+    is_3d,
     seed,
     wrap,
     soft_bounds,
@@ -46,7 +47,7 @@ impl Config {
         Self {
             kinds: alloc::vec![params],
             up: Up::default(),
-            deep: false,
+            is_3d: false,
             seed: 0,
             wrap: Vec3::ZERO,
             soft_bounds: None,
@@ -75,14 +76,14 @@ impl Config {
         dt: f32,
         navigator: Option<&'a (dyn Navigator<Vec3> + Sync)>,
     ) -> World<'a> {
-        let up = if self.deep { self.up } else { Up::Z };
+        let up = if self.is_3d { self.up } else { Up::Z };
         let level = Some(&self.level).filter(|level| !level.is_empty());
         World {
             bodies: Default::default(),
             ids: &[],
             kinds: &self.kinds,
             up,
-            deep: self.deep,
+            is_3d: self.is_3d,
             space: Space::new(up.inward(self.wrap)),
             soft_bounds: self.soft_bounds.map(|corners| corners.map(|corner| up.inward(corner))),
             level,
@@ -93,6 +94,7 @@ impl Config {
             airspace: &self.airspace,
             plans: &self.plans,
             route_budget: self.route_budget,
+            watched: None,
             seed: self.seed,
             tick: state.tick,
             clock: state.clock,

@@ -1,8 +1,9 @@
 //! Puts together the explanation of the one agent that is watched.
 
-use super::state::State;
-use crate::avoid::FEEL;
-use crate::goal::{Aim, Intent, World};
+use super::avoid::Avoided;
+use super::state::Roster;
+use crate::crowd::FEEL;
+use crate::goal::{Aim, Intent, Memory, World};
 use crate::index::Tree;
 use crate::level::Ground;
 use crate::math::unit_or_zero;
@@ -17,33 +18,27 @@ const AHEAD: f32 = 0.5;
 /// The most corners of a route that are looked up. Each takes a search.
 const CORNERS: usize = 12;
 
-/// The watched agent's velocity between the phases of the crowd.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stages {
-    pub dodged: Vec3,
-    pub limited: Vec3,
-    /// After walls, before any contact.
-    pub confined: Vec3,
-}
-
+/// `stages` holds its velocity as it left avoidance, and then the walls, if those phases ran.
 pub(super) fn explain(
     world: &World<'_>,
     tree: &Tree,
-    state: &State,
+    roster: &Roster,
     agent: usize,
+    memory: &Memory,
     intent: &Intent,
-    stages: Option<Stages>,
+    stages: Option<(Avoided, Vec3)>,
 ) -> Explanation<Vec3> {
-    let (body, velocity) = (&world.body(agent), state.memories[agent].velocity);
+    let (body, velocity) = (&world.body(agent), memory.velocity);
     let steered = body.fault.is_none() && !body.is_scripted();
     let pushed = intent.velocity + body.push;
-    let stages = stages.unwrap_or(Stages { dodged: pushed, limited: velocity, confined: velocity });
+    let (Avoided { dodged, limited }, confined) =
+        stages.unwrap_or((Avoided { dodged: pushed, limited: velocity }, velocity));
     let after = [
         (Term::Goal, intent.velocity),
         (Term::Push, pushed),
-        (Term::Avoidance, stages.dodged),
-        (Term::Limits, stages.limited),
-        (Term::Walls, stages.confined),
+        (Term::Avoidance, dodged),
+        (Term::Limits, limited),
+        (Term::Walls, confined),
         (Term::Contacts, velocity),
     ];
     let mut before = Vec3::ZERO;
@@ -53,7 +48,7 @@ pub(super) fn explain(
     let count = world.params(body).crowd.max_neighbours as usize;
     let nearest = tree.nearest(world.ids, body.position, count + 1);
     let others = nearest.iter().filter_map(|&(id, distance)| {
-        let other = &world.body(state.roster.index_of(id).filter(|&other| other != agent)?);
+        let other = &world.body(roster.index_of(id).filter(|&other| other != agent)?);
         let touching = distance < (1.0 + FEEL) * (body.radius + other.radius);
         Some(Neighbour {
             id,

@@ -1,6 +1,6 @@
 //! Which way an agent faces, and how far it banks.
 
-use crate::goal::{Gaze, Memory, Resolve, World};
+use crate::goal::{Aim, Intent, Memory, World};
 use crate::math::{
     bearing, clamp, direction, is_zero, turn_towards, unit_and_length, unit_or_zero,
 };
@@ -15,19 +15,19 @@ const ROLL_TIME: f32 = 0.25;
 
 /// Call it once `memory` holds this step's velocity. Returns the sine of the turn, seen from above.
 #[inline(always)]
-pub(super) fn face(world: &World<'_>, body: &Body, resolve: &Resolve, memory: &mut Memory) -> f32 {
+pub(super) fn face(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut Memory) -> f32 {
     let params = world.params(body);
     let wanted = if body.fault.is_some() {
         Vec3::ZERO
     } else {
-        way_to_face(world, body, resolve, memory, params.motion.max_turn_rate.is_some())
+        way_to_face(body, intent, memory, params.motion.max_turn_rate.is_some())
     };
     if !body.flies && memory.facing.z != 0.0 {
         memory.facing = unit_or_zero(body.movable(memory.facing));
     }
     let before = memory.facing;
     if is_zero(before) {
-        let first = [wanted, unit_or_zero(resolve.velocity)].into_iter().find(|&way| !is_zero(way));
+        let first = [wanted, unit_or_zero(intent.velocity)].into_iter().find(|&way| !is_zero(way));
         memory.facing = first.unwrap_or(Vec3::X);
     } else if !is_zero(wanted) && wanted != before {
         memory.facing = match params.motion.max_turn_rate.or(params.motion.facing_rate) {
@@ -67,35 +67,25 @@ fn within(a: Vec3, b: Vec3, angle: f32) -> bool {
 
 /// A unit vector, or zero to keep the facing that it has.
 #[inline(always)]
-fn way_to_face(
-    world: &World<'_>,
-    body: &Body,
-    resolve: &Resolve,
-    memory: &Memory,
-    turn_limited: bool,
-) -> Vec3 {
+fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool) -> Vec3 {
     let own = if body.is_scripted() {
         body.movable(body.velocity)
     } else {
         memory.velocity - memory.carried
     };
-    if turn_limited && !is_zero(resolve.velocity) {
+    if turn_limited && !is_zero(intent.velocity) {
         // It can only get going by turning, however slowly it moves.
-        return unit_or_zero(if own.dot(memory.facing) > 0.0 { own } else { resolve.velocity });
+        return unit_or_zero(if own.dot(memory.facing) > 0.0 { own } else { intent.velocity });
     }
-    if resolve.gaze == Gaze::Target
-        && let Some(target) = &world.target(body)
-    {
-        return unit_or_zero(
-            body.movable(world.space.image(target.position, body.position) - body.position),
-        );
+    if intent.chases {
+        return unit_or_zero(body.movable(intent.meeting - body.position));
     }
     let (way, speed) = unit_and_length(own);
     let deliberate = speed > SHUFFLING * body.max_speed
-        || own.dot(resolve.velocity) > 0.0 && resolve.gaze == Gaze::Onward;
+        || own.dot(intent.velocity) > 0.0 && intent.aim == Aim::Velocity;
     if deliberate && !turn_limited || body.is_scripted() {
         way
     } else {
-        memory.goal.facing_at_rest()
+        intent.facing_at_rest.extend(0.0)
     }
 }

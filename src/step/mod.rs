@@ -1,39 +1,35 @@
 //! A step, as a list of phases. Data flows one way through them:
 //!
-//! admit -> index -> sense -> intend -> avoid -> settle contacts -> report
+//! admit -> index -> sense -> decide -> route -> steer -> avoid -> contacts -> report
 
 mod admit;
+mod avoid;
 mod batch;
 mod census;
 mod config;
-mod crowd;
-mod desk;
+mod contacts;
+mod decide;
 mod explain;
 mod facing;
-mod intend;
+mod index;
 mod movers;
 mod profiles;
 mod report;
 mod route;
 mod sense;
 mod state;
+mod steer;
 
-pub(crate) use admit::Arrivals;
 pub(crate) use config::Config;
 pub(crate) use route::Guide;
 pub(crate) use state::State;
 
-use crate::goal::{Memory, Slate, World};
+use crate::goal::{Intent, Memory, World};
 use crate::level::Navigator;
-use crate::math::{set_len, threads};
 use crate::neighbours::Points;
-use crate::types::{Counters, Error, Explanation, Move, Site};
+use crate::types::{Counters, Error, Explanation, Location, Move, Phase};
 use alloc::vec::Vec;
-use batch::Batch;
-use desk::Desk;
 use glam::Vec3;
-use intend::Order;
-use sense::Survey;
 
 /// All of a `Steering` that does not depend on the game's vector type.
 pub(crate) struct Core {
@@ -43,21 +39,24 @@ pub(crate) struct Core {
     pub paused: Option<State>,
     pub counters: Counters,
     pub watched: Option<u64>,
+    pub profiler: Option<fn(Phase)>,
     pub scratch: Scratch,
 }
 
-/// Working memory. Nothing in it lasts from one step to the next but its allocations.
+/// The working memory and the output of each phase. No step reads what the last one left here.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    pub arrivals: Arrivals,
-
-    /// The slot of each valid agent.
-    slots: Vec<u32>,
-    slates: Vec<Slate>,
+    pub input: admit::Input,
+    indexing: index::Indexing,
     senses: sense::Senses,
-    tables: intend::Tables,
-    desks: Vec<Desk>,
-    crowd: crowd::Crowd,
+    decisions: decide::Decisions,
+    /// By agent. `decide` writes them, and `route` and `steer` refine them.
+    intents: Vec<Intent>,
+    router: route::Router,
+    steerer: steer::Steerer,
+    avoidance: avoid::Avoidance,
+    collisions: contacts::Collisions,
+    reporter: report::Reporter,
 }
 
 impl Core {
@@ -68,6 +67,7 @@ impl Core {
             paused: None,
             counters: Counters::default(),
             watched: None,
+            profiler: None,
             scratch: Scratch::default(),
         }
     }
@@ -78,7 +78,7 @@ impl Core {
         // A paused step works on a copy, and so leaves no trace.
         let mut paused = (dt == 0.0).then(|| self.state.clone());
         let state = paused.as_mut().unwrap_or(&mut self.state);
-        self.scratch.arrivals.admit(state, &mut self.scratch.slots)?;
+        self.scratch.input.admit(state)?;
         self.paused = paused;
         Ok(self.latest().memories.len())
     }
@@ -92,73 +92,76 @@ impl Core {
         navigator: Option<&(dyn Navigator<Vec3> + Sync)>,
         deliver: &mut dyn FnMut(&[Move<Vec3>]),
     ) -> Option<Explanation<Vec3>> {
-        let Scratch { arrivals, slots, slates, senses, tables, desks, crowd } = &mut self.scratch;
+        let Scratch {
+            input,
+            indexing,
+            senses,
+            decisions,
+            intents,
+            router,
+            steerer,
+            avoidance,
+            collisions,
+            reporter,
+        } = &mut self.scratch;
         let state = self.paused.as_mut().unwrap_or(&mut self.state);
-        let (census, counters) = (arrivals.census(), &mut Counters::default());
-        let watched = self.watched.and_then(|id| state.roster.index_of(id));
-        let setting = self.config.world(state, dt, navigator);
+        let world = self.config.world(state, dt, navigator);
+        let State { roster, memories, guides, routes, leaders, .. } = state;
+        let watched = self.watched.and_then(|id| roster.index_of(id));
+        let (census, counters) = (&input.census(), &mut Counters::default());
+        let done = |phase| self.profiler.into_iter().for_each(|profiler| profiler(phase));
 
-        let world = World { ids: &state.roster.ids, ..setting };
-        arrivals.recall(&world, &mut state.memories);
-        arrivals.index(&world, points);
-        let (bodies, sorter) = arrivals.bodies_and_sorter();
-        let (tree, world) = (&points.tree, &World { bodies, ids: &points.ids, ..setting });
-        let hindered = dt > 0.0
-            && (census.minds_others() || !world.ground.is_open() || !world.airspace.is_empty());
-        let order = Order::new(tree, slots, world.bodies.len(), hindered || census.surrounders);
+        let world = World { ids: &roster.ids, watched, ..world };
+        input.recall(&world, memories);
+        done(Phase::Admit);
+        let (index, sorter) = indexing.run(&world, census, input, points);
+        let world = &World { bodies: input.bodies(), ..world };
+        done(Phase::Index);
+        senses.run(world, census, index.tree, memories, sorter, counters);
+        done(Phase::Sense);
+        decisions.assign(world, census, index, &senses.alarms, memories, leaders);
+        decisions.run(world, census, senses, memories, intents);
+        done(Phase::Decide);
+        router.run(world, routes, guides, memories, intents);
+        done(Phase::Route);
+        steerer.run(world, census, index, &senses.alarms, memories, intents);
+        done(Phase::Steer);
+        avoidance.run(world, census, index, memories, intents, counters);
+        done(Phase::Avoid);
 
-        set_len(slates, world.bodies.len(), Slate::default());
-        let memories = &mut state.memories;
-        senses.scan(
-            &census,
-            &mut Survey { world, everyone: tree, memories, slates, sorter, counters },
-        );
-        let asker = tables.draw_up((world, &census, &senses.alarms), order, state, slates, sorter);
+        collisions.run(world, census, index, &avoidance.movers, &mut avoidance.outcomes, counters);
+        done(Phase::Contacts);
+        reporter.run(world, index, &avoidance.outcomes, memories, intents, deliver);
+        done(Phase::Report);
 
-        let (memories, mut intent) = (&mut state.memories, None);
-        let intend = |batch: Batch<'_>, desk: &mut Desk| {
-            let first = batch.first;
-            desk.intend(world, &asker, batch, hindered, watched);
-            first
-        };
-        if hindered {
-            crowd.begin(order, watched);
-        }
-        threads::relay(Batch::all(memories, slates), desks, intend, |first, desk| {
-            intent = intent.or(desk.watched);
-            if hindered {
-                crowd.take_in(&order.slots[first..], &desk.movers)
-            } else {
-                deliver(&desk.moves)
-            }
+        let explanation = world.watched.map(|agent| {
+            let stages = avoidance.watched.zip(collisions.confined);
+            explain::explain(
+                world,
+                index.tree,
+                roster,
+                agent,
+                &memories[agent],
+                &intents[agent],
+                stages,
+            )
         });
-        if hindered {
-            crowd.avoid(world, &census, tree, memories, counters);
-            crowd.settle_contacts(world, &census, tree, counters);
-            let outcomes = crowd.outcomes(order);
-            let conclude =
-                |batch: Batch<'_>, desk: &mut Desk| desk.conclude(world, batch, outcomes);
-            threads::relay(Batch::all(memories, slates), desks, conclude, |(), desk| {
-                deliver(&desk.moves)
-            });
-        }
-
         (state.tick, state.clock, state.last_dt) =
             (state.tick.wrapping_add(1), state.clock + f64::from(dt), world.dt);
         self.counters =
             Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..*counters };
-        let stages = crowd.take_stages();
-        Some(explain::explain(world, tree, state, watched?, &intent?, stages))
+        explanation
     }
 
     /// Indexes the agents where they were last seen.
     pub fn index_remembered(&mut self, points: &mut Points) {
-        let site =
-            |memory: &Memory| Site::new(if memory.seen { memory.position } else { Vec3::NAN }, 0);
-        let sites: Vec<_> = self.state.memories.iter().map(site).collect();
+        let location = |memory: &Memory| {
+            Location::new(if memory.seen { memory.position } else { Vec3::NAN }, 0)
+        };
+        let locations: Vec<_> = self.state.memories.iter().map(location).collect();
         points.ids.clone_from(&self.state.roster.ids);
         points.tree.space = self.config.world(&self.state, 0.0, None).space;
-        points.rebuild_bare(&sites, self.scratch.arrivals.bodies_and_sorter().1);
+        points.rebuild_bare(&locations, &mut self.scratch.indexing.sorter);
     }
 
     /// The state that the last step's results belong to.
@@ -176,6 +179,7 @@ impl Clone for Core {
             paused,
             counters: self.counters,
             watched: self.watched,
+            profiler: self.profiler,
             ..Self::new(self.config.clone())
         }
     }
@@ -184,6 +188,7 @@ impl Clone for Core {
         self.config.clone_from(&source.config);
         self.state.clone_from(&source.state);
         self.paused.clone_from(&source.paused);
-        (self.counters, self.watched) = (source.counters, source.watched);
+        (self.counters, self.watched, self.profiler) =
+            (source.counters, source.watched, source.profiler);
     }
 }

@@ -1,7 +1,6 @@
 //! What avoidance and contacts are told about each agent.
 
-use super::batch::Run;
-use crate::avoid::{self, Mover, Role};
+use crate::crowd::{self, Mover, Role};
 use crate::goal::{Aim, Intent, Luck, Memory, Party, World};
 use crate::math::{Dice, MAX_LENGTH, clamp, is_zero, limit, max, min};
 use crate::types::{Body, Status};
@@ -29,10 +28,10 @@ pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, wanted
         return body.velocity;
     }
     let own = body.velocity - body.movable(memory.carried);
-    let steered = if body.nimble {
-        avoid::limit_change(own, wanted, body.max_speed, body.acceleration, world.dt)
+    let steered = if body.holonomic {
+        crowd::limit_change(own, wanted, body.max_speed, body.acceleration, world.dt)
     } else {
-        avoid::manoeuvre(
+        crowd::manoeuvre(
             body,
             world.params(body),
             [own, memory.facing, wanted],
@@ -43,20 +42,13 @@ pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, wanted
     steered + body.push
 }
 
-pub(super) fn fill(world: &World<'_>, run: &mut Run<'_>, intents: &[Intent], movers: &mut [Mover]) {
-    let (first, intents) = (run.first, &intents[..movers.len()]);
-    run.each_with(movers, |body, memory, _, mover| {
-        *mover = mover_for(world, body, &intents[body.agent - first], memory)
-    });
-}
-
 #[inline(always)]
-fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -> Mover {
+pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -> Mover {
     let (params, scripted, pushed) = (world.params(body), body.is_scripted(), body.pushed);
-    let (frustration, beat) = (memory.progress.frustration, body.beat);
+    let (frustration, time_scale) = (memory.progress.frustration, body.time_scale);
     let wanted = if scripted { body.velocity } else { intent.velocity + body.push };
     let driven = !is_zero(wanted) || pushed;
-    let plain = !scripted && !pushed && is_zero(memory.carried) && body.nimble;
+    let plain = !scripted && !pushed && is_zero(memory.carried) && body.holonomic;
 
     let way = if intent.aim == Aim::Point || intent.aim == Aim::Rest {
         intent.way_from(body)
@@ -64,23 +56,26 @@ fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -
         0.0
     };
     let nearly_there = intent.aim == Aim::Point && way < NEARLY_THERE * body.radius;
-    let role =
-        Role::ranked(body.priority, intent.favour, memory.progress.insists(beat, nearly_there))
-            .and_if(params.crowd.contacts || scripted, Role::SOLID)
-            .and_if(params.crowd.avoidance, Role::AVOIDS)
-            .and_if(scripted || body.max_speed == 0.0 && !pushed, Role::FIXED)
-            .and_if(driven, Role::DRIVEN)
-            .and_if(intent.aim == Aim::Rest, Role::RESTS)
-            .and_if(intent.party != Party::None, Role::MEETS)
-            .and_if(intent.party == Party::Placed, Role::PLACED)
-            .and_if(body.flies, Role::FLIES)
-            .and_if(plain, Role::PLAIN);
+    let role = Role::ranked(
+        body.priority,
+        intent.priority_bias,
+        memory.progress.insists(time_scale, nearly_there),
+    )
+    .and_if(params.crowd.contacts || scripted, Role::SOLID)
+    .and_if(params.crowd.avoidance, Role::AVOIDS)
+    .and_if(scripted || body.max_speed == 0.0 && !pushed, Role::FIXED)
+    .and_if(driven, Role::DRIVEN)
+    .and_if(intent.aim == Aim::Rest, Role::RESTS)
+    .and_if(intent.party != Party::None, Role::MEETS)
+    .and_if(intent.party == Party::Placed, Role::PLACED)
+    .and_if(body.flies, Role::FLIES)
+    .and_if(plain, Role::PLAIN);
 
     let stopping = max(
         body.max_speed / body.acceleration,
         params.motion.max_turn_rate.map_or(0.0, |rate| FRAC_PI_2 / rate),
     );
-    let mut horizon = params.crowd.look_ahead * beat * (1.0 - IMPATIENCE * frustration);
+    let mut horizon = params.crowd.look_ahead * time_scale * (1.0 - IMPATIENCE * frustration);
     let mut purpose = f32::from(driven);
     if intent.aim == Aim::Point && intent.exit_speed == 0.0 {
         // One that is nearly there has little to lose by stepping aside, and what lies beyond its
@@ -97,7 +92,7 @@ fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -
         radius: body.radius,
         heft: (STANDING_HEFT + (1.0 - STANDING_HEFT) * purpose) * (1.0 + assertion) * body.radius,
         role,
-        profile: body.sort,
+        profile: body.profile_index,
         meeting: world.space.fold(intent.meeting).truncate(),
         depth: if meets_here { body.movable(intent.meeting - body.position).length() } else { way },
         wanted,

@@ -37,13 +37,13 @@ impl Profiles {
         (self.census, self.last, self.current) = (Census::default(), None, 0);
     }
 
-    /// The index of the agent's profile. `deep` is whether the game is in 3D.
+    /// The index of the agent's profile. `is_3d` is whether the game is in 3D.
     #[inline(always)]
     pub fn find(
         &mut self,
         agent: &Agent<Vec3>,
         kinds: &[SteeringParams],
-        deep: bool,
+        is_3d: bool,
     ) -> Result<u32, Error> {
         let (velocity_given, fault) = (agent.velocity.is_some(), bad_vector(agent));
         match &self.last {
@@ -56,18 +56,18 @@ impl Profiles {
             }
             _ => {
                 let key = Key { settings: agent.settings, push: agent.push, velocity_given, fault };
-                let index = self.look_up(&key, kinds, deep);
+                let index = self.look_up(&key, kinds, is_3d);
                 index.ok_or(Error::UnknownKind { kind: key.settings.kind, id: Some(agent.id) })
             }
         }
     }
 
     #[inline(never)]
-    fn look_up(&mut self, key: &Key, kinds: &[SteeringParams], deep: bool) -> Option<u32> {
+    fn look_up(&mut self, key: &Key, kinds: &[SteeringParams], is_3d: bool) -> Option<u32> {
         let place = key.place();
         if self.current >> place & 1 == 0 || self.recent[place].0 != *key {
             let params = kinds.get(key.settings.kind.index())?;
-            let (profile, index) = (key.profile(params, deep), self.list.len());
+            let (profile, index) = (key.profile(params, is_3d), self.list.len());
             self.census.count(&profile, params);
             make_room(&mut self.list, index + 1);
             self.list.push(profile);
@@ -88,7 +88,7 @@ impl Key {
         (hasher.finish() >> (u64::BITS - RECENT.ilog2())) as usize
     }
 
-    fn profile(&self, params: &SteeringParams, deep: bool) -> Profile {
+    fn profile(&self, params: &SteeringParams, is_3d: bool) -> Profile {
         let fault = self.fault.or_else(|| bad_setting(&self.settings));
         let Settings { group, layers, mask, priority, kind, .. } = self.settings;
         let (given, push) = match fault {
@@ -100,7 +100,7 @@ impl Key {
             given.radius.get().unwrap_or(params.radius),
             given.max_speed.get().unwrap_or(params.max_speed).abs(),
         );
-        let flies = deep && params.flight.enabled;
+        let flies = is_3d && params.flight.enabled;
         // Pushes with zeros of either sign are equal, so adding zero makes their profiles the same.
         let push =
             if flies || given.goal == Goal::Scripted { push } else { push.with_z(0.0) } + 0.0;
@@ -114,7 +114,7 @@ impl Key {
             min_speed,
             pushed_speed: max_speed + push.length(),
             acceleration: params.acceleration_at(max_speed),
-            beat: clamp(radius / max_speed, 1.0 / MAX_LENGTH, MAX_LENGTH),
+            time_scale: clamp(radius / max_speed, 1.0 / MAX_LENGTH, MAX_LENGTH),
             acceptance: given.acceptance_radius.get().unwrap_or(-1.0),
             named: NOBODY,
             group,
@@ -125,7 +125,7 @@ impl Key {
             fault,
             flies,
             pushed: !is_zero(push),
-            nimble: params.motion.max_turn_rate.is_none()
+            holonomic: params.motion.max_turn_rate.is_none()
                 && min_speed == 0.0
                 && !(flies && params.flight.max_climb_rate.is_some()),
             velocity_given: self.velocity_given,

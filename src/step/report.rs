@@ -1,77 +1,98 @@
-//! Turns the step's results into moves, and remembers what the next step needs.
+//! The report phase: turns the step's results into moves, and remembers what the next step needs.
 
-use super::batch::{RUN, Run, fetch_next};
-use super::crowd::Outcomes;
+use super::batch::{Batch, RUN, Run, fetch_next};
 use super::facing::{bank, face};
+use super::index::Index;
 use super::movers::attainable;
-use crate::avoid::Outcome;
-use crate::goal::{Aim, Gaze, Intent, Memory, Party, Resolve, World};
-use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min};
+use crate::crowd::Outcome;
+use crate::goal::{Intent, Memory, Party, World};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min, set_len, threads};
 use crate::types::{Body, Move};
+use alloc::vec::Vec;
 use glam::Vec3;
 
 /// A speed below this share of top speed is rounding error, and becomes exact stillness.
 const STILL: f32 = 1e-4;
-/// A far destination has changed once it moves by this share of its distance, up to so many radii.
-const FAR_CHANGE: (f32, f32) = (0.05, 4.0);
+/// A far destination has changed once it moves by this share of its distance.
+const FAR_CHANGE: f32 = 0.05;
+/// However far it is, a move of this many radii is a change.
+const MOST_CHANGE: f32 = 4.0;
 /// A near one has once it moves by half its acceptance radius, or this many radii if that is more.
 const LEAST_CHANGE: f32 = 0.1;
 /// How many times looser those are for a place by a target.
 const LOOSER: f32 = 3.0;
 
-/// All of an agent's move that does not wait for the crowd.
-#[inline(always)]
-pub(super) fn resolve(
-    world: &World<'_>,
-    body: &Body,
-    intent: &mut Intent,
-    memory: &mut Memory,
-) -> Resolve {
-    if !all_in_range(intent.destination) {
-        intent.destination = intent.destination.map(|x| clamp(x, -MAX_LENGTH, MAX_LENGTH));
-    }
-    let Intent { destination, acceptance, velocity, status, attack, .. } = *intent;
-    let ahead = if intent.aim == Aim::Velocity { Gaze::Onward } else { Gaze::Ahead };
-    Resolve {
-        destination,
-        acceptance,
-        velocity,
-        status,
-        attack,
-        gaze: if intent.faces_target { Gaze::Target } else { ahead },
-        destination_changed: flag_destination(world, body, intent, memory),
+#[derive(Default)]
+pub(super) struct Reporter {
+    /// The moves of the batch that each thread is on.
+    batches: Vec<Vec<Move<Vec3>>>,
+}
+
+impl Reporter {
+    /// `deliver` gets the moves in the input's order, a batch at a time.
+    pub fn run(
+        &mut self,
+        world: &World<'_>,
+        index: Index<'_>,
+        outcomes: &[Outcome],
+        memories: &mut [Memory],
+        intents: &mut [Intent],
+        deliver: &mut dyn FnMut(&[Move<Vec3>]),
+    ) {
+        let report = |batch: Batch<'_>, moves: &mut Vec<Move<Vec3>>| {
+            set_len(moves, batch.memories.len(), Move::BLANK);
+            batch.for_each_run(world, &mut |run, range| {
+                report_run(world, index, outcomes, run, &mut moves[range])
+            });
+        };
+        threads::relay(Batch::all(memories, intents), &mut self.batches, report, |(), moves| {
+            deliver(moves)
+        });
     }
 }
 
-/// Without `outcomes`, nothing was in anybody's way.
-pub(super) fn conclude(
+fn report_run(
     world: &World<'_>,
+    index: Index<'_>,
+    outcomes: &[Outcome],
     run: &mut Run<'_>,
-    outcomes: Option<Outcomes<'_>>,
     moves: &mut [Move<Vec3>],
 ) {
-    run.each(|body, memory, slate| {
-        let outcome = outcomes.and_then(|outcomes| outcomes.of(body.agent));
-        take_velocity(world, body, outcome, slate.resolve().velocity, memory);
+    run.each(|body, memory, intent| {
+        let outcome =
+            index.ordinals.get(body.agent).and_then(|&ordinal| outcomes.get(ordinal as usize));
+        take_velocity(world, body, outcome, intent.velocity, memory);
     });
     let mut turns = [0.0; RUN];
-    run.each_with(&mut turns, |body, memory, slate, turn| {
-        if outcomes.is_some() {
-            fetch_next(memory, slate);
-        }
-        *turn = face(world, body, slate.resolve(), memory)
+    run.each_with(&mut turns, |body, memory, intent, turn| {
+        fetch_next(memory, intent);
+        *turn = face(world, body, intent, memory)
     });
-    if world.deep {
+    if world.is_3d {
         run.each_with(&mut turns, |body, memory, _, turn| bank(world, body, *turn, memory));
     }
-    run.each_with(moves, |body, memory, slate, step| {
+    run.each_with(moves, |body, memory, intent, step| {
+        if !all_in_range(intent.destination) {
+            intent.destination = intent.destination.map(|x| clamp(x, -MAX_LENGTH, MAX_LENGTH));
+        }
+        *step = Move {
+            id: world.ids[body.agent],
+            destination: intent.destination,
+            acceptance_radius: intent.acceptance,
+            destination_changed: flag_destination(world, body, intent, memory),
+            velocity: memory.velocity,
+            facing: memory.facing,
+            bank: memory.bank,
+            status: intent.status,
+            attack: intent.attack,
+        };
         if body.fault.is_none() {
             (memory.position, memory.seen) = (body.position, true);
         }
-        *step = move_of(world.ids[body.agent], slate.resolve(), memory);
     });
 }
 
+/// Without an `outcome`, nothing was in the agent's way.
 #[inline(always)]
 fn take_velocity(
     world: &World<'_>,
@@ -115,10 +136,7 @@ fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mu
         if intent.party == Party::Placed || intent.party == Party::Queueing { LOOSER } else { 1.0 };
     let near = max(0.5 * intent.acceptance, loose * loose * LEAST_CHANGE * body.radius);
     let far = || {
-        min(
-            FAR_CHANGE.0 * FAR_CHANGE.0 * left(),
-            FAR_CHANGE.1 * FAR_CHANGE.1 * body.radius * body.radius,
-        )
+        min(FAR_CHANGE * FAR_CHANGE * left(), MOST_CHANGE * MOST_CHANGE * body.radius * body.radius)
     };
     // An engine that stopped at the old destination needs telling if that is not good enough now.
     let stopped_short = || {
@@ -132,20 +150,4 @@ fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mu
         (memory.flagged, memory.flagged_acceptance) = (intent.destination, intent.acceptance);
     }
     changed
-}
-
-#[inline(always)]
-fn move_of(id: u64, resolve: &Resolve, memory: &Memory) -> Move<Vec3> {
-    let Resolve { destination, acceptance, destination_changed, status, attack, .. } = *resolve;
-    Move {
-        id,
-        destination,
-        acceptance_radius: acceptance,
-        destination_changed,
-        velocity: memory.velocity,
-        facing: memory.facing,
-        bank: memory.bank,
-        status,
-        attack,
-    }
 }

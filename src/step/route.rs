@@ -1,10 +1,11 @@
-//! Bends each walker's way round the walls.
+//! The route phase: bends each walker's way round the walls.
 
 use super::batch::RUN;
 use crate::goal::{Aim, Intent, Memory, Party, World};
-use crate::level::{CORNERS, Directions, Ground, Guidance, Request, Routes, Trail, Way};
+use crate::level::{CORNERS, Ground};
 use crate::math::threads::{self, BATCH};
-use crate::math::{fetch_ahead, flat, make_room, max};
+use crate::math::{fetch_ahead, flat, make_room, max, set_len};
+use crate::route::{Directions, Guidance, Request, Routes, Trail, Way};
 use crate::types::{Body, Status};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -42,16 +43,16 @@ pub(super) struct Router {
 #[inline]
 fn route_goal(world: &World<'_>, body: &Body, intent: &Intent) -> Option<Vec3> {
     (intent.aim == Aim::Point && !body.flies)
-        .then(|| world.target(body).map_or(intent.destination, |target| target.position))
+        .then(|| world.target_of(intent).map_or(intent.destination, |target| target.position))
 }
 
 #[inline]
-fn request(world: &World<'_>, body: &Body, goal: Vec3) -> Request {
+fn request(world: &World<'_>, body: &Body, intent: &Intent, goal: Vec3) -> Request {
     let goal = goal.truncate();
-    let key = world
-        .ids
-        .get(body.target() as usize)
-        .map_or_else(|| Request::point_key(goal), |&id| Request::target_key(id));
+    let key = intent.target.map_or_else(
+        || Request::point_key(goal),
+        |target| Request::target_key(world.ids[target as usize]),
+    );
     Request {
         id: world.ids[body.agent],
         position: body.position.truncate(),
@@ -63,8 +64,25 @@ fn request(world: &World<'_>, body: &Body, goal: Vec3) -> Request {
 }
 
 impl Router {
+    pub fn run(
+        &mut self,
+        world: &World<'_>,
+        routes: &mut Routes,
+        guides: &mut Vec<Guide>,
+        memories: &mut [Memory],
+        intents: &mut [Intent],
+    ) {
+        if world.ground.is_open() {
+            guides.clear();
+            return routes.forget_all();
+        }
+        set_len(guides, memories.len(), Guide::None);
+        self.plan(world, routes, world.route_budget, intents, guides);
+        follow(world, intents, guides, memories);
+    }
+
     /// Spends this step's budget on the searches of the built-in level.
-    pub fn plan(
+    fn plan(
         &mut self,
         world: &World<'_>,
         routes: &mut Routes,
@@ -88,7 +106,7 @@ impl Router {
                 *guide = Guide::None;
                 continue;
             };
-            self.requests.push(request(world, body, goal));
+            self.requests.push(request(world, body, intent, goal));
             match guide {
                 Guide::Level(trail) => self.trails.push(*trail),
                 _ => {
@@ -110,7 +128,7 @@ impl Router {
     }
 }
 
-pub(super) fn follow(
+fn follow(
     world: &World<'_>,
     intents: &mut [Intent],
     guides: &mut [Guide],
@@ -166,12 +184,12 @@ fn follow_one(
             *guide = Guide::Lent(directions);
             (guidance, directions.end.z)
         }
-        (_, Guide::Level(trail)) => (trail.guidance(&request(world, body, goal)), goal.z),
+        (_, Guide::Level(trail)) => (trail.guidance(&request(world, body, intent, goal)), goal.z),
         _ => return,
     };
     // The route to a building ends at one of its sides, and any other will do as well.
     if guidance.end.distance_squared(goal.truncate()) > body.radius * body.radius
-        && let Some(stop) = straight_to_building(world, body, intent.destination)
+        && let Some(stop) = straight_to_building(world, body, intent)
     {
         memory.progress.out_of_sight = false;
         (intent.destination, intent.via) = (stop, stop);
@@ -182,10 +200,11 @@ fn follow_one(
     bend(world, body, &guidance, guidance.end.extend(height), intent);
 }
 
-/// How far the body gets toward `destination`, if its target is a building in plain view and no
+/// How far the body gets toward its destination, if its target is a building in plain view and no
 /// other wall is in the way.
-fn straight_to_building(world: &World<'_>, body: &Body, destination: Vec3) -> Option<Vec3> {
-    let (ground, target) = (world.ground, world.target(body)?);
+fn straight_to_building(world: &World<'_>, body: &Body, intent: &Intent) -> Option<Vec3> {
+    let (ground, target, destination) =
+        (world.ground, world.target_of(intent)?, intent.destination);
     ground.shows_building(body.position, target.position, target.radius).then_some(())?;
     let stop = ground.clip(body.position, destination, body.radius);
     let beside = flat(stop - target.position).length() <= CORNERS * target.radius + body.radius;
@@ -202,7 +221,7 @@ fn way_out(world: &World<'_>, body: &Body) -> Option<Vec3> {
 }
 
 fn bend(world: &World<'_>, body: &Body, guidance: &Guidance, end: Vec3, intent: &mut Intent) {
-    let (ground, follows) = (world.ground, world.target(body).is_some());
+    let (ground, follows) = (world.ground, intent.target.is_some());
     if follows && guidance.way == Way::Direct && !guidance.cut_off {
         let straight = intent.via == intent.destination;
         intent.destination = ground.clip(end, intent.destination, body.radius);

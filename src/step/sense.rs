@@ -1,9 +1,11 @@
-//! The scans of neighbours that goals need. Each brings its own tree, queries and reach, so a wide
-//! one slows no other.
+//! The sense phase: the scans of neighbours that goals need. Each brings its own R*-tree, queries
+//! and reach, so a wide one slows no other.
 
 use super::census::Census;
-use crate::behaviour::{FlockKernel, Sums, SumsKernel, Totals, Urge};
-use crate::goal::{Finding, GoalMemory, Memory, Slate, World, flock};
+use crate::behaviour::{FlockKernel, FlockSteer, Sums, SumsKernel, Totals};
+use crate::goal::chase::Separation;
+use crate::goal::herd::Centroid;
+use crate::goal::{Memory, World, flock};
 use crate::index::{Columns, Filter, Scanner, Search, Sorter, Subset, Tree};
 use crate::math::{fetch_ahead, limit, set_len, threads, unit_and_length};
 use crate::types::{Counters, Goal};
@@ -18,25 +20,37 @@ const SEPARATION_CAP: usize = 1024;
 pub(super) struct Senses {
     subset: Subset,
     sums: Scanner<Sums>,
-    urges: Scanner<Urge>,
+    steers: Scanner<FlockSteer>,
     totals: Totals,
     headings: Columns,
+    /// These three are by agent, and current only for those whose scan was due.
+    pub separations: Vec<Separation>,
+    pub centroids: Vec<Centroid>,
+    pub flock_steers: Vec<FlockSteer>,
     /// By agent: away from threats, and 1 long when one is upon it. Empty if nobody fears anything.
     pub alarms: Vec<Vec3>,
 }
 
 /// What every scan works with.
-pub(super) struct Survey<'a> {
-    pub world: &'a World<'a>,
-    pub everyone: &'a Tree,
-    pub memories: &'a mut [Memory],
-    pub slates: &'a mut [Slate],
-    pub sorter: &'a mut Sorter,
-    pub counters: &'a mut Counters,
+struct Survey<'a> {
+    world: &'a World<'a>,
+    everyone: &'a Tree,
+    memories: &'a [Memory],
+    sorter: &'a mut Sorter,
+    counters: &'a mut Counters,
 }
 
 impl Senses {
-    pub fn scan(&mut self, census: &Census, survey: &mut Survey<'_>) {
+    pub fn run(
+        &mut self,
+        world: &World<'_>,
+        census: &Census,
+        everyone: &Tree,
+        memories: &[Memory],
+        sorter: &mut Sorter,
+        counters: &mut Counters,
+    ) {
+        let survey = &mut Survey { world, everyone, memories, sorter, counters };
         if census.chasers {
             self.separate_chasers(survey);
         }
@@ -53,7 +67,8 @@ impl Senses {
     }
 
     fn separate_chasers(&mut self, survey: &mut Survey<'_>) {
-        let Survey { world, everyone, slates, sorter, counters, .. } = survey;
+        let Survey { world, everyone, sorter, counters, .. } = survey;
+        set_len(&mut self.separations, world.bodies.len(), Separation::default());
         // Every chaser counts. Queries are tagged by kind, which settles their reach and cap.
         let chasers = self.subset.among(everyone, world.bodies.len(), sorter, |agent| {
             let body = world.body(agent);
@@ -64,7 +79,7 @@ impl Senses {
             let params = &world.kinds[chasers.query_tag.unwrap_or(tag) as usize];
             Search {
                 reach: params
-                    .reach(params.chase.separation_radius, world.deep && params.flight.enabled),
+                    .reach(params.chase.separation_radius, world.is_3d && params.flight.enabled),
                 cap: if params.chase.surround { SEPARATION_CAP } else { usize::MAX },
                 filter: Filter::All,
             }
@@ -74,33 +89,36 @@ impl Senses {
         counters.capped +=
             self.sums.scan(chasers.tree, chasers.queries, &kernel, |first, sums, ()| {
                 for agent in chasers.sources_from(first).take(sums.len()) {
-                    fetch_ahead(&slates[agent], 0);
+                    fetch_ahead(&self.separations[agent], 0);
                 }
                 for (sums, agent) in sums.iter().zip(chasers.sources_from(first)) {
-                    let (way, measure) = (sums.separation, sums.count as f32);
-                    slates[agent] = Slate::Scanned(Finding { way, measure });
+                    self.separations[agent] =
+                        Separation { push: sums.separation, count: sums.count };
                 }
             });
     }
 
     fn weigh_flocks(&mut self, survey: &mut Survey<'_>) {
-        let Survey { world, everyone, memories, slates, sorter, counters } = survey;
+        let Survey { world, everyone, memories, sorter, counters } = survey;
+        set_len(&mut self.flock_steers, world.bodies.len(), FlockSteer::default());
         let flocks = self.subset.among(everyone, world.bodies.len(), sorter, |agent| {
             let body = world.body(agent);
-            body.goal.flocks().then(|| (body.company(), body.scan_due.then_some(body.company())))
+            body.goal
+                .flocks()
+                .then(|| (body.group_key(), body.scan_due.then_some(body.group_key())))
         });
         if flocks.askers == 0 {
             return;
         }
-        let (agents, memories) = (&flocks.tree.packets.sources, &**memories);
+        let agents = &flocks.tree.packets.sources;
         // Reads out of order overlap only in a loop that does nothing else.
-        let courses = world.bodies.courses;
-        self.headings.fill(agents.len(), |slot| courses[agents[slot] as usize].velocity);
+        let motions = world.bodies.motions;
+        self.headings.fill(agents.len(), |ordinal| motions[agents[ordinal] as usize].velocity);
         let drifting = world.bodies.profiles.iter().any(|profile| profile.pushed);
-        self.headings.revise(|slot, velocity| match unit_and_length(velocity) {
+        self.headings.revise(|ordinal, velocity| match unit_and_length(velocity) {
             (heading, speed) if speed > 0.0 && !drifting => heading,
             _ => {
-                let agent = agents[slot] as usize;
+                let agent = agents[ordinal] as usize;
                 flock::heading(world, &world.body(agent), &memories[agent])
             }
         });
@@ -108,23 +126,20 @@ impl Senses {
             kinds: world.kinds,
             headings: &self.headings,
             flocks: &flocks,
-            deep: world.deep,
+            is_3d: world.is_3d,
         };
         counters.scans += flocks.askers;
         counters.capped +=
-            self.urges.scan(flocks.tree, flocks.queries, &kernel, |first, urges, ()| {
-                for (urge, agent) in urges.iter().zip(flocks.sources_from(first)) {
-                    // The strangers among the queries may have findings of their own.
-                    if flocks.strangers.is_empty() || world.body(agent).goal.flocks() {
-                        slates[agent] =
-                            Slate::Scanned(Finding { way: urge.heading, measure: urge.haste });
-                    }
+            self.steers.scan(flocks.tree, flocks.queries, &kernel, |first, steers, ()| {
+                for (steer, agent) in steers.iter().zip(flocks.sources_from(first)) {
+                    self.flock_steers[agent] = *steer;
                 }
             });
     }
 
     fn find_centroids(&mut self, survey: &mut Survey<'_>) {
-        let Survey { world, everyone, memories, sorter, counters, .. } = survey;
+        let Survey { world, everyone, sorter, counters, .. } = survey;
+        set_len(&mut self.centroids, world.bodies.len(), Centroid::default());
         let count =
             world.bodies.iter_from(0).filter(|body| body.scan_due && body.goal.herds()).count();
         if count == 0 {
@@ -133,15 +148,13 @@ impl Senses {
         counters.scans += count;
         let herds = self.subset.tree_of(everyone, sorter, |agent| {
             let body = world.body(agent);
-            body.goal.herds().then(|| body.company())
+            body.goal.herds().then(|| body.group_key())
         });
         self.totals.measure(herds);
-        threads::for_each(memories, |agent, memory| {
+        threads::for_each(&mut self.centroids, |agent, centroid| {
             let body = &world.body(agent);
-            if body.scan_due
-                && let GoalMemory::Herd(herd) = &mut memory.goal
-            {
-                herd.scan(world, body, herds, &self.totals);
+            if body.scan_due && body.goal.herds() {
+                *centroid = Centroid::scan(world, body, herds, &self.totals);
             }
         });
     }
@@ -154,13 +167,13 @@ impl Senses {
         let fears = |agent: usize| {
             let body = &world.body(agent);
             some(world.params(body).fear.layers & !body.layers)
-                .map(|layers| body.kind.company(layers))
+                .map(|layers| body.kind.group_key(layers))
         };
         let (threats, fearful) = self.subset.between(everyone, sorter, threat, fears);
         let search = |tag: u64| {
             let params = &world.kinds[(tag >> 32) as usize];
             Search {
-                reach: params.reach(params.fear.radius, world.deep && params.flight.enabled),
+                reach: params.reach(params.fear.radius, world.is_3d && params.flight.enabled),
                 cap: usize::MAX,
                 filter: Filter::Sharing(tag & u64::from(u32::MAX)),
             }
@@ -168,10 +181,10 @@ impl Senses {
         let kernel = SumsKernel { search: &search, velocities: None, strangers: &[] };
         set_len(&mut self.alarms, world.bodies.len(), Vec3::ZERO);
         self.sums.scan(threats, fearful, &kernel, |first, sums, ()| {
-            for (sums, &slot) in
+            for (sums, &ordinal) in
                 sums.iter().zip(&fearful.sources[first..]).filter(|(sums, _)| sums.count > 0)
             {
-                let agent = everyone.packets.sources[slot as usize] as usize;
+                let agent = everyone.packets.sources[ordinal as usize] as usize;
                 let radius = world.params(&world.body(agent)).fear.radius;
                 self.alarms[agent] = limit(sums.separation, radius) / radius;
             }

@@ -2,8 +2,8 @@
 
 use super::route::Guide;
 use crate::goal::Memory;
-use crate::level::Routes;
-use crate::math::{clone_by_field, refill};
+use crate::math::clone_by_field;
+use crate::route::Routes;
 use alloc::vec::Vec;
 use hashbrown::HashTable;
 
@@ -57,10 +57,17 @@ impl Roster {
             .map(|&index| index as usize)
     }
 
-    /// The error is an id that appears twice.
-    pub fn replace(&mut self, new: &[u64]) -> Result<(), u64> {
+    /// Exchanges its ids for `ids`. The error is an id that appears twice, and then nothing changes.
+    pub fn swap_in(&mut self, ids: &mut Vec<u64>) -> Result<(), u64> {
+        core::mem::swap(&mut self.ids, ids);
+        self.fill_table().or_else(|twice| {
+            core::mem::swap(&mut self.ids, ids);
+            self.fill_table().and(Err(twice))
+        })
+    }
+
+    fn fill_table(&mut self) -> Result<(), u64> {
         let Self { ids, table } = self;
-        refill(ids, new.iter().copied());
         let rehash = |&index: &u32| hash(ids[index as usize]);
         table.clear();
         table.reserve(ids.len(), rehash);

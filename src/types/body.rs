@@ -21,7 +21,7 @@ pub(crate) struct Profile {
     pub acceleration: f32,
     /// The time in which it covers its own radius at top speed. Reactions are timed by it, so a
     /// mouse and a barge behave alike, each at its own pace.
-    pub beat: f32,
+    pub time_scale: f32,
     /// Negative if the game gave none.
     pub acceptance: f32,
     /// The index of the agent that its goal names, or [`NOBODY`]. That may be the agent itself.
@@ -35,7 +35,7 @@ pub(crate) struct Profile {
     pub flies: bool,
     pub pushed: bool,
     /// Whether acceleration and top speed are its only limits.
-    pub nimble: bool,
+    pub holonomic: bool,
     pub velocity_given: bool,
 }
 
@@ -61,20 +61,20 @@ impl Profile {
 
     /// What its herd or flock has in common.
     #[inline(always)]
-    pub fn company(&self) -> u64 {
-        self.kind.company(self.group)
+    pub fn group_key(&self) -> u64 {
+        self.kind.group_key(self.group)
     }
 }
 
 /// Where an agent is. Phases that go through agents out of order read only this, so it is small.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Site {
+pub(crate) struct Location {
     pub position: Vec3,
     /// The index of its profile, below two flags.
     tag: u32,
 }
 
-impl Site {
+impl Location {
     const JUMPED: u32 = 1 << 31;
     const SCAN_DUE: u32 = 1 << 30;
 
@@ -97,7 +97,7 @@ impl Site {
 
 /// An agent's other vectors.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Course {
+pub(crate) struct Motion {
     pub velocity: Vec3,
     pub point: Vec3,
 }
@@ -116,7 +116,7 @@ pub(crate) struct Body<'a> {
     /// Whether it scans its neighbours in this step.
     pub scan_due: bool,
     /// The index of its profile.
-    pub sort: u32,
+    pub profile_index: u32,
     profile: &'a Profile,
 }
 
@@ -131,16 +131,21 @@ impl Deref for Body<'_> {
 
 impl<'a> Body<'a> {
     #[inline(always)]
-    pub fn new(agent: usize, site: &Site, course: &Course, profiles: &'a [Profile]) -> Self {
+    pub fn new(
+        agent: usize,
+        location: &Location,
+        motion: &Motion,
+        profiles: &'a [Profile],
+    ) -> Self {
         Self {
             agent,
-            position: site.position,
-            velocity: course.velocity,
-            point: course.point,
-            jumped: site.tag & Site::JUMPED != 0,
-            scan_due: site.tag & Site::SCAN_DUE != 0,
-            sort: site.profile(),
-            profile: &profiles[site.profile() as usize],
+            position: location.position,
+            velocity: motion.velocity,
+            point: motion.point,
+            jumped: location.tag & Location::JUMPED != 0,
+            scan_due: location.tag & Location::SCAN_DUE != 0,
+            profile_index: location.profile(),
+            profile: &profiles[location.profile() as usize],
         }
     }
 
@@ -166,29 +171,29 @@ impl<'a> Body<'a> {
 /// The agents of a step, by their index in the input.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bodies<'a> {
-    pub sites: &'a [Site],
-    pub courses: &'a [Course],
+    pub locations: &'a [Location],
+    pub motions: &'a [Motion],
     pub profiles: &'a [Profile],
 }
 
 impl<'a> Bodies<'a> {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.sites.len()
+        self.locations.len()
     }
 
     #[inline(always)]
     pub fn at(&self, agent: usize) -> Body<'a> {
-        Body::new(agent, &self.sites[agent], &self.courses[agent], self.profiles)
+        Body::new(agent, &self.locations[agent], &self.motions[agent], self.profiles)
     }
 
     /// From agent `first` on.
     #[inline(always)]
     pub fn iter_from(&self, first: usize) -> impl Iterator<Item = Body<'a>> + use<'a> {
         let (agents, profiles) =
-            (self.sites[first..].iter().zip(&self.courses[first..]), self.profiles);
+            (self.locations[first..].iter().zip(&self.motions[first..]), self.profiles);
         agents
             .enumerate()
-            .map(move |(i, (site, course))| Body::new(first + i, site, course, profiles))
+            .map(move |(i, (location, motion))| Body::new(first + i, location, motion, profiles))
     }
 }

@@ -31,19 +31,41 @@ impl Goal {
             Self::Chase(id) | Self::Flee(id) | Self::Follow(id) | Self::InFormation(id, _) => {
                 Some(id)
             }
-            _ => None,
+            Self::Idle
+            | Self::Scripted
+            | Self::Herd
+            | Self::HerdAround
+            | Self::Flock
+            | Self::FlockTo
+            | Self::Wander
+            | Self::FollowPath(..)
+            | Self::MoveTo
+            | Self::MoveAt => None,
         }
     }
 
     /// `==`, with no call.
     #[inline(always)]
     pub(super) fn matches(&self, other: &Self) -> bool {
-        use Goal::{Chase, Flee, Follow, FollowPath, InFormation};
-        match (*self, *other) {
-            (Chase(a), Chase(b)) | (Flee(a), Flee(b)) | (Follow(a), Follow(b)) => a == b,
-            (FollowPath(a, from), FollowPath(b, same)) => (a, from) == (b, same),
-            (InFormation(a, shape), InFormation(b, same)) => (a, shape) == (b, same),
-            _ => discriminant(self) == discriminant(other),
+        discriminant(self) == discriminant(other) && self.payload() == other.payload()
+    }
+
+    /// All that the variant holds, as plain words.
+    #[inline(always)]
+    fn payload(&self) -> (u64, u32) {
+        match *self {
+            Self::Chase(id) | Self::Flee(id) | Self::Follow(id) => (id, 0),
+            Self::FollowPath(path, waypoint) => (path.0.into(), waypoint),
+            Self::InFormation(id, formation) => (id, formation.0),
+            Self::Idle
+            | Self::Scripted
+            | Self::Herd
+            | Self::HerdAround
+            | Self::Flock
+            | Self::FlockTo
+            | Self::Wander
+            | Self::MoveTo
+            | Self::MoveAt => (0, 0),
         }
     }
 

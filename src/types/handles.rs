@@ -14,7 +14,7 @@ impl Kind {
 
     /// What a herd or flock has in common.
     #[inline(always)]
-    pub(crate) fn company(self, group: u32) -> u64 {
+    pub(crate) fn group_key(self, group: u32) -> u64 {
         u64::from(self.0) << 32 | u64::from(group)
     }
 

@@ -2,6 +2,9 @@
 
 use core::fmt;
 
+/// The most columns, and the most rows, in one tile grid.
+pub(crate) const MAX_TILES: usize = 8192;
+
 /// Why a [`Level`](crate::Level) refused an edit. The level is as it was before the call.
 ///
 /// ```
@@ -78,7 +81,7 @@ impl fmt::Display for LevelError {
             Self::InvalidGridSize { columns, rows } => write!(
                 f,
                 "tiles: the grid is {columns} by {rows}, but each side must be from 1 to {}",
-                crate::Level::MAX_TILES
+                MAX_TILES
             ),
             Self::NoSuchTile { column, row } => {
                 write!(f, "tiles: column {column}, row {row} is outside the grid")

@@ -128,7 +128,7 @@ impl Mood {
 /// clock and the company, so the whole herd agrees without being told.
 fn journey(world: &World<'_>, guide: &Body, centroid: Vec3) -> Option<Vec3> {
     let params = &world.params(guide).herd;
-    let dice = |draw: u64| Dice::new(world.seed, guide.company(), draw);
+    let dice = |draw: u64| Dice::new(world.seed, guide.group_key(), draw);
     let journeys = world.clock / f64::from(params.travel_interval) + f64::from(dice(0).share());
     let whole = libm::floor(journeys);
     let travels = ((journeys - whole) as f32) * params.travel_interval < params.travel_time;

@@ -24,19 +24,19 @@ const BERTH: f32 = 0.6;
 const LOOK_AHEAD: f32 = 6.0;
 
 /// Away from the threat and in toward the herd, as sheep go before a dog (Strömbom et al., 2014).
-/// Close up, fear alone counts and the herd scatters. The alarm spreads from the `lookout`.
+/// Close up, fear alone counts and the herd scatters. The alarm spreads from the `most_alarmed`.
 pub(super) fn stampede(
     world: &World<'_>,
     alarms: &[Vec3],
     body: &Body,
-    lookout: usize,
+    most_alarmed: usize,
     herd: &HerdMemory,
 ) -> Option<Vec3> {
     let params = world.params(body);
     let own = *alarms.get(body.agent)?;
     let panic = clamp((own.length() - PANIC.0) / (PANIC.1 - PANIC.0), 0.0, 1.0);
     let to_centroid = body.movable(world.space.offset(body.position, herd.centroid));
-    let news = news(world, body, to_centroid, &world.body(lookout), alarms[lookout]);
+    let news = news(world, body, to_centroid, &world.body(most_alarmed), alarms[most_alarmed]);
     // It does not run with the herd if that would be toward a threat that it can see.
     let trust = if own == Vec3::ZERO {
         1.0
@@ -51,9 +51,10 @@ pub(super) fn stampede(
     let (inward, distance) = unit_and_length(to_centroid);
     let huddle = HUDDLE * body.radius * sqrt(herd.count as f32);
     let pull = clamp(distance / huddle - 0.5, 0.0, 1.0) * (1.0 - panic);
-    let bolt = direction(BOLT * panic * world.luck(body.agent, Luck::Flank).signed());
+    let bolt = direction(BOLT * panic * world.luck(body.agent, Luck::Temperament).signed());
     let away = bolt.rotate(away.truncate()).extend(away.z);
-    let whim = wander_heading(world.luck(body.agent, Luck::Flank).bits(), world.clock, body.flies);
+    let whim =
+        wander_heading(world.luck(body.agent, Luck::Temperament).bits(), world.clock, body.flies);
     let (way, urgency) = unit_and_length((away + whim * FIDGET) * fright + inward * pull);
     // It gives walls a berth, but never turns back from one: a herd has to be driven through gates.
     let way = unit_or_zero(way + shy_away(world, body, way) * BERTH);
@@ -62,15 +63,21 @@ pub(super) fn stampede(
     Some((way + held_back) * (min(urgency, 1.0) * body.max_speed))
 }
 
-/// The `alarm` of the `lookout`, turned to point from the threat to the herd's centroid; zero if
+/// The `alarm` of the `most_alarmed`, turned to point from the threat to the herd's centroid; zero if
 /// the lookout is out of earshot.
-fn news(world: &World<'_>, body: &Body, to_centroid: Vec3, lookout: &Body, alarm: Vec3) -> Vec3 {
+fn news(
+    world: &World<'_>,
+    body: &Body,
+    to_centroid: Vec3,
+    most_alarmed: &Body,
+    alarm: Vec3,
+) -> Vec3 {
     let params = world.params(body);
-    let to_lookout = world.space.offset(body.position, lookout.position);
-    if to_lookout.length() >= params.herd.radius {
+    let to_most_alarmed = world.space.offset(body.position, most_alarmed.position);
+    if to_most_alarmed.length() >= params.herd.radius {
         return Vec3::ZERO;
     }
     let (away, nearness) = unit_and_length(alarm);
-    let to_threat = to_lookout - away * ((1.0 - nearness) * params.fear.radius);
+    let to_threat = to_most_alarmed - away * ((1.0 - nearness) * params.fear.radius);
     unit_or_zero(body.movable(to_centroid - to_threat)) * nearness
 }

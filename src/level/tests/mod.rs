@@ -8,6 +8,7 @@ mod walls;
 
 use super::*;
 use crate::Stroke;
+use crate::route::{Guidance, Request, Routes, Trail, Way};
 use fastrand::Rng;
 
 fn v(x: f32, y: f32) -> Vec2 {

@@ -26,7 +26,7 @@ impl Draft {
     pub fn set(&mut self, path: &str, value: Value) -> Result<(), String> {
         let taken = (settings(&mut self.trial).into_iter().enumerate())
             .find(|(_, setting)| setting.path == path)
-            .and_then(|(index, setting)| setting.slot.set(value).map(|()| index));
+            .and_then(|(index, setting)| setting.field.set(value).map(|()| index));
         let index = taken.ok_or_else(|| self.refusal(path, value))?;
         if self.given.iter().any(|&(other, _)| other == index) {
             return Err(format!("{path} is given twice"));
@@ -68,7 +68,7 @@ impl Draft {
             return Ok("a table of settings".into());
         }
         let found = settings(&mut self.trial).into_iter().find(|setting| setting.path == path);
-        if let Some(expected) = found.map(|setting| setting.slot.expected()) {
+        if let Some(expected) = found.map(|setting| setting.field.expected()) {
             return Ok(expected);
         }
         let mut keys = self.keys_in(path.split_once('.').map_or("", |(group, _)| group));
@@ -93,7 +93,7 @@ impl Draft {
         let differences = |base: &Base| {
             let mut params = base(self.trial.radius, self.trial.max_speed);
             let all = settings(&mut params);
-            self.given.iter().filter(|&&(index, value)| !all[index].slot.get().is(value)).count()
+            self.given.iter().filter(|&&(index, value)| !all[index].field.get().is(value)).count()
         };
         let bases = BASES.iter().map(|&(_, base)| base);
         bases.filter(|_| self.given.len() >= WHOLE_KIND).min_by_key(differences)
@@ -104,7 +104,7 @@ impl Draft {
         let mut params = base(self.trial.radius, self.trial.max_speed);
         let mut all = settings(&mut params);
         for (index, value) in self.given {
-            all[index].slot.set(value);
+            all[index].field.set(value);
         }
         params.validate().map(|()| params)
     }
@@ -118,7 +118,7 @@ mod tests {
     fn draft(mut params: SteeringParams, keep: impl Fn(&str) -> bool) -> Draft {
         let mut draft = Draft::default();
         for setting in settings(&mut params).iter().filter(|setting| keep(setting.path)) {
-            draft.set(setting.path, setting.slot.get()).unwrap();
+            draft.set(setting.path, setting.field.get()).unwrap();
         }
         draft
     }

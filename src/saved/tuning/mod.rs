@@ -49,7 +49,7 @@ impl<'de> Deserialize<'de> for SteeringParams {
 }
 
 pub(super) fn named_values(params: &SteeringParams) -> Vec<(String, Value)> {
-    settings(&mut { *params }).iter().map(|one| (one.path.into(), one.slot.get())).collect()
+    settings(&mut { *params }).iter().map(|one| (one.path.into(), one.field.get())).collect()
 }
 
 pub(super) fn from_named_values(values: Vec<(String, Value)>) -> Result<SteeringParams, String> {
@@ -72,7 +72,7 @@ impl Serialize for Group<'_, '_> {
 
 impl Serialize for Setting<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.slot.get() {
+        match self.field.get() {
             Value::Off => serializer.serialize_str("none"),
             Value::Flag(flag) => serializer.serialize_bool(flag),
             Value::Whole(whole) => serializer.serialize_u32(whole),

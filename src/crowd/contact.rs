@@ -1,0 +1,52 @@
+//! Two bodies that may touch within the step.
+
+use crate::types::MAX_AGENTS;
+use glam::Vec3;
+
+/// What one of two bodies makes of the other.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Side(u32);
+
+impl Side {
+    const ORDINAL: u32 = (1 << 24) - 1;
+    /// The other can move it or slow it.
+    pub const YIELDS: u32 = 1 << 24;
+    /// Its meeting point is under the other, which stands and cannot be moved.
+    pub const COVERED: u32 = 1 << 25;
+    pub const MATES: u32 = 1 << 26;
+    pub const FEELS: u32 = 1 << 27;
+
+    #[inline(always)]
+    pub fn new(ordinal: usize) -> Self {
+        const { assert!(MAX_AGENTS <= Side::ORDINAL as usize) };
+        Self(ordinal as u32)
+    }
+
+    #[inline(always)]
+    pub fn and_if(self, condition: bool, flag: u32) -> Self {
+        Self(self.0 | (u32::from(condition) * flag))
+    }
+
+    #[inline(always)]
+    pub fn ordinal(self) -> usize {
+        (self.0 & Self::ORDINAL) as usize
+    }
+
+    #[inline(always)]
+    pub fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+}
+
+/// They stay apart if `b` gains on `a` along `normal` by no less than `-gap`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Contact {
+    pub a: Side,
+    pub b: Side,
+    pub normal: Vec3,
+    pub gap: f32,
+    /// The sum of their radii.
+    pub size: f32,
+    /// The share of it that `a` takes; `b` takes the rest.
+    pub share: f32,
+}

@@ -1,0 +1,143 @@
+//! From meetings with neighbours to the velocity that avoids them.
+//!
+//! Each of an agent's nearest neighbours rules out a half-space of velocities, as in ORCA (van den
+//! Berg, Guy, Lin and Manocha, 2011). Three things differ. The half-spaces are soft, and softer the
+//! more an agent is held up, so a crowd never freezes. They lean toward stepping aside, by
+//! preference to the right, so symmetry never deadlocks. And they are solved by a few sweeps of
+//! Hildreth's method, which has no branches and so runs for eight agents at once, in 2D or 3D.
+
+use crate::index::MOST_NEAREST;
+use crate::math::mask::{Compare, Mask};
+use crate::math::wide::{Wide, greater, keep, lesser, splat};
+use fearless_simd::{f32x8, prelude::*};
+
+/// Sideways speed imagined, as a share of closing speed, when choosing a side to pass on.
+const KEEP_RIGHT: f32 = 0.05;
+/// The same when choosing between slowing down and stepping aside.
+const STEP_ASIDE: f32 = 0.3;
+const SWEEPS: usize = 3;
+
+/// An item for each of the nearest neighbours, nearest first.
+pub(super) type ByRank<T> = smallvec::SmallVec<[T; MOST_NEAREST]>;
+
+/// Each lane's meeting with one neighbour.
+pub(super) struct Encounter<S: Simd, const IS_3D: bool> {
+    pub offset: Wide<S, IS_3D>,
+    pub distance: f32x8<S>,
+    /// One over the distance.
+    pub inverse: f32x8<S>,
+    /// The agent's velocity less the neighbour's.
+    pub closing: Wide<S, IS_3D>,
+    pub berth: f32x8<S>,
+    pub share: f32x8<S>,
+    pub firmness: f32x8<S>,
+    /// The lanes that have such a neighbour, and a direction to it.
+    pub counted: Mask<S>,
+}
+
+/// The side on which to pass a neighbour.
+struct Passing<S: Simd, const IS_3D: bool> {
+    /// The sideways part of the closing velocity, and its length.
+    aside: Wide<S, IS_3D>,
+    aside_speed: f32x8<S>,
+    /// The sine of the lean at which the horizon cuts off the cone of collisions.
+    cut_off: f32x8<S>,
+}
+
+/// The velocities v with `normal.dot(v) >= bound`.
+#[derive(Clone, Copy)]
+struct HalfSpace<S: Simd, const IS_3D: bool> {
+    normal: Wide<S, IS_3D>,
+    bound: f32x8<S>,
+    firmness: f32x8<S>,
+    /// How far it has moved the velocity so far.
+    applied: f32x8<S>,
+}
+
+/// The velocity nearest to `wanted` that agents now at `velocity` can take, if they look
+/// `1 / urgency` ahead.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+pub(super) fn steer<S: Simd, const IS_3D: bool>(
+    encounters: &[Encounter<S, IS_3D>],
+    [velocity, wanted]: [Wide<S, IS_3D>; 2],
+    urgency: f32x8<S>,
+) -> Wide<S, IS_3D> {
+    // In one loop, each rank's chain of roots and divisions would wait for the last one's.
+    let mut passings = ByRank::new();
+    for encounter in encounters {
+        passings.push(Passing::of(encounter, urgency));
+    }
+    let mut half_spaces = ByRank::new();
+    for (encounter, passing) in encounters.iter().zip(&passings) {
+        let (normal, least) = separating_plane(encounter, passing, urgency);
+        let bound =
+            normal.dot(velocity) + encounter.share * (least - normal.dot(encounter.closing));
+        half_spaces.push(HalfSpace {
+            normal: normal.keep(encounter.counted),
+            bound: keep(encounter.counted, bound),
+            firmness: encounter.firmness,
+            applied: splat(urgency.simd, 0.0),
+        });
+    }
+    nearest_allowed(wanted, &mut half_spaces)
+}
+
+impl<S: Simd, const IS_3D: bool> Passing<S, IS_3D> {
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    fn of(encounter: &Encounter<S, IS_3D>, urgency: f32x8<S>) -> Self {
+        let (zero, tiny) = (splat(urgency.simd, 0.0), f32::MIN_POSITIVE);
+        let (towards, closing) = (encounter.offset * encounter.inverse, encounter.closing);
+        let along = closing.dot(towards);
+        let approach = greater(along, zero);
+        // One flier straight above another has no right-hand side, so height lends it one.
+        let right = Wide {
+            x: if IS_3D { towards.y + towards.z } else { towards.y },
+            y: -towards.x,
+            z: -towards.x,
+        };
+        let right =
+            if IS_3D { Wide { z: keep(!towards.z.is_eq(0.0), right.z), ..right } } else { right };
+        let leaning = closing + right * (approach * KEEP_RIGHT);
+        let aside = leaning - towards * leaning.dot(towards);
+        let aside_speed = (aside.dot(aside) + tiny).sqrt();
+        let spare = encounter.distance * urgency - along;
+        let sideways = aside_speed + approach * STEP_ASIDE;
+        Self { aside, aside_speed, cut_off: spare / (spare * spare + sideways * sideways).sqrt() }
+    }
+}
+
+/// A plane that parts safe relative velocities from those that collide within `1 / urgency`: its
+/// normal, and the least that a safe one may have along it.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+fn separating_plane<S: Simd, const IS_3D: bool>(
+    encounter: &Encounter<S, IS_3D>,
+    passing: &Passing<S, IS_3D>,
+    urgency: f32x8<S>,
+) -> (Wide<S, IS_3D>, f32x8<S>) {
+    let (zero, one) = (splat(urgency.simd, 0.0), splat(urgency.simd, 1.0));
+    let Encounter { offset, distance, inverse, berth, .. } = *encounter;
+    // The normal leans back from `aside` by the angle with this sine: along a side of the cone of
+    // collisions, or more, up to straight back, where the horizon cuts that cone off.
+    let sine = lesser(greater(berth * inverse, passing.cut_off), one);
+    let normal = passing.aside * ((one - sine * sine).sqrt() / passing.aside_speed)
+        - offset * inverse * sine;
+    // Bodies that already overlap only stop closing; parting them is for the contacts.
+    (normal, lesser((berth - sine * distance) * urgency, zero))
+}
+
+#[inline(always)]
+fn nearest_allowed<S: Simd, const IS_3D: bool>(
+    mut velocity: Wide<S, IS_3D>,
+    half_spaces: &mut [HalfSpace<S, IS_3D>],
+) -> Wide<S, IS_3D> {
+    for _ in 0..SWEEPS {
+        // The nearest neighbour has the last word.
+        for half in half_spaces.iter_mut().rev() {
+            let short = half.bound - half.normal.dot(velocity) + half.applied;
+            let applied = greater(short * half.firmness, splat(short.simd, 0.0));
+            velocity = velocity + half.normal * (applied - half.applied);
+            half.applied = applied;
+        }
+    }
+    velocity
+}

@@ -1,0 +1,58 @@
+//! The centroid scan: where an animal's herd is.
+
+use crate::behaviour::Totals;
+use crate::goal::World;
+use crate::index::Tree;
+use crate::math::{max, min};
+use crate::types::Body;
+use glam::Vec3;
+
+/// The largest party that counts as stragglers.
+const STRAGGLERS: u32 = 4;
+/// Stragglers join a herd that would make their number this many times larger.
+const MUCH_LARGER: u32 = 3;
+/// Each look for the herd reaches this much farther than the last.
+const WIDER: f32 = 3.0;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Centroid {
+    pub point: Vec3,
+    /// The animals within the herd's radius, the one that scans included.
+    pub count: u32,
+    /// Whether the animal is a straggler, and `point` is that of a larger herd farther off.
+    pub rejoins: bool,
+}
+
+impl Centroid {
+    /// `herds` holds every herd animal, tagged by its group key.
+    pub fn scan(world: &World<'_>, body: &Body, herds: &Tree, totals: &Totals) -> Self {
+        let params = world.params(body);
+        let look = |radius: f32| {
+            totals.centroid(
+                herds,
+                body.position,
+                params.reach(radius, body.flies),
+                body.group_key(),
+            )
+        };
+        let (offset, near) = look(params.herd.radius);
+        let found = |offset: Vec3, rejoins| Self {
+            point: body.position + offset,
+            count: near.max(1),
+            rejoins,
+        };
+        let mut radius = params.herd.radius;
+        while near <= STRAGGLERS && radius < params.herd.rejoin_radius {
+            radius = min(max(WIDER * radius, body.radius), params.herd.rejoin_radius);
+            let (wide, count) = look(radius);
+            if count > near && (near <= 1 || count >= MUCH_LARGER * near) {
+                // The stragglers are taken out of the mean, to leave the herd's own centroid.
+                return found(
+                    (wide * count as f32 - offset * near as f32) / (count - near) as f32,
+                    true,
+                );
+            }
+        }
+        found(offset, false)
+    }
+}

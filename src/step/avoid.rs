@@ -1,0 +1,134 @@
+//! The avoid phase: steers round the nearest neighbours with ORCA, then applies the limits on motion.
+
+use super::batch::{Batch, fetch_next};
+use super::census::Census;
+use super::index::Index;
+use super::movers::{attainable, mover_for};
+use crate::crowd::{self, AnticipateKernel, Mover, Outcome, Role};
+use crate::goal::{Intent, Memory, World};
+use crate::index::{Packet, Scanner};
+use crate::math::{refill, set_len, threads};
+use crate::types::Counters;
+use alloc::vec::Vec;
+use glam::Vec3;
+
+#[derive(Default)]
+pub(super) struct Avoidance {
+    /// These two are by ordinal, and empty if nothing can hinder anybody.
+    pub movers: Vec<Mover>,
+    pub outcomes: Vec<Outcome>,
+    pub watched: Option<Avoided>,
+    /// The movers of the batch that each thread is on.
+    batches: Vec<Vec<Mover>>,
+    stirring: Vec<bool>,
+    anticipation: Scanner<Outcome, usize>,
+}
+
+/// The watched agent's velocity after ORCA, and then after its limits.
+#[derive(Clone, Copy)]
+pub(super) struct Avoided {
+    pub dodged: Vec3,
+    pub limited: Vec3,
+}
+
+impl Avoidance {
+    pub fn run(
+        &mut self,
+        world: &World<'_>,
+        census: &Census,
+        index: Index<'_>,
+        memories: &mut [Memory],
+        intents: &mut [Intent],
+        counters: &mut Counters,
+    ) {
+        let count = if census.can_hinder(world) { index.agents.len() } else { 0 };
+        set_len(&mut self.movers, count, Mover::default());
+        set_len(&mut self.outcomes, count, Outcome::default());
+        self.watched = None;
+        if count == 0 {
+            return;
+        }
+        let (tree, roles) = (index.tree, self.fill_movers(world, index, memories, intents));
+        let Self { movers, outcomes, .. } = self;
+        let looks = census.avoiders && roles.has(Role::DRIVEN);
+        if looks {
+            let stirs = |packet: &Packet| {
+                movers[packet.ordinals()].iter().any(|m| m.role.has(Role::DRIVEN))
+            };
+            refill(&mut self.stirring, tree.packets.list.iter().map(stirs));
+            let kernel = AnticipateKernel {
+                movers,
+                profiles: world.bodies.profiles,
+                kinds: world.kinds,
+                stirring: &self.stirring,
+                meetings: roles.has(Role::MEETS),
+                blind_spots: census.blind_spots,
+            };
+            let capped =
+                self.anticipation.scan(tree, &tree.packets, &kernel, |first, dodged, looked| {
+                    outcomes[first..first + dodged.len()].copy_from_slice(dodged);
+                    counters.avoiding += core::mem::take(looked);
+                });
+            counters.capped += capped;
+        }
+        let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
+        let watched =
+            watched.map(|at| (at, if looks { outcomes[at].velocity } else { movers[at].wanted }));
+        threads::for_each(outcomes, |ordinal, outcome| {
+            let mover = &movers[ordinal];
+            if !looks {
+                *outcome = Outcome::new(mover.wanted);
+            }
+            outcome.velocity = if mover.role.has(Role::PLAIN) {
+                within_limits(world, mover, outcome.velocity)
+            } else {
+                let body = &world.body(tree.packets.sources[ordinal] as usize);
+                attainable(world, body, &memories[body.agent], outcome.velocity - body.push)
+            };
+        });
+
+        self.watched =
+            watched.map(|(at, dodged)| Avoided { dodged, limited: outcomes[at].velocity });
+    }
+
+    /// Copies the agents into the index's order, and returns every role that any of them has.
+    fn fill_movers(
+        &mut self,
+        world: &World<'_>,
+        index: Index<'_>,
+        memories: &mut [Memory],
+        intents: &mut [Intent],
+    ) -> Role {
+        let make = |batch: Batch<'_>, movers: &mut Vec<Mover>| {
+            let first = batch.first;
+            set_len(movers, batch.memories.len(), Mover::default());
+            batch.for_each_run(world, &mut |run, range| {
+                run.each_with(&mut movers[range], |body, memory, intent, mover| {
+                    fetch_next(memory, intent);
+                    *mover = mover_for(world, body, intent, memory);
+                });
+            });
+            first
+        };
+        let (all, mut roles) = (&mut self.movers[..], 0);
+        threads::relay(Batch::all(memories, intents), &mut self.batches, make, |first, movers| {
+            for (&ordinal, mover) in index.ordinals[first..].iter().zip(movers) {
+                if let Some(place) = all.get_mut(ordinal as usize) {
+                    (*place, roles) = (*mover, roles | mover.role.0);
+                }
+            }
+        });
+        Role(roles)
+    }
+}
+
+/// [`attainable`] for a plain mover, which has no need to look up its agent.
+#[inline(always)]
+fn within_limits(world: &World<'_>, mover: &Mover, wanted: Vec3) -> Vec3 {
+    let profile = &world.bodies.profiles[mover.profile as usize];
+    let mut acceleration = profile.acceleration;
+    if mover.role.has(Role::CATCHES_UP) {
+        acceleration *= world.params(profile).crowd.think_interval / world.dt;
+    }
+    crowd::limit_change(mover.velocity, wanted, mover.speed_limit, acceleration, world.dt)
+}

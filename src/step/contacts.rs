@@ -1,0 +1,162 @@
+//! The contacts phase: changes velocities as little as keeps bodies apart and out of walls.
+
+use super::census::Census;
+use super::index::Index;
+use crate::crowd::{self, Barriers, Contact, ContactKernel, Contacts, Mover, Outcome, Role, Shell};
+use crate::goal::{Luck, World};
+use crate::index::{Packets, Scanner, Tree};
+use crate::level::Ground;
+use crate::math::{MAX_LENGTH, limit, min, refill, set_len};
+use crate::types::Counters;
+use alloc::vec::Vec;
+use glam::Vec3;
+
+/// Its lists are by ordinal.
+#[derive(Default)]
+pub(super) struct Collisions {
+    /// Whether each is getting out of a pile or a wall, and so minds no other body.
+    loose: Vec<bool>,
+    near_wall: Vec<bool>,
+    contacts: Contacts,
+    barriers: Barriers,
+    nearness: Scanner<bool, Vec<Contact>>,
+    /// The watched agent's velocity after walls, and before any contact.
+    pub confined: Option<Vec3>,
+}
+
+impl Collisions {
+    pub fn run(
+        &mut self,
+        world: &World<'_>,
+        census: &Census,
+        index: Index<'_>,
+        movers: &[Mover],
+        outcomes: &mut [Outcome],
+        counters: &mut Counters,
+    ) {
+        if !census.can_hinder(world) {
+            return;
+        }
+        let tree = index.tree;
+        self.contacts.clear();
+        self.loose.clear();
+        set_len(&mut self.loose, movers.len(), false);
+        if census.solids {
+            self.find_contacts(world, tree, movers, outcomes, counters);
+        }
+        self.barriers.walls.clear();
+        if !world.ground.is_open() {
+            self.find_walls(world, &tree.packets, movers, outcomes);
+        }
+        self.barriers.shells.clear();
+        if !world.airspace.is_empty() {
+            self.find_shells(world, index.agents, movers);
+        }
+        self.barriers.confine(movers, outcomes, world.dt, 0);
+        self.confined =
+            world.watched.and_then(|agent| Some(outcomes[index.ordinal_of(agent)?].velocity));
+        let (contacts, loose) = (&mut self.contacts, &self.loose);
+        if loose.contains(&true) {
+            contacts.retain(|contact| !loose[contact.a.ordinal()] && !loose[contact.b.ordinal()]);
+        }
+        counters.contacts = contacts.len();
+        counters.contact_passes =
+            crowd::solve(contacts, &self.barriers, movers, outcomes, world.dt);
+    }
+
+    fn find_contacts(
+        &mut self,
+        world: &World<'_>,
+        tree: &Tree,
+        movers: &[Mover],
+        outcomes: &mut [Outcome],
+        counters: &mut Counters,
+    ) {
+        let Self { loose, contacts, .. } = self;
+        let burst = |ordinal: usize| {
+            world
+                .luck(tree.packets.sources[ordinal] as usize, Luck::Burst)
+                .within_unit(movers[ordinal].role.has(Role::FLIES))
+        };
+        let (profiles, kinds, dt) = (world.bodies.profiles, world.kinds, world.dt);
+        let kernel = ContactKernel { movers, outcomes, profiles, kinds, burst, dt };
+        counters.capped +=
+            self.nearness.scan(tree, &tree.packets, &kernel, |first, crushed, found| {
+                loose[first..first + crushed.len()].copy_from_slice(crushed);
+                contacts.extend(found);
+                found.clear();
+            });
+        // Each leaves a pile at a steady velocity of its own, so the pile swells evenly.
+        for ordinal in (0..movers.len())
+            .filter(|&ordinal| loose[ordinal] && !movers[ordinal].role.has(Role::FIXED))
+        {
+            outcomes[ordinal].velocity = burst(ordinal) * movers[ordinal].speed_limit;
+            counters.capped += 1;
+        }
+    }
+
+    fn find_walls(
+        &mut self,
+        world: &World<'_>,
+        packets: &Packets,
+        movers: &[Mover],
+        outcomes: &mut [Outcome],
+    ) {
+        let travel = |mover: &Mover| min(mover.speed_limit * world.dt, MAX_LENGTH);
+        // In a loop of their own these tests overlap, with no branch waiting on each.
+        let near_wall = |(ordinal, mover): (usize, &Mover)| {
+            let (centre, reach) =
+                (packets.positions.at(ordinal).truncate(), mover.radius + travel(mover));
+            world.level.is_some_and(|level| !level.is_open_floor(centre, reach))
+        };
+        refill(&mut self.near_wall, movers.iter().enumerate().map(near_wall));
+        let lent = matches!(world.ground, Ground::Lent(_));
+        for (ordinal, (mover, &agent)) in movers.iter().zip(&packets.sources).enumerate() {
+            let level = world.level.filter(|_| self.near_wall[ordinal]);
+            if level.is_none() && !lent
+                || mover.role.has(Role::FIXED)
+                || mover.role.has(Role::FLIES)
+            {
+                continue;
+            }
+            let (position, velocity) =
+                (world.body(agent as usize).position, &mut outcomes[ordinal].velocity);
+            let (centre, travel) = (position.truncate(), travel(mover));
+            if let Some(exit) = level.and_then(|level| level.way_out(centre, mover.radius)) {
+                *velocity = limit((exit - centre).extend(0.0) / world.dt, mover.speed_limit);
+                self.loose[ordinal] = true;
+                continue;
+            }
+            self.barriers.walls.add(ordinal, |fences| {
+                if let Some(level) = level {
+                    level.fences(centre, mover.radius, travel, fences);
+                }
+                fences.extend(world.ground.edge_ahead(
+                    position,
+                    *velocity * world.dt,
+                    mover.radius,
+                ));
+            });
+        }
+    }
+
+    fn find_shells(&mut self, world: &World<'_>, agents: &[u32], movers: &[Mover]) {
+        for (ordinal, (mover, &agent)) in (0..).zip(movers.iter().zip(agents)) {
+            if mover.role.has(Role::FLIES) && !mover.role.has(Role::FIXED) {
+                let (position, reach) = (
+                    world.body(agent as usize).position,
+                    min(mover.radius + mover.speed_limit * world.dt, MAX_LENGTH),
+                );
+                let near = world
+                    .airspace
+                    .near(world.up, position, reach)
+                    .map(|solid| solid.away(position));
+                self.barriers.shells.extend(near.map(|(normal, distance)| Shell {
+                    ordinal,
+                    normal,
+                    room: distance - mover.radius,
+                }));
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The index phase: sorts the valid agents along a Hilbert curve, and builds the R*-tree over them.
+
+use super::admit::Input;
+use super::census::Census;
+use crate::crowd::extent;
+use crate::goal::World;
+use crate::index::{Sorter, Tree};
+use crate::math::{refill, set_len};
+use crate::neighbours::Points;
+use crate::types::{Location, NOBODY};
+use alloc::vec::Vec;
+use glam::Vec3;
+
+#[derive(Default)]
+pub(super) struct Indexing {
+    pub sorter: Sorter,
+    /// The locations with those of invalid agents out of range. Filled only if there are any.
+    valid: Vec<Location>,
+    ordinals: Vec<u32>,
+}
+
+/// Sums over agents go in this order and never the input's, which so cannot change a bit.
+#[derive(Clone, Copy)]
+pub(super) struct Index<'a> {
+    pub tree: &'a Tree,
+    /// The agent at each ordinal.
+    pub agents: &'a [u32],
+    /// The ordinal of each agent, or [`NOBODY`]. Empty if no phase needs them.
+    pub ordinals: &'a [u32],
+}
+
+impl Index<'_> {
+    #[inline(always)]
+    pub fn ordinal_of(&self, agent: usize) -> Option<usize> {
+        self.ordinals
+            .get(agent)
+            .filter(|&&ordinal| ordinal != NOBODY)
+            .map(|&ordinal| ordinal as usize)
+    }
+}
+
+impl Indexing {
+    /// `world` has no bodies yet. Also returns the sorter, for the trees that scans build.
+    pub fn run<'a>(
+        &'a mut self,
+        world: &World<'_>,
+        census: &Census,
+        input: &Input,
+        points: &'a mut Points,
+    ) -> (Index<'a>, &'a mut Sorter) {
+        let bodies = input.bodies();
+        let mut locations = bodies.locations;
+        if !input.invalid.is_empty() {
+            refill(&mut self.valid, locations.iter().copied());
+            input.invalid.iter().for_each(|&agent| self.valid[agent as usize].position = Vec3::NAN);
+            locations = &self.valid;
+        }
+        let extent = |agent: usize| {
+            if census.minds_others() { extent(&bodies.at(agent), world.dt) } else { 0.0 }
+        };
+        refill(&mut points.ids, world.ids.iter().copied());
+        points.tree.space = world.space;
+        points.rebuild(locations, extent, !census.fliers, &mut self.sorter);
+        points.tree.is_3d |= census.fliers;
+
+        let (tree, ordinals) = (&points.tree, &mut self.ordinals);
+        let agents = &tree.packets.sources;
+        ordinals.clear();
+        if census.can_hinder(world) || census.surrounders {
+            set_len(ordinals, bodies.len(), NOBODY);
+            (0..).zip(agents).for_each(|(ordinal, &agent)| ordinals[agent as usize] = ordinal);
+        }
+        (Index { tree, agents, ordinals }, &mut self.sorter)
+    }
+}
