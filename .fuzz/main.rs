@@ -2,10 +2,15 @@
 
 #![no_main]
 
-#[path = "../tests/trust/drivers/mod.rs"]
+#[path = "../tests/properties/drivers/mod.rs"]
 mod drivers;
-#[path = "../tests/trust/saga.rs"]
-mod saga;
+#[path = "../tests/game"]
+pub mod game {
+    pub mod game_loop;
+    pub mod golden_scene;
+    pub mod point;
+    pub mod walls;
+}
 
 use std::sync::LazyLock;
 

@@ -1,6 +1,6 @@
 //! Every goal for a flier, with avoidance and contacts; climbing and banking.
 
-use crate::sky::{Sky, bird, in_ball, widen};
+use crate::game::*;
 use drove::{Agent, FormationShape, Status, SteeringParams, Up};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
@@ -10,9 +10,9 @@ const LEAST_GAP: f32 = 0.95;
 
 type Flier = Agent<[f32; 3]>;
 
-fn run_apart(sky: &mut Sky<3>, seconds: f32, goal: impl Fn(usize, Flier) -> Flier) {
-    let apart = |sky: &Sky<3>| assert!(sky.closest() > LEAST_GAP, "{}", sky.closest());
-    sky.watch(seconds, goal, apart);
+fn run_apart(game: &mut Flock<3>, seconds: f32, goal: impl Fn(Flier) -> Flier) {
+    let apart = |game: &mut Flock<3>| assert!(game.closest() > LEAST_GAP, "{}", game.closest());
+    game.watch(seconds, goal, apart);
 }
 
 /// Points 2 apart in a block three wide and three high.
@@ -21,9 +21,9 @@ fn block(count: usize, corner: Vec3) -> impl Iterator<Item = Vec3> {
 }
 
 fn assert_swap(starts: &[Vec3], seconds: f32) {
-    let mut sky = Sky::<3>::new(bird(), starts.iter().copied());
-    run_apart(&mut sky, seconds, |i, agent| agent.move_to((-starts[i]).into()));
-    for (start, end) in starts.iter().zip(&sky.positions) {
+    let mut game = Flock::<3>::at_rest(bird(), starts.iter().copied());
+    run_apart(&mut game, seconds, |agent| agent.move_to((-starts[index(&agent)]).into()));
+    for (start, end) in starts.iter().zip(&game.positions) {
         assert!(end.distance(-*start) < 0.2, "from {start} to {end}");
     }
 }
@@ -43,12 +43,12 @@ fn a_shell_of_fliers_swaps_through_its_centre() {
 
 #[test]
 fn fliers_sent_to_one_point_pack_round_it_and_rest() {
-    let mut sky = Sky::<3>::new(bird(), block(45, Vec3::ZERO));
+    let mut game = Flock::<3>::at_rest(bird(), block(45, Vec3::ZERO));
     let point = vec3(20.0, 15.0, 0.0);
-    run_apart(&mut sky, 20.0, |_, agent| agent.move_to(point.into()));
-    assert!(sky.positions.iter().all(|at| at.distance(point) < 4.5));
-    assert!(sky.moves().iter().all(|step| step.status == Status::Arrived));
-    assert!(sky.velocities.iter().all(|velocity| velocity.length() < 0.05));
+    run_apart(&mut game, 20.0, |agent| agent.move_to(point.into()));
+    assert!(game.positions.iter().all(|at| at.distance(point) < 4.5));
+    assert!(game.moves().iter().all(|step| step.status == Status::Arrived));
+    assert!(game.velocities.iter().all(|velocity| velocity.length() < 0.05));
 }
 
 #[test]
@@ -56,35 +56,35 @@ fn flying_chasers_surround_a_target_attack_it_and_settle() {
     for (count, from) in
         [(12, vec3(12.0, -9.0, 0.0)), (12, vec3(-1.0, 15.0, -2.0)), (60, 12.0 * Vec3::X)]
     {
-        let mut sky = Sky::<3>::new(bird(), block(count, from));
-        let target = sky.add(Vec3::ZERO, Vec3::ZERO);
-        let goal = |i: usize, agent: Flier| match i == target {
+        let mut game = Flock::<3>::at_rest(bird(), block(count, from));
+        let target = game.add(Vec3::ZERO, Vec3::ZERO);
+        let goal = |agent: Flier| match index(&agent) == target {
             true => agent.scripted(),
             false => agent.chase(target as u64),
         };
-        run_apart(&mut sky, 20.0, goal);
+        run_apart(&mut game, 20.0, goal);
         let mut attacked = vec![false; count];
-        sky.watch(2.0, goal, |sky| {
-            for (attacked, step) in attacked.iter_mut().zip(sky.moves()) {
+        game.watch(2.0, goal, |game| {
+            for (attacked, step) in attacked.iter_mut().zip(game.moves()) {
                 *attacked |= step.attack;
                 assert!(widen(step.velocity).length() < 0.4, "{count} from {from}: {step:?}");
             }
         });
         let attackers = attacked.iter().filter(|&&attacked| attacked).count();
         assert!(attackers >= 12, "{attackers} of {count} from {from}");
-        assert!(sky.centre().length() < 1.5, "{count} from {from}: {}", sky.centre());
+        assert!(game.centre().length() < 1.5, "{count} from {from}: {}", game.centre());
     }
 }
 
 #[test]
 fn a_flying_herd_roams_in_height_and_stays_together() {
-    let mut sky = Sky::<3>::new(bird(), block(18, Vec3::ZERO));
-    sky.dt = 1.0 / 30.0;
+    let mut game = Flock::<3>::at_rest(bird(), block(18, Vec3::ZERO));
+    game.dt = 1.0 / 30.0;
     let mut reach = Vec3::ZERO;
     for _ in 0..60 {
-        run_apart(&mut sky, 1.0, |_, agent| agent.herd());
-        assert!(sky.spread() < bird().herd.radius, "{}", sky.spread());
-        let offsets = sky.positions.iter().map(|at| (*at - 2.0).abs());
+        run_apart(&mut game, 1.0, |agent| agent.herd());
+        assert!(game.spread() < bird().herd.radius, "{}", game.spread());
+        let offsets = game.positions.iter().map(|at| (*at - 2.0).abs());
         reach = offsets.fold(reach, Vec3::max);
     }
     assert!(reach.y > 6.0, "{reach}");
@@ -93,52 +93,52 @@ fn a_flying_herd_roams_in_height_and_stays_together() {
 #[test]
 fn flocking_and_wandering_fliers_use_their_height_and_never_overlap() {
     for goal in [Agent::flock, Agent::wander] {
-        let mut sky = Sky::<3>::new(bird(), block(45, Vec3::ZERO));
-        run_apart(&mut sky, 15.0, |_, agent| goal(agent));
-        assert!(sky.positions.iter().any(|at| (at.y - 2.0).abs() > 4.0));
+        let mut game = Flock::<3>::at_rest(bird(), block(45, Vec3::ZERO));
+        run_apart(&mut game, 15.0, goal);
+        assert!(game.positions.iter().any(|at| (at.y - 2.0).abs() > 4.0));
     }
 }
 
 #[test]
 fn a_flier_flees_straight_up_from_a_threat_below() {
-    let mut sky = Sky::<3>::new(bird(), [2.0 * Vec3::Y, Vec3::ZERO]);
-    sky.run(15.0, |i, agent| [agent.flee(1), agent.scripted()][i]);
-    assert!(sky.positions[0].y >= bird().fear.safe_distance);
-    assert_eq!(sky.moves()[0].status, Status::Arrived);
+    let mut game = Flock::<3>::at_rest(bird(), [2.0 * Vec3::Y, Vec3::ZERO]);
+    game.run(15.0, |agent| [agent.flee(1), agent.scripted()][index(&agent)]);
+    assert!(game.positions[0].y >= bird().fear.safe_distance);
+    assert_eq!(game.moves()[0].status, Status::Arrived);
 }
 
 #[test]
 fn followers_and_formations_climb_with_their_leader() {
     for in_formation in [false, true] {
-        let mut sky = Sky::<3>::new(bird(), block(6, -6.0 * Vec3::X));
-        let wedge = sky.steering.add_formation(FormationShape::wedge(2.0)).unwrap();
-        let leader = sky.add(Vec3::ZERO, vec3(1.5, 1.0, 0.0));
-        run_apart(&mut sky, 20.0, |i, agent| match i == leader {
+        let mut game = Flock::<3>::at_rest(bird(), block(6, -6.0 * Vec3::X));
+        let wedge = game.steering.add_formation(FormationShape::wedge(2.0)).unwrap();
+        let leader = game.add(Vec3::ZERO, vec3(1.5, 1.0, 0.0));
+        run_apart(&mut game, 20.0, |agent| match index(&agent) == leader {
             true => agent.scripted(),
             false if in_formation => agent.in_formation(leader as u64, wedge),
             false => agent.follow(leader as u64),
         });
-        assert!(sky.spread() < 6.0, "{}", sky.spread());
+        assert!(game.spread() < 6.0, "{}", game.spread());
     }
 }
 
 #[test]
 fn a_flier_follows_a_path_through_each_height() {
     let waypoints = [[0.0, 10.0, 0.0], [10.0, 10.0, 0.0], [10.0, -5.0, 5.0]];
-    let mut sky = Sky::<3>::new(bird(), [Vec3::ZERO]);
-    let path = sky.steering.add_path(waypoints).unwrap();
+    let mut game = Flock::<3>::at_rest(bird(), [Vec3::ZERO]);
+    let path = game.steering.add_path(waypoints).unwrap();
     let mut misses = [f32::INFINITY; 3];
-    sky.watch(
+    game.watch(
         14.0,
-        |_, agent| agent.follow_path(path),
-        |sky| {
+        |agent| agent.follow_path(path),
+        |game| {
             for (miss, point) in misses.iter_mut().zip(waypoints) {
-                *miss = miss.min(sky.positions[0].distance(point.into()));
+                *miss = miss.min(game.positions[0].distance(point.into()));
             }
         },
     );
     assert!(misses.iter().all(|&miss| miss < 1.5), "{misses:?}");
-    assert_eq!(sky.moves()[0].status, Status::Arrived);
+    assert_eq!(game.moves()[0].status, Status::Arrived);
 }
 
 #[test]
@@ -146,25 +146,25 @@ fn no_goal_climbs_or_dives_faster_than_the_limit() {
     let mut params = bird();
     params.flight.max_climb_rate = Some(1.0);
     let mut random = Rng::with_seed(1);
-    let mut sky = Sky::<3>::new(params, (0..40).map(|_| 30.0 * in_ball::<3>(&mut random)));
-    sky.positions[0] = vec3(60.0, 0.0, 0.0);
-    sky.watch(
+    let mut game = Flock::<3>::at_rest(params, (0..40).map(|_| 30.0 * in_ball::<3>(&mut random)));
+    game.positions[0] = vec3(60.0, 0.0, 0.0);
+    game.watch(
         15.0,
-        |i, agent| match i % 4 {
-            _ if i == 0 => agent.move_to([62.0, 12.0, 0.0]),
+        |agent| match index(&agent) % 4 {
+            _ if index(&agent) == 0 => agent.move_to([62.0, 12.0, 0.0]),
             0 => agent.move_at([0.0, -4.0, 0.0]),
             1 => agent.wander(),
             2 => agent.herd(),
             _ => agent.flock_to([0.0, 500.0, 0.0]),
         },
-        |sky| {
-            for (i, velocity) in sky.velocities.iter().enumerate() {
+        |game| {
+            for (i, velocity) in game.velocities.iter().enumerate() {
                 assert!(velocity.y.abs() < 1.001, "{i}: {velocity}");
             }
-            assert_ne!(sky.moves()[0].status, Status::Blocked);
+            assert_ne!(game.moves()[0].status, Status::Blocked);
         },
     );
-    assert!(sky.positions[0].distance(vec3(62.0, 12.0, 0.0)) < 0.2);
+    assert!(game.positions[0].distance(vec3(62.0, 12.0, 0.0)) < 0.2);
 }
 
 #[test]
@@ -175,48 +175,48 @@ fn bank_is_positive_in_a_left_turn_for_every_up_axis_and_then_levels_out() {
         for side in [1.0, -1.0] {
             let mut params = bird();
             (params.motion.max_turn_rate, params.flight.max_bank) = (Some(1.5), 0.3);
-            let mut sky = Sky::<3>::new(params, []);
-            sky.steering = sky.steering.with_up(up);
-            sky.add(Vec3::ZERO, 4.0 * ahead);
+            let mut game = Flock::<3>::at_rest(params, []);
+            game.steering = game.steering.with_up(up);
+            game.add(Vec3::ZERO, 4.0 * ahead);
             let wanted = 4.0 * side * above.cross(ahead);
-            sky.run(0.8, |_, agent| agent.move_at(wanted.into()));
-            let bank = sky.moves()[0].bank * side;
+            game.run(0.8, |agent| agent.move_at(wanted.into()));
+            let bank = game.moves()[0].bank * side;
             assert!((0.2..=0.3).contains(&bank), "{up:?}: {bank}");
-            sky.run(3.0, |_, agent| agent.move_at(wanted.into()));
-            assert!(sky.moves()[0].bank.abs() < 0.01);
+            game.run(3.0, |agent| agent.move_at(wanted.into()));
+            assert!(game.moves()[0].bank.abs() < 0.01);
         }
     }
 }
 
 #[test]
 fn walkers_keep_to_the_ground_while_fliers_cross_a_wall_above_them() {
-    let mut sky = Sky::<3>::new(SteeringParams::new(0.5, 4.0), [Vec3::ZERO, 5.0 * Vec3::Y]);
-    let flier = sky.steering.add_kind(bird()).unwrap();
-    let level = sky.steering.level_mut();
+    let mut game = Flock::<3>::at_rest(SteeringParams::new(0.5, 4.0), [Vec3::ZERO, 5.0 * Vec3::Y]);
+    let flier = game.steering.add_kind(bird()).unwrap();
+    let level = game.steering.level_mut();
     level.add_segment([5.0, -4.0], [5.0, 4.0]).unwrap();
     let mut detour = 0f32;
-    sky.watch(
+    game.watch(
         8.0,
-        |i, agent| [agent, agent.with_kind(flier)][i].move_to([10.0, 8.0, 0.0]),
-        |sky| {
-            assert_eq!((sky.positions[0].y, sky.moves()[0].bank), (0.0, 0.0));
-            assert_eq!(sky.positions[1].z, 0.0);
-            detour = detour.max(sky.positions[0].z.abs());
+        |agent| [agent, agent.with_kind(flier)][index(&agent)].move_to([10.0, 8.0, 0.0]),
+        |game| {
+            assert_eq!((game.positions[0].y, game.moves()[0].bank), (0.0, 0.0));
+            assert_eq!(game.positions[1].z, 0.0);
+            detour = detour.max(game.positions[0].z.abs());
         },
     );
     assert!(detour > 4.0);
-    assert!(sky.positions[0].distance(vec3(10.0, 0.0, 0.0)) < 0.2);
-    assert!(sky.positions[1].distance(vec3(10.0, 8.0, 0.0)) < 0.2);
+    assert!(game.positions[0].distance(vec3(10.0, 0.0, 0.0)) < 0.2);
+    assert!(game.positions[1].distance(vec3(10.0, 8.0, 0.0)) < 0.2);
 }
 
 #[test]
 fn a_low_flier_and_a_walker_pass_without_overlap() {
     let starts = [vec3(-6.0, 0.0, 0.0), vec3(6.0, 0.3, 0.0)];
-    let mut sky = Sky::<3>::new(SteeringParams::new(0.5, 4.0), starts);
-    let flier = sky.steering.add_kind(bird()).unwrap();
-    run_apart(&mut sky, 6.0, |i, agent| {
-        [agent, agent.with_kind(flier)][i].move_to(starts[1 - i].into())
+    let mut game = Flock::<3>::at_rest(SteeringParams::new(0.5, 4.0), starts);
+    let flier = game.steering.add_kind(bird()).unwrap();
+    run_apart(&mut game, 6.0, |agent| {
+        [agent, agent.with_kind(flier)][index(&agent)].move_to(starts[1 - index(&agent)].into())
     });
-    assert_eq!(sky.positions[0].y, 0.0);
-    assert!(sky.positions[0].x > 5.8 && sky.positions[1].x < -5.8);
+    assert_eq!(game.positions[0].y, 0.0);
+    assert!(game.positions[0].x > 5.8 && game.positions[1].x < -5.8);
 }

@@ -1,12 +1,13 @@
-//! Flocks, flight, turn limits, bounds and wrapping, through the public API.
+//! Flocks, flight, turn limits, bounds and wrapping.
+
+#[path = "../game/mod.rs"]
+pub mod game;
 
 mod bounds;
+mod default_tuning;
 mod flight;
-mod invariance;
-mod life;
 mod published;
 mod rules;
-mod sky;
 mod solids;
 mod turning;
 mod wrapping;

@@ -1,7 +1,7 @@
 //! Published results, from `step`. With `--nocapture` the tests print the figures in
 //! `docs/flocks.md`.
 
-use crate::sky::{Sky, ghost};
+use crate::game::*;
 use drove::{Kind, SteeringParams};
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec3};
@@ -63,10 +63,10 @@ where
     for (wanted, preset) in PRESETS {
         let play = |seed: u64| {
             let params = preset(trial.radius, trial.speed);
-            let mut sky = Sky::<N>::scattered(params, trial.count, 7.0 * body, seed);
-            sky.dt = trial.dt;
-            sky.flock(60.0 * second);
-            (sky.mean_order(15.0 * second), sky.largest_cluster(14.0 * body) > 0.9)
+            let mut game = Flock::<N>::scattered(params, trial.count, 7.0 * body, seed);
+            game.dt = trial.dt;
+            game.flock(60.0 * second);
+            (game.mean_order(15.0 * second), game.largest_cluster(14.0 * body) > 0.9)
         };
         let runs: Vec<_> = (0..trial.seeds).map(play).collect();
         let held = runs.iter().filter(|&&(order, whole)| whole && state(order) == wanted).count();
@@ -109,14 +109,14 @@ fn a_group_remembers_whether_it_milled_or_schooled() {
     (params.flock.cohesion_radius, params.flock.view_angle) = (14.0, 0.75 * TAU);
     let mut orders = [[Vec2::ZERO; RADII.len()]; 2];
     for seed in 0..SEEDS {
-        let mut sky = Sky::<3>::scattered(params, COUZIN.count, 7.0, seed);
-        sky.dt = COUZIN.dt;
+        let mut game = Flock::<3>::scattered(params, COUZIN.count, 7.0, seed);
+        game.dt = COUZIN.dt;
         let rising = (0..RADII.len()).map(|i| (0, i));
         for (leg, i) in rising.chain((0..RADII.len()).rev().map(|i| (1, i))) {
             params.flock.alignment_radius = RADII[i];
-            sky.steering.set_params(Kind::DEFAULT, params).unwrap();
-            sky.flock(30.0);
-            orders[leg][i] += Vec2::from(sky.mean_order(10.0)) / SEEDS as f32;
+            game.steering.set_params(Kind::DEFAULT, params).unwrap();
+            game.flock(30.0);
+            orders[leg][i] += Vec2::from(game.mean_order(10.0)) / SEEDS as f32;
         }
     }
     let [rising, falling] = orders;
@@ -139,12 +139,12 @@ fn vicsek(count: usize, eta: f32) -> f32 {
     (flock.alignment_radius, flock.view_angle) = (1.0, TAU);
     (flock.min_speed, flock.noise) = (SPEED, 0.5 * eta);
     (flock.response_time, flock.scan_interval) = (0.0, 0.0);
-    let mut sky = Sky::<2>::scattered(params, count, 1.0, 1).wrapping(SIDE);
+    let mut game = Flock::<2>::scattered(params, count, 1.0, 1).wrapping(SIDE);
     let mut random = Rng::with_seed(2);
-    sky.positions.fill_with(|| SIDE * vec3(random.f32(), random.f32(), 0.0));
-    sky.dt = 1.0;
-    sky.flock(1000.0);
-    let (order, _) = sky.mean_order(1000.0);
+    game.positions.fill_with(|| SIDE * vec3(random.f32(), random.f32(), 0.0));
+    game.dt = 1.0;
+    game.flock(1000.0);
+    let (order, _) = game.mean_order(1000.0);
     println!("Vicsek, {count} agents, eta {eta}: order {order:.2}");
     order
 }
@@ -171,18 +171,18 @@ fn a_few_that_know_the_way_lead_the_rest() {
     (flock.alignment_radius, flock.view_angle) = (flock.cohesion_radius, TAU);
     let accuracy = |informed: usize| {
         let play = |seed: u32| {
-            let mut sky = Sky::<2>::scattered(params, 60, 6.0, seed.into());
-            sky.dt = 0.05;
+            let mut game = Flock::<2>::scattered(params, 60, 6.0, seed.into());
+            game.dt = 0.05;
             let way = Vec2::from_angle(seed as f32);
-            let goal = |i: usize, agent: drove::Agent<_>| match i < informed {
+            let goal = |agent: drove::Agent<_>| match index(&agent) < informed {
                 true => agent.flock_to((1e5 * way).into()),
                 false => agent.flock(),
             };
-            sky.run(30.0, goal);
-            let uninformed = |sky: &Sky<2>| sky.positions[informed..].iter().sum::<Vec3>();
-            let before = uninformed(&sky);
-            sky.run(20.0, goal);
-            (uninformed(&sky) - before).truncate().normalize().dot(way)
+            game.run(30.0, goal);
+            let uninformed = |game: &Flock<2>| game.positions[informed..].iter().sum::<Vec3>();
+            let before = uninformed(&game);
+            game.run(20.0, goal);
+            (uninformed(&game) - before).truncate().normalize().dot(way)
         };
         let accuracy = mean((0..12).map(play));
         println!("{informed} of 60 informed: mean cosine {accuracy:.2}");
@@ -209,16 +209,16 @@ fn an_attack_breaks_a_flock_into_fewer_pieces_by_the_nearest_seven_than_by_a_rad
         (params.flight.enabled, params.fear.layers) = (true, 2);
         (params.fear.radius, params.fear.strength) = fear;
         mean((0..8).map(|seed: u32| {
-            let mut sky = Sky::<3>::scattered(params, COUNT, BALL, seed.into());
-            sky.dt = 0.25;
-            sky.velocities.fill(SPEED * Vec3::X);
-            let hawk = sky.add(vec3(3.0 * BALL, 0.0, 0.5 * BALL), -SPEED * Vec3::X);
-            sky.run(150.0, |i, agent| match i == hawk {
+            let mut game = Flock::<3>::scattered(params, COUNT, BALL, seed.into());
+            game.dt = 0.25;
+            game.velocities.fill(SPEED * Vec3::X);
+            let hawk = game.add(vec3(3.0 * BALL, 0.0, 0.5 * BALL), -SPEED * Vec3::X);
+            game.run(150.0, |agent| match index(&agent) == hawk {
                 true => agent.with_layers(2).scripted(),
                 false => agent.flock(),
             });
-            sky.positions.pop();
-            sky.clusters(3.0 * holds_seven).len() as f32
+            game.positions.pop();
+            game.clusters(3.0 * holds_seven).len() as f32
         }))
     };
     for fear in [(6.0, 0.1), (6.0, 0.3), (12.0, 0.1), (12.0, 0.3)] {

@@ -1,6 +1,6 @@
 //! The rules of a flock, one at a time and against the pure functions.
 
-use crate::sky::{Sky, bird, ghost, widen};
+use crate::game::*;
 use drove::behaviour::{alignment, cohesion, separation};
 use drove::{FlockParams, SteeringParams};
 use glam::{Vec3, vec3};
@@ -57,14 +57,14 @@ where
     let mut params = instant();
     (params.flock.nearest, params.flock.view_angle) = (nearest, view_angle);
     for count in [1, 2, 9, 17, 200] {
-        let mut sky = Sky::<N>::scattered(params, count, 14.0, count as u64);
-        let (at, velocities) = (sky.positions.clone(), sky.velocities.clone());
-        sky.step(|_, agent| agent.flock());
+        let mut game = Flock::<N>::scattered(params, count, 14.0, count as u64);
+        let (at, velocities) = (game.positions.clone(), game.velocities.clone());
+        game.step(|agent| agent.flock());
         for own in 0..count {
             let Some(expected) = by_pure_functions(&params.flock, own, &at, &velocities) else {
                 continue;
             };
-            let found = sky.velocities[own].normalize() * expected.length();
+            let found = game.velocities[own].normalize() * expected.length();
             assert!(
                 found.distance(expected) < 1e-3,
                 "{N}D, {nearest:?}, view {view_angle}, {own} of {count}: {found} for {expected}"
@@ -86,15 +86,15 @@ fn a_step_heads_along_the_weighted_sum_of_the_pure_functions() {
 #[test]
 fn other_groups_and_other_goals_are_no_flockmates() {
     let heading_beside = |group: u32, flocks: bool| {
-        let mut sky = Sky::<2>::new(instant(), []);
-        sky.add(Vec3::ZERO, Vec3::X);
-        sky.add(vec3(0.0, 3.0, 0.0), Vec3::Y);
-        sky.step(|i, agent| match i {
+        let mut game = Flock::<2>::at_rest(instant(), []);
+        game.add(Vec3::ZERO, Vec3::X);
+        game.add(vec3(0.0, 3.0, 0.0), Vec3::Y);
+        game.step(|agent| match index(&agent) {
             0 => agent.flock(),
             _ if flocks => agent.with_group(group).flock(),
             _ => agent.wander(),
         });
-        sky.velocities[0].normalize()
+        game.velocities[0].normalize()
     };
     assert!(heading_beside(0, true).y > 0.5);
     assert_eq!(heading_beside(1, true).y, 0.0);
@@ -106,13 +106,13 @@ fn a_flock_keeps_between_its_least_and_top_speeds() {
     for min_speed in [2.0, 4.0] {
         let mut params = ghost();
         params.flock.min_speed = min_speed;
-        let mut sky = Sky::<3>::scattered(params, 80, 5.0, 1);
-        sky.velocities[..40].fill(Vec3::ZERO);
-        sky.watch(
+        let mut game = Flock::<3>::scattered(params, 80, 5.0, 1);
+        game.velocities[..40].fill(Vec3::ZERO);
+        game.watch(
             10.0,
-            |_, agent| agent.flock(),
-            |sky| {
-                for speed in sky.velocities.iter().map(|velocity| velocity.length()) {
+            |agent| agent.flock(),
+            |game| {
+                for speed in game.velocities.iter().map(|velocity| velocity.length()) {
                     assert!((min_speed - 1e-3..4.001).contains(&speed), "{speed}");
                 }
             },
@@ -123,9 +123,9 @@ fn a_flock_keeps_between_its_least_and_top_speeds() {
 #[test]
 fn a_flock_spawned_on_one_point_spreads_out() {
     for params in [bird(), ghost(), SteeringParams::flock_school(0.5, 3.0)] {
-        let mut sky = Sky::<3>::new(params, [Vec3::ZERO; 40]);
-        sky.flock(8.0);
-        assert!(sky.closest() > 0.3, "{}", sky.closest());
+        let mut game = Flock::<3>::at_rest(params, [Vec3::ZERO; 40]);
+        game.flock(8.0);
+        assert!(game.closest() > 0.3, "{}", game.closest());
     }
 }
 
@@ -133,11 +133,11 @@ fn a_flock_spawned_on_one_point_spreads_out() {
 fn noise_scatters_headings_as_much_at_any_frame_rate() {
     let scatter = |dt: f32| {
         let loners = (0..1000).map(|i| vec3(0.0, 50.0 * i as f32, 0.0));
-        let mut sky = Sky::<2>::new(ghost(), loners);
-        sky.dt = dt;
-        sky.velocities.fill(3.0 * Vec3::X);
-        sky.flock(2.0);
-        1.0 - sky.polarisation()
+        let mut game = Flock::<2>::at_rest(ghost(), loners);
+        game.dt = dt;
+        game.velocities.fill(3.0 * Vec3::X);
+        game.flock(2.0);
+        1.0 - game.polarisation()
     };
     let usual = scatter(1.0 / 60.0);
     assert!(usual > 0.002, "{usual}");
@@ -151,20 +151,20 @@ fn noise_scatters_headings_as_much_at_any_frame_rate() {
 fn a_flocker_turns_for_a_point_dead_astern() {
     let mut params = ghost();
     params.flock.noise = 0.0;
-    let mut sky = Sky::<2>::new(params, []);
-    sky.add(Vec3::ZERO, 3.0 * Vec3::X);
-    sky.run(5.0, |_, agent| agent.flock_to([-100.0, 0.0]));
-    assert!(sky.mean_heading().x < -0.9, "{}", sky.mean_heading());
+    let mut game = Flock::<2>::at_rest(params, []);
+    game.add(Vec3::ZERO, 3.0 * Vec3::X);
+    game.run(5.0, |agent| agent.flock_to([-100.0, 0.0]));
+    assert!(game.mean_heading().x < -0.9, "{}", game.mean_heading());
 }
 
 #[test]
 fn wind_carries_a_flocker_without_turning_it() {
     let mut params = ghost();
     params.flock.noise = 0.0;
-    let mut sky = Sky::<2>::new(params, []);
-    sky.add(Vec3::ZERO, 3.0 * Vec3::X);
-    sky.run(3.0, |_, agent| agent.flock().with_push([0.0, 1.0]));
-    let end = sky.positions[0];
+    let mut game = Flock::<2>::at_rest(params, []);
+    game.add(Vec3::ZERO, 3.0 * Vec3::X);
+    game.run(3.0, |agent| agent.flock().with_push([0.0, 1.0]));
+    let end = game.positions[0];
     assert!(end.distance(vec3(9.0, 3.0, 0.0)) < 0.1, "{end}");
 }
 
@@ -172,25 +172,25 @@ fn wind_carries_a_flocker_without_turning_it() {
 fn past_a_hawk(layers: u32, dt: f32, count: usize) -> (f32, Vec3) {
     let mut params = bird();
     (params.fear.layers, params.flock.noise) = (layers, 0.0);
-    let mut sky = Sky::<3>::scattered(params, count, (count - 1) as f32 / 8.0, 2);
-    sky.dt = dt;
-    sky.velocities.fill(3.0 * Vec3::X);
-    let hawk = sky.add(vec3(25.0, 0.0, 2.0), Vec3::ZERO);
+    let mut game = Flock::<3>::scattered(params, count, (count - 1) as f32 / 8.0, 2);
+    game.dt = dt;
+    game.velocities.fill(3.0 * Vec3::X);
+    let hawk = game.add(vec3(25.0, 0.0, 2.0), Vec3::ZERO);
     let mut nearest = f32::INFINITY;
-    sky.watch(
+    game.watch(
         35.0,
-        |i, agent| match i == hawk {
+        |agent| match index(&agent) == hawk {
             true => agent.with_layers(HAWK).scripted(),
             false => agent.flock_to([70.0, 0.0, 0.0]),
         },
-        |sky| {
-            let distances = sky.positions[..hawk].iter();
-            let distances = distances.map(|at| at.distance(sky.positions[hawk]));
+        |game| {
+            let distances = game.positions[..hawk].iter();
+            let distances = distances.map(|at| at.distance(game.positions[hawk]));
             nearest = distances.fold(nearest, f32::min);
         },
     );
-    sky.positions.pop();
-    (nearest, sky.centre())
+    game.positions.pop();
+    (nearest, game.centre())
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Spheres and boxes are never entered, and are got round.
 
-use crate::sky::{Sky, bird, ghost, in_ball};
+use crate::game::*;
 use drove::{Agent, ObstacleId, SteeringParams};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
@@ -16,8 +16,8 @@ enum Solid {
 }
 
 impl Solid {
-    fn add_to(self, sky: &mut Sky<3>) -> ObstacleId {
-        let steering = &mut sky.steering;
+    fn add_to(self, game: &mut Flock<3>) -> ObstacleId {
+        let steering = &mut game.steering;
         match self {
             Self::Sphere(centre, radius) => steering.add_sphere(centre.into(), radius),
             Self::Box(at, half) => steering.add_box((at - half).into(), (at + half).into()),
@@ -38,16 +38,16 @@ const CUBE: Solid = Solid::Box(Vec3::ZERO, Vec3::splat(3.0));
 const SHEET: Solid = Solid::Box(Vec3::ZERO, vec3(0.05, 6.0, 8.0));
 
 fn run_clear(
-    sky: &mut Sky<3>,
+    game: &mut Flock<3>,
     solids: &[Solid],
     seconds: f32,
-    goal: impl Fn(usize, Agent<[f32; 3]>) -> Agent<[f32; 3]>,
+    goal: impl Fn(Agent<[f32; 3]>) -> Agent<[f32; 3]>,
 ) {
     for solid in solids {
-        solid.add_to(sky);
+        solid.add_to(game);
     }
-    sky.watch(seconds, goal, |sky| {
-        for (solid, &at) in solids.iter().flat_map(|s| sky.positions.iter().map(move |at| (s, at)))
+    game.watch(seconds, goal, |game| {
+        for (solid, &at) in solids.iter().flat_map(|s| game.positions.iter().map(move |at| (s, at)))
         {
             assert!(solid.distance(at) > LEAST_ROOM, "{at} is in {solid:?}");
         }
@@ -55,9 +55,9 @@ fn run_clear(
 }
 
 fn assert_gets_round(params: SteeringParams, solids: &[Solid], start: Vec3, seconds: f32) {
-    let mut sky = Sky::<3>::new(params, [start]);
-    run_clear(&mut sky, solids, seconds, |_, agent| agent.move_to((-start).into()));
-    let end = sky.positions[0];
+    let mut game = Flock::<3>::at_rest(params, [start]);
+    run_clear(&mut game, solids, seconds, |agent| agent.move_to((-start).into()));
+    let end = game.positions[0];
     assert!(end.distance(-start) < 0.2, "{solids:?}, from {start}: {end}");
 }
 
@@ -105,11 +105,11 @@ fn a_flier_gets_round_a_wall_of_boxes_and_through_a_field_of_spheres() {
 #[test]
 fn a_flock_streams_past_a_solid_to_its_point() {
     for (params, solid) in [(bird(), BALL), (ghost(), CUBE), (bird(), SHEET)] {
-        let mut sky = Sky::<3>::scattered(params, 50, 5.0, 2);
-        sky.dt = 1.0 / 30.0;
-        sky.positions.iter_mut().for_each(|at| at.x -= 20.0);
-        run_clear(&mut sky, &[solid], 30.0, |_, agent| agent.flock_to([30.0, 0.0, 0.0]));
-        assert!(sky.positions.iter().all(|at| at.x > 10.0), "{solid:?}");
+        let mut game = Flock::<3>::scattered(params, 50, 5.0, 2);
+        game.dt = 1.0 / 30.0;
+        game.positions.iter_mut().for_each(|at| at.x -= 20.0);
+        run_clear(&mut game, &[solid], 30.0, |agent| agent.flock_to([30.0, 0.0, 0.0]));
+        assert!(game.positions.iter().all(|at| at.x > 10.0), "{solid:?}");
     }
 }
 
@@ -117,8 +117,8 @@ fn a_flock_streams_past_a_solid_to_its_point() {
 fn no_speed_or_crush_drives_a_flier_into_a_solid() {
     for (speed, solid) in [(4.0, BALL), (4.0, CUBE), (200.0, SHEET)] {
         let starts = (0..36).map(|i| vec3(-12.0, (i / 6) as f32 - 2.5, (i % 6) as f32 - 2.5));
-        let mut sky = Sky::<3>::new(bird(), starts);
-        run_clear(&mut sky, &[solid], 6.0, |i, agent| match i % 2 {
+        let mut game = Flock::<3>::at_rest(bird(), starts);
+        run_clear(&mut game, &[solid], 6.0, |agent| match index(&agent) % 2 {
             0 => agent.with_max_speed(speed).move_to([0.0; 3]),
             _ => agent.with_max_speed(speed).move_at([speed, 0.0, 0.0]),
         });
@@ -128,26 +128,26 @@ fn no_speed_or_crush_drives_a_flier_into_a_solid() {
 #[test]
 fn a_flier_spawned_inside_a_solid_comes_out() {
     for solid in [BALL, CUBE] {
-        let mut sky = Sky::<3>::new(bird(), [Vec3::ZERO, vec3(1.0, 2.0, 0.5)]);
-        solid.add_to(&mut sky);
-        sky.run(2.0, |_, agent| agent);
-        assert!(sky.positions.iter().all(|&at| solid.distance(at) > 0.45));
+        let mut game = Flock::<3>::at_rest(bird(), [Vec3::ZERO, vec3(1.0, 2.0, 0.5)]);
+        solid.add_to(&mut game);
+        game.run(2.0, |agent| agent);
+        assert!(game.positions.iter().all(|&at| solid.distance(at) > 0.45));
     }
 }
 
 #[test]
 fn a_solid_that_was_removed_leaves_no_trace() {
-    let mut sky = Sky::<3>::new(bird(), [-10.0 * Vec3::X]);
-    let ball = BALL.add_to(&mut sky);
-    assert!(sky.steering.remove_obstacle(ball));
-    assert!(!sky.steering.remove_obstacle(ball));
-    sky.run(2.75, |_, agent| agent.move_to([10.0, 0.0, 0.0]));
-    assert!(sky.positions[0].length() < 1.0);
+    let mut game = Flock::<3>::at_rest(bird(), [-10.0 * Vec3::X]);
+    let ball = BALL.add_to(&mut game);
+    assert!(game.steering.remove_obstacle(ball));
+    assert!(!game.steering.remove_obstacle(ball));
+    game.run(2.75, |agent| agent.move_to([10.0, 0.0, 0.0]));
+    assert!(game.positions[0].length() < 1.0);
 }
 
 #[test]
 fn solids_with_bad_sizes_are_refused() {
-    let mut steering = Sky::<3>::new(bird(), []).steering;
+    let mut steering = Flock::<3>::at_rest(bird(), []).steering;
     assert!(steering.add_sphere([0.0; 3], 0.0).is_err());
     assert!(steering.add_sphere([f32::NAN; 3], 1.0).is_err());
     assert!(steering.add_box([0.0; 3], [1.0, 1.0, -1.0]).is_err());

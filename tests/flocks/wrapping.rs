@@ -1,6 +1,6 @@
 //! Worlds that wrap round.
 
-use crate::sky::{Sky, bird, ghost, in_ball, narrow};
+use crate::game::*;
 use drove::{Agent, Error, FormationShape, Steering};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
@@ -11,8 +11,8 @@ fn shortest(offset: Vec3) -> Vec3 {
     offset - (offset / SIZE).round() * SIZE
 }
 
-fn fold<const N: usize>(sky: &mut Sky<N>) {
-    for at in &mut sky.positions {
+fn fold<const N: usize>(game: &mut Flock<N>) {
+    for at in &mut game.positions {
         *at = at.rem_euclid(Vec3::splat(SIZE));
     }
 }
@@ -21,27 +21,27 @@ fn fold<const N: usize>(sky: &mut Sky<N>) {
 fn flockmates_cohere_across_the_corner() {
     let mut params = ghost();
     (params.flock.separation_weight, params.flock.alignment_weight) = (0.0, 0.0);
-    let mut sky = Sky::<2>::new(params, []).wrapping(SIZE);
-    sky.add(vec3(99.0, 99.0, 0.0), vec3(2.0, -2.0, 0.0));
-    sky.add(vec3(1.0, 1.0, 0.0), vec3(-2.0, 2.0, 0.0));
-    sky.flock(0.3);
-    assert!(sky.velocities[0].element_sum() > 1.5 && sky.velocities[1].element_sum() < -1.5);
+    let mut game = Flock::<2>::at_rest(params, []).wrapping(SIZE);
+    game.add(vec3(99.0, 99.0, 0.0), vec3(2.0, -2.0, 0.0));
+    game.add(vec3(1.0, 1.0, 0.0), vec3(-2.0, 2.0, 0.0));
+    game.flock(0.3);
+    assert!(game.velocities[0].element_sum() > 1.5 && game.velocities[1].element_sum() < -1.5);
 }
 
 fn assert_queries_take_the_short_way<const N: usize>()
 where
     [f32; N]: drove::Vector<N>,
 {
-    let mut sky = Sky::<N>::scattered(ghost(), 300, 3.0 * SIZE, 1).wrapping(SIZE);
-    sky.step(|_, agent| agent.scripted().with_velocity([0.0; N]));
-    let points = Sky::<N>::scattered(ghost(), 300, 3.0 * SIZE, 1).positions;
+    let mut game = Flock::<N>::scattered(ghost(), 300, 3.0 * SIZE, 1).wrapping(SIZE);
+    game.step(|agent| agent.scripted().with_velocity([0.0; N]));
+    let points = Flock::<N>::scattered(ghost(), 300, 3.0 * SIZE, 1).positions;
     let mut random = Rng::with_seed(2);
     for radius in [5.0, 20.0, 60.0, 500.0] {
         let from = 10.0 * in_ball::<N>(&mut random);
         let distance = |id: &u64| shortest(points[*id as usize] - from).length();
         let mut ids: Vec<u64> = (0..300).collect();
         ids.sort_by_key(|id| distance(id).to_bits());
-        let index = sky.steering.neighbours();
+        let index = game.steering.neighbours();
         let nearest = index.nearest(narrow(from), 9);
         assert!(nearest.iter().map(|found| &found.0).eq(&ids[..9]));
         let mut within: Vec<_> = index.within(narrow(from), radius).into_vec();
@@ -81,29 +81,29 @@ where
 {
     let mut params = bird();
     params.fear.layers = if goal == "fear" { 2 } else { 0 };
-    let place = |x: f32, y: f32, z: f32| crate::sky::widen::<N>(narrow(origin + vec3(x, y, z)));
+    let place = |x: f32, y: f32, z: f32| widen::<N>(narrow(origin + vec3(x, y, z)));
     let starts = [
         place(-3.1, -2.0, -1.0),
         place(-1.2, 1.3, 0.7),
         place(1.4, -1.1, 2.2),
         place(-4.3, 2.6, -2.5),
     ];
-    let mut sky = Sky::<N>::new(params, starts);
-    sky.add(place(4.0, 3.0, 1.0), vec3(-1.0, 0.3, 0.0));
+    let mut game = Flock::<N>::at_rest(params, starts);
+    game.add(place(4.0, 3.0, 1.0), vec3(-1.0, 0.3, 0.0));
     if wraps {
-        sky = sky.wrapping(SIZE);
+        game = game.wrapping(SIZE);
     }
     let point = |at: Vec3| narrow::<N>(if wraps { at.rem_euclid(Vec3::splat(SIZE)) } else { at });
     let waypoints =
         [place(-2.0, -4.0, 1.0), place(3.0, -3.0, -1.0), place(5.0, 6.0, 1.0)].map(point);
-    let path = sky.steering.add_path(waypoints).unwrap();
-    let line = sky.steering.add_formation(FormationShape::line(2.0)).unwrap();
+    let path = game.steering.add_path(waypoints).unwrap();
+    let line = game.steering.add_formation(FormationShape::line(2.0)).unwrap();
     for _ in 0..240 {
         if wraps {
-            fold(&mut sky);
+            fold(&mut game);
         }
-        sky.step(|i, agent| match goal {
-            _ if i == 4 => agent.with_layers(2).scripted(),
+        game.step(|agent| match goal {
+            _ if agent.id() == 4 => agent.with_layers(2).scripted(),
             "chase" => agent.chase(4),
             "herd" => agent.herd(),
             "herd_around" => agent.herd_around(waypoints[2]),
@@ -118,7 +118,7 @@ where
             _ => agent,
         });
     }
-    sky.positions.iter().map(|&at| at - place(0.0, 0.0, 0.0)).collect()
+    game.positions.iter().map(|&at| at - place(0.0, 0.0, 0.0)).collect()
 }
 
 #[test]
@@ -139,13 +139,13 @@ fn every_goal_plays_out_across_the_seam_as_it_does_in_the_open() {
 #[test]
 fn bodies_avoid_each_other_across_the_seam() {
     let starts = [vec3(95.0, 0.0, 0.0), vec3(5.0, 0.0, 0.0)];
-    let mut sky = Sky::<2>::new(bird(), starts).wrapping(SIZE);
+    let mut game = Flock::<2>::at_rest(bird(), starts).wrapping(SIZE);
     for _ in 0..300 {
-        sky.step(|i, agent| agent.move_to(narrow(starts[1 - i])));
-        fold(&mut sky);
-        assert!(shortest(sky.positions[0] - sky.positions[1]).length() > 0.95);
+        game.step(|agent| agent.move_to(narrow(starts[1 - index(&agent)])));
+        fold(&mut game);
+        assert!(shortest(game.positions[0] - game.positions[1]).length() > 0.95);
     }
-    assert!(shortest(sky.positions[0] - starts[1]).length() < 0.2);
+    assert!(shortest(game.positions[0] - starts[1]).length() < 0.2);
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn wrapping_with_a_level_is_a_named_error_whichever_comes_first() {
     walled.level_mut().add_circle([0.0; 2], 1.0).unwrap();
     assert!(matches!(walled.with_wrap([SIZE; 2]), Err(Error::WrapWithLevel)));
 
-    let mut wrapped = Sky::<2>::new(bird(), []).wrapping(SIZE).steering;
+    let mut wrapped = Flock::<2>::at_rest(bird(), []).wrapping(SIZE).steering;
     let pillar = wrapped.level_mut().add_circle([0.0; 2], 1.0).unwrap();
     let agents = [Agent::new(0, [5.0; 2])];
     assert!(matches!(wrapped.step(agents, 0.1), Err(Error::WrapWithLevel)));

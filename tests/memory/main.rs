@@ -40,6 +40,7 @@ fn crowd(count: usize) -> Vec<(u64, Vec2)> {
     (0..count as u64).map(place).collect()
 }
 
+/// Not the shared game loop, whose own allocations would be counted.
 fn step(steering: &mut Steering<Vec2>, crowd: &mut [(u64, Vec2)], goal: Goal) {
     let agents = crowd.iter().map(|&(id, at)| goal(Agent::new(id, at)));
     let moves = steering.step(agents, DT).unwrap();

@@ -1,0 +1,13 @@
+//! Bodies among bodies: avoidance, contacts, right of way and coming to rest.
+
+#[path = "../game/mod.rs"]
+pub mod game;
+
+mod arrival;
+mod caps;
+mod motion;
+mod overlap;
+mod real_games;
+mod right_of_way;
+mod scenes;
+mod walking_in_3d;

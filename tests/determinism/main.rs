@@ -1,0 +1,10 @@
+//! What must change no move: order, threads, copies, pauses, units and the origin.
+
+#[path = "../game/mod.rs"]
+pub mod game;
+
+mod flocks;
+mod golden;
+mod levels;
+mod open_ground;
+mod origin;

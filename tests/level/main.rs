@@ -1,0 +1,9 @@
+//! Walls, and levels that change under a crowd.
+
+#[path = "../game/mod.rs"]
+pub mod game;
+
+mod destinations;
+mod doors;
+mod scenes;
+mod walls;
