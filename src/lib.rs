@@ -75,7 +75,7 @@ pub use steering::Steering;
 pub use types::{
     Agent, BadField, BorrowPoint, Counters, Error, Explanation, FormationId, FormationShape, Kind,
     LevelError, MAX_AGENTS, Move, Neighbour, ObstacleId, PathId, Phase, Status, Stroke, Subject,
-    Term, Up, Vector,
+    Term, Up, Vector, Wait,
 };
 
 /// Compiles and runs the code in the README and the manual.

@@ -31,6 +31,9 @@ pub(crate) fn take_fright(world: &World<'_>, body: &Body, alarm: Vec3, intent: &
     *intent = Intent {
         destination: world.ground_for(body).clip(body.position, fleeing.destination, body.radius),
         attack: intent.attack,
+        target: intent.target,
+        chases: intent.chases,
+        piece: intent.piece,
         facing_at_rest: intent.facing_at_rest,
         ..fleeing
     };

@@ -1,7 +1,8 @@
 //! What a goal asks of an agent. Later phases see this, and never the goal.
 
+use crate::level::PieceKey;
 use crate::math::{is_zero, limit};
-use crate::types::{Body, Status};
+use crate::types::{Body, Status, Wait};
 use glam::{Vec2, Vec3};
 
 /// A goal with no point gives a destination this many seconds along its velocity.
@@ -50,10 +51,17 @@ pub(crate) struct Intent {
     pub attack: bool,
     /// Whether its destination is only a place in a queue.
     pub waits: bool,
+    /// What it would be waiting for, if it had to stand.
+    pub wait: Option<Wait>,
+
     /// The index of the agent that it goes after. All who go after one agent share a route to it.
     pub target: Option<u32>,
     /// Whether it goes after that agent to attack it.
     pub chases: bool,
+    /// Whether it faces the meeting point and not the way that it goes.
+    pub faces_target: bool,
+    /// The piece of the level that it goes to attack.
+    pub piece: Option<PieceKey>,
     /// The way to face once it stands; zero if it does not mind.
     pub facing_at_rest: Vec2,
     /// Its right of way among agents of the same priority: -1, 0 or 1.
@@ -85,6 +93,16 @@ impl Intent {
             aim: Aim::Point,
             status: Status::Moving,
             ..Self::default()
+        }
+    }
+
+    /// What a game is told that the agent is waiting for, once its status is settled.
+    #[inline(always)]
+    pub fn waiting_for(&self) -> Option<Wait> {
+        match self.status {
+            Status::Waiting => self.wait.or(Some(Wait::Place)),
+            Status::Blocked | Status::Unreachable => self.wait,
+            _ => None,
         }
     }
 

@@ -5,7 +5,7 @@ use super::plans::Plans;
 use crate::level::{Airspace, Ground, Level};
 use crate::math::{Dice, Space};
 use crate::params::SteeringParams;
-use crate::types::{Bodies, Body, Profile, Up};
+use crate::types::{Bodies, Body, PieceId, Profile, Up};
 use glam::Vec3;
 
 /// The read-only view of one step. Agents are named by their index in the input.
@@ -79,6 +79,17 @@ impl<'a> World<'a> {
     #[inline]
     pub fn luck(&self, agent: usize, purpose: Luck) -> Dice {
         Dice::new(self.seed, self.ids[agent], u64::MAX - purpose as u64)
+    }
+
+    /// The id of the agent that `intent` goes to attack.
+    #[inline(always)]
+    pub fn chased_id(&self, intent: &Intent) -> Option<u64> {
+        intent.target.filter(|_| intent.chases).map(|target| self.ids[target as usize])
+    }
+
+    #[inline(always)]
+    pub fn piece_id(&self, intent: &Intent) -> Option<PieceId> {
+        Some(self.level?.piece(intent.piece?)?.0)
     }
 
     /// The agent that `intent` goes after.

@@ -7,6 +7,7 @@ pub(crate) mod digest;
 mod navigator;
 mod nearest;
 mod outline;
+mod piece;
 pub(crate) mod plane;
 mod query;
 
@@ -27,9 +28,12 @@ pub(crate) use body::Fence;
 pub use navigator::Navigator;
 pub(crate) use navigator::{CORNERS, Ground, Lent};
 
+pub(crate) use piece::PieceKey;
 #[cfg(feature = "serde")]
 pub(crate) use saved::{SavedLevel, SavedShape};
 pub use tiles::Tiles;
+
+pub use crate::types::PieceId;
 
 use crate::{BorrowPoint, LevelError, Vector};
 use alloc::sync::Arc;
@@ -60,18 +64,6 @@ use tiles::Grid;
 #[derive(Clone, Default)]
 pub struct Level {
     pub(crate) store: Arc<Store>,
-}
-
-/// Names one piece of a [`Level`], which does not reuse the handle once the piece is removed.
-///
-/// Two levels give the same handle to the same shape added in the same turn. So does one level
-/// before and after a [`restore`](crate::Steering::restore).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct PieceId {
-    pub(crate) serial: u64,
-    /// A hash of the piece as added, which tells apart the handles of two levels.
-    pub(crate) check: u64,
 }
 
 fn point(given: impl Vector<2>) -> Vec2 {

@@ -71,6 +71,9 @@ pub(super) fn explain(
         acceptance_radius: intent.acceptance,
         held_back_by: blocked_by.map(|_| Term::Contacts).or(worst_term(&after).filter(|_| steered)),
         blocked_by,
+        target: world.chased_id(intent),
+        piece: world.piece_id(intent),
+        waiting_for: intent.waiting_for(),
     }
 }
 

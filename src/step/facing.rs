@@ -77,7 +77,7 @@ fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool
         // It can only get going by turning, however slowly it moves.
         return unit_or_zero(if own.dot(memory.facing) > 0.0 { own } else { intent.velocity });
     }
-    if intent.chases {
+    if intent.faces_target {
         return unit_or_zero(body.movable(intent.meeting - body.position));
     }
     let (way, speed) = unit_and_length(own);

@@ -85,6 +85,9 @@ fn report_run(
             bank: memory.bank,
             status: intent.status,
             attack: intent.attack,
+            target: world.chased_id(intent),
+            piece: world.piece_id(intent),
+            waiting_for: intent.waiting_for(),
         };
         if body.fault.is_none() {
             (memory.position, memory.seen) = (body.position, true);

@@ -1,6 +1,6 @@
 //! Why one agent moved as it did.
 
-use super::{Status, Stroke, Up, Vector};
+use super::{PieceId, Status, Stroke, Up, Vector, Wait};
 use alloc::vec::Vec;
 use core::fmt;
 use glam::Vec3;
@@ -35,6 +35,12 @@ pub struct Explanation<V> {
     pub held_back_by: Option<Term>,
     /// If it is [blocked](Status::Blocked), the id of a body that stands in its way.
     pub blocked_by: Option<u64>,
+    /// As in its move.
+    pub target: Option<u64>,
+    /// As in its move.
+    pub piece: Option<PieceId>,
+    /// As in its move.
+    pub waiting_for: Option<Wait>,
 }
 
 /// One of the agents near the one explained.
@@ -150,6 +156,9 @@ impl Explanation<Vec3> {
             acceptance_radius: self.acceptance_radius,
             held_back_by: self.held_back_by,
             blocked_by: self.blocked_by,
+            target: self.target,
+            piece: self.piece,
+            waiting_for: self.waiting_for,
         }
     }
 }

@@ -47,3 +47,15 @@ pub struct FormationId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ObstacleId(pub(crate) u32);
+
+/// Names one piece of a [`Level`](crate::Level), which does not reuse the handle once the piece is removed.
+///
+/// Two levels give the same handle to the same shape added in the same turn. So does one level
+/// before and after a [`restore`](crate::Steering::restore).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct PieceId {
+    pub(crate) serial: u64,
+    /// A hash of the piece as added, which tells apart the handles of two levels.
+    pub(crate) check: u64,
+}

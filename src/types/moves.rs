@@ -1,6 +1,6 @@
 //! What a step says to each agent.
 
-use super::{Up, Vector};
+use super::{PieceId, Up, Vector};
 use core::fmt;
 use glam::Vec3;
 
@@ -42,6 +42,55 @@ pub struct Move<V> {
     pub status: Status,
     /// Whether a chaser attacks in this step. It is true once for each cooldown.
     pub attack: bool,
+    /// The agent that it chases, which for `chase_nearest` is the one
+    /// that it chose.
+    pub target: Option<u64>,
+    /// The piece of the level that it attacks or is on its way to attack.
+    pub piece: Option<PieceId>,
+    /// What it is waiting for, if anything. It is always set when the status is [`Status::Waiting`].
+    pub waiting_for: Option<Wait>,
+}
+
+/// What an agent is waiting for: see [`Move::waiting_for`].
+///
+/// ```
+/// # use drove::{Agent, Steering, SteeringParams, Wait};
+/// let mut polite = SteeringParams::default();
+/// polite.chase.max_attackers = Some(0);
+/// let (mut steering, mut at) = (Steering::new(polite)?, glam::Vec2::X * 4.0);
+/// for _ in 0..120 {
+///     let agents = [Agent::new(1, at).chase(0), Agent::new(0, glam::Vec2::ZERO).scripted()];
+///     at += steering.step(agents, 0.016)?[0].velocity * 0.016;
+/// }
+/// assert_eq!(steering.moves()[0].waiting_for, Some(Wait::Turn)); // time for a taunt
+/// # Ok::<(), drove::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Wait {
+    /// A place by its target or leader: others have taken them all.
+    #[doc(alias = "slot")]
+    Place,
+    /// Its turn to attack, under [`max_attackers`](crate::ChaseParams::max_attackers).
+    #[doc(alias = "token")]
+    Turn,
+    /// A clear shot: its target is near enough, but behind a wall or on another floor.
+    #[doc(alias = "line of sight")]
+    Shot,
+    /// Nothing: it is a herd animal, grazing.
+    Grazing,
+}
+
+impl fmt::Display for Wait {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Place => "a place",
+            Self::Turn => "its turn",
+            Self::Shot => "a shot",
+            Self::Grazing => "grazing",
+        })
+    }
 }
 
 /// Why an agent does what it does.
@@ -131,6 +180,9 @@ impl Move<Vec3> {
         bank: 0.0,
         status: Status::Idle,
         attack: false,
+        target: None,
+        piece: None,
+        waiting_for: None,
     };
 
     /// The same move in the game's coordinates.
@@ -146,6 +198,9 @@ impl Move<Vec3> {
             bank: self.bank,
             status: self.status,
             attack: self.attack,
+            target: self.target,
+            piece: self.piece,
+            waiting_for: self.waiting_for,
         }
     }
 }

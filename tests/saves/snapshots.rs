@@ -47,7 +47,7 @@ fn the_order_of_the_input_changes_no_saved_byte() {
 #[test]
 fn json_has_the_version_first_and_no_number_for_a_parser_to_round() {
     let json = serde_json::to_string(&small()).unwrap();
-    let data = json.strip_prefix(r#"{"version":1,"data":""#).unwrap();
+    let data = json.strip_prefix(r#"{"version":2,"data":""#).unwrap();
     assert!(data.trim_end_matches("\"}").bytes().all(|letter| letter.is_ascii_hexdigit()));
 }
 
@@ -70,7 +70,7 @@ fn a_refusal_says_what_is_wrong() {
     assert!(refusal(&without(1)).contains("corrupt: its data is cut short"));
     assert!(refusal(r#"{"version":1,"data":""}"#).contains("corrupt"));
     assert!(
-        refusal(r#"{"version":2,"data":{"of":"any shape"}}"#).contains("version 2, which is newer")
+        refusal(r#"{"version":3,"data":{"of":"any shape"}}"#).contains("version 3, which is newer")
     );
 }
 

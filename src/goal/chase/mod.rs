@@ -12,7 +12,7 @@ pub(crate) use tokens::AttackTokens;
 
 use super::{GoalMemory, Intent, Memory, Party, World};
 use crate::math::{bearing, direction, is_zero, limit, max, min, sqrt};
-use crate::types::{Body, Status};
+use crate::types::{Body, Status, Wait};
 use glam::{Vec2, Vec3};
 use slots::{AttackSlot, Stance};
 
@@ -58,6 +58,7 @@ pub(super) fn decide(
         meeting: centre,
         target: Some(target.agent as u32),
         chases: true,
+        faces_target: true,
         ..Intent::towards(destination, body.acceptance_or(acceptance))
     };
     if let Some(slot) = slot {
@@ -95,6 +96,7 @@ pub(super) fn decide(
         intent.party = Party::None;
     }
     intent.waits = params.chase.surround && !(in_range && (allowed || chase.token.is_held()));
+    intent.wait = (!allowed && !chase.token.is_held()).then_some(Wait::Turn);
     intent.priority_bias = chase.token.is_held().into();
 }
 

@@ -13,7 +13,7 @@ pub(crate) use table::HerdTable;
 use super::timer::count_down;
 use super::{GoalMemory, Intent, Memory, World};
 use crate::math::min;
-use crate::types::{Body, Status};
+use crate::types::{Body, Status, Wait};
 use glam::Vec3;
 use mood::Mood;
 use stampede::stampede;
@@ -78,10 +78,11 @@ pub(super) fn decide(
     let falls_in = body.scan_due && mood.moves_on(body, params, bound_for);
     if !herd.walking || falls_in {
         if herd.pause > 0.0 && !falls_in {
-            return Intent::stand(
-                body,
-                if herd.stuck { Status::Unreachable } else { Status::Waiting },
-            );
+            return if herd.stuck {
+                Intent::stand(body, Status::Unreachable)
+            } else {
+                Intent { wait: Some(Wait::Grazing), ..Intent::stand(body, Status::Waiting) }
+            };
         }
         let point = mood.pick_point(world, body);
         herd.stuck = point.is_none();
