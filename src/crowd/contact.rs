@@ -3,7 +3,7 @@
 use crate::types::MAX_AGENTS;
 use glam::Vec3;
 
-/// What one of two bodies makes of the other.
+/// One body of a contact: its ordinal, and flags for how it stands to the other.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Side(u32);
 
@@ -11,9 +11,10 @@ impl Side {
     const ORDINAL: u32 = (1 << 24) - 1;
     /// The other can move it or slow it.
     pub const YIELDS: u32 = 1 << 24;
-    /// Its meeting point is under the other, which stands and cannot be moved.
+    /// Its shared goal is under the other, which stands and cannot be moved.
     pub const COVERED: u32 = 1 << 25;
-    pub const MATES: u32 = 1 << 26;
+    pub const SAME_GOAL: u32 = 1 << 26;
+    /// It is within [`FEEL`](super::FEEL) of the other, and minds it.
     pub const FEELS: u32 = 1 << 27;
 
     #[inline(always)]
@@ -38,7 +39,7 @@ impl Side {
     }
 }
 
-/// They stay apart if `b` gains on `a` along `normal` by no less than `-gap`.
+/// `normal` points from `a` to `b`. They stay apart if they close along it by no more than `gap`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Contact {
     pub a: Side,
@@ -47,6 +48,6 @@ pub(crate) struct Contact {
     pub gap: f32,
     /// The sum of their radii.
     pub size: f32,
-    /// The share of it that `a` takes; `b` takes the rest.
+    /// The share of a push that `a` takes; `b` takes the rest.
     pub share: f32,
 }

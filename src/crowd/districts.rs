@@ -4,7 +4,7 @@
 //! number of threads, and so are the results.
 
 use super::contact::Contact;
-use super::solver::Outcome;
+use super::outcome::Outcome;
 use crate::math::{make_room, threads};
 use alloc::vec::Vec;
 

@@ -17,18 +17,21 @@ pub(crate) fn braking_speed(distance: f32, acceleration: f32, dt: f32) -> f32 {
     stopping_speed(distance, BRAKING * acceleration, dt)
 }
 
-/// The velocity nearest to `wanted` that a body moving at `current` can reach in `dt`.
+/// The velocity nearest to `preferred` that a body moving at `current` can reach in `dt`.
 #[inline]
 pub(crate) fn limit_change(
     current: Vec3,
-    wanted: Vec3,
+    preferred: Vec3,
     max_speed: f32,
     acceleration: f32,
     dt: f32,
 ) -> Vec3 {
-    let (change, most) = (wanted - current, acceleration * dt);
-    let reached =
-        if change.length_squared() <= most * most { wanted } else { current + limit(change, most) };
+    let (change, most) = (preferred - current, acceleration * dt);
+    let reached = if change.length_squared() <= most * most {
+        preferred
+    } else {
+        current + limit(change, most)
+    };
     limit(reached, max_speed)
 }
 
@@ -38,25 +41,25 @@ pub(crate) fn limit_change(
 pub(crate) fn manoeuvre(
     body: &Body,
     params: &SteeringParams,
-    [current, facing, wanted]: [Vec3; 3],
+    [current, facing, preferred]: [Vec3; 3],
     min_speed: f32,
     dt: f32,
 ) -> Vec3 {
     if params.motion.max_turn_rate.is_some() || params.flight.max_climb_rate.is_some() {
-        return turn_and_climb(body, params, [current, facing, wanted], min_speed, dt);
+        return turn_and_climb(body, params, [current, facing, preferred], min_speed, dt);
     }
-    let velocity = limit_change(current, wanted, body.max_speed, body.acceleration, dt);
-    keep_up(velocity, wanted, min_speed)
+    let velocity = limit_change(current, preferred, body.max_speed, body.acceleration, dt);
+    keep_up(velocity, preferred, min_speed)
 }
 
 /// `velocity`, lengthened to `min_speed` if it is shorter.
 #[inline(always)]
-fn keep_up(velocity: Vec3, wanted: Vec3, min_speed: f32) -> Vec3 {
+fn keep_up(velocity: Vec3, preferred: Vec3, min_speed: f32) -> Vec3 {
     if velocity.length_squared() >= min_speed * min_speed {
         return velocity;
     }
     match unit_and_length(velocity) {
-        (_, 0.0) => unit_and_length(wanted).0 * min_speed,
+        (_, 0.0) => unit_and_length(preferred).0 * min_speed,
         (way, _) => way * min_speed,
     }
 }
@@ -64,20 +67,20 @@ fn keep_up(velocity: Vec3, wanted: Vec3, min_speed: f32) -> Vec3 {
 fn turn_and_climb(
     body: &Body,
     params: &SteeringParams,
-    [current, facing, mut wanted]: [Vec3; 3],
+    [current, facing, mut preferred]: [Vec3; 3],
     min_speed: f32,
     dt: f32,
 ) -> Vec3 {
     let climb = params.flight.max_climb_rate.filter(|_| body.flies);
     if let Some(most) = climb {
-        wanted = level_off(wanted, facing, most, min_speed > 0.0);
+        preferred = level_off(preferred, facing, most, min_speed > 0.0);
     }
     let turn_rate = params.motion.max_turn_rate.filter(|_| facing != Vec3::ZERO);
     let mut velocity = match turn_rate {
-        Some(rate) => drive(body, [current, facing, wanted], rate, min_speed, dt),
-        None => limit_change(current, wanted, body.max_speed, body.acceleration, dt),
+        Some(rate) => drive(body, [current, facing, preferred], rate, min_speed, dt),
+        None => limit_change(current, preferred, body.max_speed, body.acceleration, dt),
     };
-    velocity = keep_up(velocity, wanted, min_speed);
+    velocity = keep_up(velocity, preferred, min_speed);
     let Some(most) = climb.filter(|&most| velocity.z.abs() > most) else {
         return velocity;
     };
@@ -91,15 +94,15 @@ fn turn_and_climb(
 /// The next velocity of a body that turns at no more than `rate`, and never slips sideways.
 ///
 /// Turning and changing speed share its acceleration in a fixed way. Heading straight for the
-/// wanted velocity would leave a share for turning that shrinks with `dt`.
+/// preferred velocity would leave a share for turning that shrinks with `dt`.
 fn drive(
     body: &Body,
-    [current, facing, wanted]: [Vec3; 3],
+    [current, facing, preferred]: [Vec3; 3],
     rate: f32,
     min_speed: f32,
     dt: f32,
 ) -> Vec3 {
-    let ((way, pace), speed) = (unit_and_length(wanted), max(current.dot(facing), 0.0));
+    let ((way, pace), speed) = (unit_and_length(preferred), max(current.dot(facing), 0.0));
     // It eases off while it is pointing the wrong way.
     let aligned = 0.5 + 0.5 * facing.dot(way);
     let gain = max(pace * aligned * aligned, min_speed) - speed;

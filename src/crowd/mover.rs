@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-/// A set of flags, below a rank.
+/// A set of flags in the low bits, and a rank in the high ones.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Role(pub i32);
 
@@ -16,36 +16,28 @@ impl Role {
     /// It moves on purpose, and not just to make room. Only these make standing agents step aside,
     /// or one step aside would ripple through a crowd.
     pub const DRIVEN: Self = Self(1 << 3);
-    /// It has come to rest at its goal.
-    pub const RESTS: Self = Self(1 << 4);
-    /// It has a meeting point.
-    pub const MEETS: Self = Self(1 << 5);
+    /// It has come to rest at its goal, or as near as it can get.
+    pub const ASLEEP: Self = Self(1 << 4);
+    /// Others may have the same goal: [`Mover::shared_goal`] is set.
+    pub const SHARES_GOAL: Self = Self(1 << 5);
     pub const FLIES: Self = Self(1 << 6);
-    /// Its acceleration limit is all that stands between its wish and its velocity.
+    /// Acceleration and top speed are its only limits, and it has no push.
     pub const PLAIN: Self = Self(1 << 7);
-    /// It does not look ahead in this step.
+    /// It skips avoidance in this step, and holds its course.
     pub const COASTS: Self = Self(1 << 8);
-    /// It makes for a place by another agent, which a body that cannot move may have taken.
-    pub const PLACED: Self = Self(1 << 9);
-
-    /// It thinks seldom and does so now, so it may turn by as much as it could have since it last did.
+    /// It makes for an attack slot or a formation slot, which a fixed body may have taken.
+    pub const HAS_SLOT: Self = Self(1 << 9);
+    /// Avoidance runs in this step after skipping some: allow the turn accumulated since then.
     pub const CATCHES_UP: Self = Self(1 << 10);
     pub(super) const FLAG_BITS: u32 = 11;
 
-    /// A goal's favour, from -1 to 1, counts for more than insisting; together they are less than a
-    /// whole priority.
+    /// A goal's priority bias, from -1 to 1, counts for more than insisting; together they are less
+    /// than a whole priority.
     #[inline(always)]
-    pub fn ranked(priority: i16, priority_bias: i8, insists: bool) -> Self {
+    pub fn ranked(priority: i16, bias: i8, insists: bool) -> Self {
         Self(
-            (8 * i32::from(priority) + 2 * i32::from(priority_bias) + i32::from(insists))
-                << Self::FLAG_BITS,
+            (8 * i32::from(priority) + 2 * i32::from(bias) + i32::from(insists)) << Self::FLAG_BITS,
         )
-    }
-
-    /// A lower one gives way altogether.
-    #[inline(always)]
-    pub fn rank(self) -> i32 {
-        self.0 >> Self::FLAG_BITS
     }
 
     #[inline(always)]
@@ -59,24 +51,25 @@ impl Role {
     }
 }
 
-/// One cache line. Kernels read it four words at a time, so their order matters.
+/// Kernels read it four words at a time, so the order of the fields matters.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(64))]
+#[repr(C, align(16))]
 pub(crate) struct Mover {
     /// Its velocity as the step begins.
     pub velocity: Vec3,
     pub radius: f32,
-    /// How hard it is to shift, on the scale of a length. Shares go by its square.
-    pub heft: f32,
+    /// How hard it is to shift, on the scale of its squared radius.
+    pub mass: f32,
     pub role: Role,
-    pub meeting: Vec2,
-    /// How far it has to go to the meeting point.
-    pub depth: f32,
+    pub shared_goal: Vec2,
+    /// How far it has to go to the shared goal.
+    pub goal_distance: f32,
     pub speed_limit: f32,
     /// Seconds ahead that it heeds a collision.
-    pub horizon: f32,
+    pub time_horizon: f32,
     pub frustration: f32,
-    pub wanted: Vec3,
+    /// The velocity that it would take if it were alone.
+    pub preferred: Vec3,
     /// The index of its profile.
     pub profile: u32,
 }

@@ -1,100 +1,92 @@
-//! Which of two agents gives way, and by how much.
+//! Which of two agents gives way, and by how much. Avoidance and contacts both ask here.
 //!
-//! In order: one that cannot or will not move never gives way; a lower priority gives way to a
-//! higher; a newcomer to a mate that rests; and otherwise both do, the lighter the more, where of
-//! two mates the one nearer to their goal counts as the heavier.
+//! The first rule that applies decides:
+//!
+//! 1. A body that cannot move, or does not mind the other, never gives way.
+//! 2. The lower rank gives way to the higher.
+//! 3. Of two with the same goal, one that is awake gives way to one that is asleep.
+//! 4. Both do, the lighter the more. Of two with the same goal, the nearer counts as heavier.
 
 use super::mover::{Mover, Role};
 use crate::math::Space;
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, each, fours, keep, splat};
+use crate::math::wide::{LANES, Wide, each, fours, splat};
 use crate::types::Profile;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
-/// How many times heavier the mate that is nearer to the goal counts.
+/// How many times heavier the one that is nearer to a shared goal counts.
 const NEARER: f32 = 4.0;
-/// The share of a contact that falls to the one with the right of way. With none at all, a body
-/// caught between two such would have nowhere to go.
+/// The share that falls to the higher rank. With none at all, a body caught between two of a higher
+/// rank would have nowhere to go.
 const LEAST_SHARE: f32 = 0.02;
 
-#[inline(always)]
-pub(super) fn are_mates(a: &Mover, b: &Mover, space: &Space) -> bool {
-    let (apart, body) =
-        (space.offset(a.meeting.extend(0.0), b.meeting.extend(0.0)), a.radius + b.radius);
-    a.role.has(Role::MEETS) & b.role.has(Role::MEETS) & (apart.length_squared() <= body * body)
-}
-
-/// Whether each of the two can be moved or slowed by the other at all.
-#[inline(always)]
-pub(super) fn yields(a: &Mover, b: &Mover, profiles: &[Profile]) -> (bool, bool) {
-    let (first, second) = (&profiles[a.profile as usize], &profiles[b.profile as usize]);
-    (
-        !a.role.has(Role::FIXED) & (first.mask & second.layers != 0),
-        !b.role.has(Role::FIXED) & (second.mask & first.layers != 0),
-    )
-}
-
-/// The share of a contact that `a` takes; `b` takes the rest. `None` if neither minds the other.
-#[inline(always)]
-pub(super) fn contact_share(
-    a: &Mover,
-    b: &Mover,
-    yields: (bool, bool),
-    mates: bool,
-) -> Option<f32> {
-    Some(match yields {
-        (false, false) => return None,
-        (true, false) => 1.0,
-        (false, true) => 0.0,
-        _ if a.role.rank() != b.role.rank() => {
-            if a.role.rank() < b.role.rank() {
-                1.0 - LEAST_SHARE
-            } else {
-                LEAST_SHARE
-            }
-        }
-        _ if mates && a.role.has(Role::RESTS) != b.role.has(Role::RESTS) => {
-            f32::from(b.role.has(Role::RESTS))
-        }
-        _ => {
-            let (mut own, mut other) = (a.heft * a.heft, b.heft * b.heft);
-            if mates {
-                *(if a.depth < b.depth { &mut own } else { &mut other }) *= NEARER;
-            }
-            other / (own + other)
-        }
-    })
-}
-
-/// What right of way depends on, for eight agents.
+/// The movers of a step, and which rules any of them needs. The others are skipped.
 #[derive(Clone, Copy)]
-pub(super) struct Standing<S: Simd, const IS_3D: bool> {
+pub(crate) struct Cast<'a> {
+    pub movers: &'a [Mover],
+    pub profiles: &'a [Profile],
+    /// Every role that any of them has.
+    pub roles: Role,
+    /// Whether anybody's mask leaves somebody out.
+    pub blind_spots: bool,
+}
+
+/// Eight movers, one to a lane.
+#[derive(Clone, Copy)]
+pub(super) struct MoverLanes<S: Simd, const IS_3D: bool> {
     pub velocity: Wide<S, IS_3D>,
     pub radius: f32x8<S>,
-    weight: f32x8<S>,
+    mass: f32x8<S>,
     role: i32x8<S>,
-    meeting: Wide<S, false>,
-    /// Left out when nobody has a meeting point.
-    depth: f32x8<S>,
+    shared_goal: Wide<S, false>,
+    goal_distance: f32x8<S>,
+    layers: i32x8<S>,
+    pub mask: i32x8<S>,
 }
 
-impl<S: Simd, const IS_3D: bool> Standing<S, IS_3D> {
+/// How each lane's agent stands to one other.
+#[derive(Clone, Copy)]
+pub(super) struct RightOfWay<S: Simd> {
+    /// The share of a dodge or a push that falls to the agent. The other takes the rest.
+    pub share: f32x8<S>,
+    /// Whether the other can move or slow the agent at all.
+    pub yields: Mask<S>,
+    pub other_yields: Mask<S>,
+    /// Whether the other comes first, so that the agent should not press on it.
+    pub defers: Mask<S>,
+    pub same_goal: Mask<S>,
+}
+
+impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
     #[inline(always)]
-    pub fn of(simd: S, movers: &[&Mover; LANES], meetings: bool) -> Self {
+    pub fn of(simd: S, cast: &Cast<'_>, ordinals: &[usize; LANES]) -> Self {
+        let ([a, b, c, d, e, f, g, h], all) = (*ordinals, cast.movers);
+        let movers = &[&all[a], &all[b], &all[c], &all[d], &all[e], &all[f], &all[g], &all[h]];
         let [x, y, z, radius] =
             fours(simd, movers, |m| [m.velocity.x, m.velocity.y, m.velocity.z, m.radius]);
-        let [heft, role, u, v] = fours(simd, movers, |m| {
-            [m.heft, f32::from_bits(m.role.0 as u32), m.meeting.x, m.meeting.y]
+        let [mass, role, u, v] = fours(simd, movers, |m| {
+            [m.mass, f32::from_bits(m.role.0 as u32), m.shared_goal.x, m.shared_goal.y]
         });
-        let zero = splat(simd, 0.0);
-        Self {
+        let (zero, everything) = (splat(simd, 0.0), i32x8::splat(simd, -1));
+        let mut lanes = Self {
             velocity: Wide { x, y, z: if IS_3D { z } else { zero } },
             radius,
-            weight: heft * heft,
+            mass,
             role: role.bitcast(),
-            meeting: Wide { x: u, y: v, z: zero },
-            depth: if meetings { each(simd, movers, |m| m.depth) } else { zero },
+            shared_goal: Wide { x: u, y: v, z: zero },
+            goal_distance: zero,
+            layers: everything,
+            mask: everything,
+        };
+        if cast.roles.has(Role::SHARES_GOAL) {
+            lanes.goal_distance = each(simd, movers, |m| m.goal_distance);
         }
+        if cast.blind_spots {
+            let profiles = movers.map(|mover| &cast.profiles[mover.profile as usize]);
+            lanes.layers = i32x8::load_array(simd, profiles.map(|profile| profile.layers as i32));
+            lanes.mask = i32x8::load_array(simd, profiles.map(|profile| profile.mask as i32));
+        }
+        lanes
     }
 
     #[inline(always)]
@@ -102,39 +94,42 @@ impl<S: Simd, const IS_3D: bool> Standing<S, IS_3D> {
         (self.role & role.0).is_gt(0)
     }
 
-    #[inline(always)]
-    pub fn mates(&self, other: &Self, wrap: Option<&Space>) -> Mask<S> {
-        let (apart, body) =
-            (self.meeting.offset_to(other.meeting, wrap), self.radius + other.radius);
-        self.has(Role::MEETS) & other.has(Role::MEETS) & apart.dot(apart).is_le(body * body)
-    }
-
     /// Where these agents make for the very point `at`.
     #[inline(always)]
     pub fn seeks(&self, at: Wide<S, IS_3D>) -> Mask<S> {
-        self.has(Role::MEETS) & self.meeting.x.is_eq(at.x) & self.meeting.y.is_eq(at.y)
+        self.has(Role::SHARES_GOAL)
+            & self.shared_goal.x.is_eq(at.x)
+            & self.shared_goal.y.is_eq(at.y)
     }
 
-    /// The share of the dodging that falls to these agents, and where `other` is not to be pushed.
-    /// `unseen` marks those that `other` takes no notice of.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub fn dodge(&self, other: &Self, mates: Mask<S>, unseen: Mask<S>) -> (f32x8<S>, Mask<S>) {
-        let (zero, one) = (splat(self.radius.simd, 0.0), splat(self.radius.simd, 1.0));
+    pub fn right_of_way(&self, other: &Self, wrap: Option<&Space>) -> RightOfWay<S> {
+        let all = |x: f32| splat(self.radius.simd, x);
+        let (apart, size) =
+            (self.shared_goal.offset_to(other.shared_goal, wrap), self.radius + other.radius);
+        let same_goal = self.has(Role::SHARES_GOAL)
+            & other.has(Role::SHARES_GOAL)
+            & apart.dot(apart).is_le(size * size);
 
-        let behind = mates & other.depth.is_lt(self.depth);
-        let own = (mates & !behind).select(self.weight * NEARER, self.weight);
-        let others = behind.select(other.weight * NEARER, other.weight);
-        let mut share = others / (own + others);
-        share = (mates & other.has(Role::RESTS)).select(one, share);
-        share = (mates & self.has(Role::RESTS)).select(zero, share);
-        let ranks = [self.role >> Role::FLAG_BITS, other.role >> Role::FLAG_BITS];
-        let (outranked, outranks) = (ranks[0].is_lt(ranks[1]), ranks[0].is_gt(ranks[1]));
-        share = outranked.select(one, outranks.select(zero, share));
-        let unmoved = other.has(Role::FIXED) | unseen;
-        share = (unmoved | !other.has(Role::AVOIDS)).select(one, share);
-        (
-            keep(self.has(Role::DRIVEN) | other.has(Role::DRIVEN), share),
-            unmoved | outranked | behind,
-        )
+        let behind = same_goal & other.goal_distance.is_lt(self.goal_distance);
+        let ahead = same_goal & self.goal_distance.is_lt(other.goal_distance);
+        let own_mass = ahead.select(self.mass * NEARER, self.mass);
+        let other_mass = behind.select(other.mass * NEARER, other.mass);
+        let mut share = other_mass / (own_mass + other_mass);
+
+        let (asleep, other_asleep) = (self.has(Role::ASLEEP), other.has(Role::ASLEEP));
+        share = (same_goal & other_asleep & !asleep).select(all(1.0), share);
+        share = (same_goal & asleep & !other_asleep).select(all(0.0), share);
+
+        let (rank, other_rank) = (self.role >> Role::FLAG_BITS, other.role >> Role::FLAG_BITS);
+        let outranked = rank.is_lt(other_rank);
+        share = outranked.select(all(1.0 - LEAST_SHARE), share);
+        share = rank.is_gt(other_rank).select(all(LEAST_SHARE), share);
+
+        let yields = !self.has(Role::FIXED) & !(self.mask & other.layers).is_eq(0);
+        let other_yields = !other.has(Role::FIXED) & !(other.mask & self.layers).is_eq(0);
+        share = yields.select(other_yields.select(share, all(1.0)), all(0.0));
+        let defers = !other_yields | outranked | behind;
+        RightOfWay { share, yields, other_yields, defers, same_goal }
     }
 }

@@ -7,8 +7,8 @@
 use super::contact::{Contact, Side};
 use super::districts::Contacts;
 use super::mover::{Mover, Role};
-use super::solids::{self, Shell};
-use super::touch::Touch;
+use super::outcome::{Outcome, PARTING_TIME};
+use super::solids::{self, SolidPlane};
 use super::walls::Walls;
 use crate::math::{limit, max, min};
 use alloc::vec::Vec;
@@ -24,8 +24,6 @@ const DEEPEST: f32 = 0.04;
 const TANGLED: f32 = 0.08;
 /// An error this small in one step is not worth a push.
 const CONVERGED: f32 = 0.0005;
-/// Seconds in which an overlap is pushed out.
-pub(super) const PARTING_TIME: f32 = 0.08;
 /// A deeper overlap than this is pushed out no faster, or a pile would boil.
 const GENTLE: f32 = 0.12;
 const PUSH_PASSES: u8 = 12;
@@ -33,21 +31,6 @@ const PUSH_PASSES: u8 = 12;
 const RAMMED_PASSES: u8 = 64;
 /// After this many passes of slowing down, nobody counts on another's retreat any more.
 const BRAKE_PASSES: u8 = 48;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Outcome {
-    pub velocity: Vec3,
-    pub touch: Touch,
-    /// The last pass that changed the velocity. Pairs that have not changed are not looked at again.
-    pub(super) changed_in: u8,
-}
-
-impl Outcome {
-    #[inline(always)]
-    pub fn new(velocity: Vec3) -> Self {
-        Self { velocity, ..Self::default() }
-    }
-}
 
 /// What a pass did to a pair, or the most that it did to any.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,14 +46,14 @@ enum Effect {
 #[derive(Default)]
 pub(crate) struct Barriers {
     pub walls: Walls,
-    pub shells: Vec<Shell>,
+    pub solids: Vec<SolidPlane>,
 }
 
 impl Barriers {
     /// Deals with the velocities that have changed in `pass`. All have in pass 0.
     pub fn confine(&self, movers: &[Mover], outcomes: &mut [Outcome], dt: f32, pass: u8) {
         self.walls.confine(movers, outcomes, dt, pass);
-        solids::confine(&self.shells, movers, outcomes, dt, pass);
+        solids::confine(&self.solids, movers, outcomes, dt, pass);
     }
 }
 
@@ -140,7 +123,7 @@ fn feel(contact: &Contact, movers: &[Mover], [first, second]: [&mut Outcome; 2])
         [(first, a, b, normal, share), (second, b, a, -normal, 1.0 - share)]
     {
         if own.has(Side::FEELS) {
-            let ties = (own.has(Side::MATES), own.has(Side::COVERED));
+            let ties = (own.has(Side::SAME_GOAL), own.has(Side::COVERED));
             outcome.touch.feel(
                 &movers[own.ordinal()],
                 &movers[other.ordinal()],

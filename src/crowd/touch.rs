@@ -3,7 +3,7 @@
 use super::mover::{Mover, Role};
 use glam::Vec3;
 
-/// A body bars the way if it lies within the angle of this cosine of the wanted velocity.
+/// A body bars the way if it lies within the angle of this cosine of the preferred velocity.
 const AHEAD: f32 = 0.25;
 /// A body that leaves more than this share of a contact to the other will not budge.
 const STUBBORN: f32 = 0.8;
@@ -51,20 +51,25 @@ impl Touch {
         (mates, covered): (bool, bool),
         share: f32,
     ) {
-        let (resting, driven) = (mates & other.role.has(Role::RESTS), other.role.has(Role::DRIVEN));
-        let ahead = normal.dot(own.wanted);
-        let ahead = (ahead > 0.0) & (ahead * ahead > AHEAD * AHEAD * own.wanted.length_squared());
+        let (resting, driven) =
+            (mates & other.role.has(Role::ASLEEP), other.role.has(Role::DRIVEN));
+        let ahead = normal.dot(own.preferred);
+        let ahead =
+            (ahead > 0.0) & (ahead * ahead > AHEAD * AHEAD * own.preferred.length_squared());
         let barred = ahead & !driven & !covered & (share > STUBBORN);
         self.add_if(true, Self::ANYTHING);
         self.add_if(mates, Self::SEES_MATE);
         self.add_if(
-            resting | covered | own.role.has(Role::PLACED) & other.is_planted(),
+            resting | covered | own.role.has(Role::HAS_SLOT) & other.is_planted(),
             Self::BESIDE_MATE,
         );
-        self.add_if(resting & (other.depth < own.depth) | covered, Self::BEHIND_MATE);
+        self.add_if(
+            resting & (other.goal_distance < own.goal_distance) | covered,
+            Self::BEHIND_MATE,
+        );
         self.add_if(barred, Self::BARRED);
         self.add_if(
-            barred & (own.wanted.truncate().perp_dot(normal.truncate()) < 0.0),
+            barred & (own.preferred.truncate().perp_dot(normal.truncate()) < 0.0),
             Self::OPEN_LEFT,
         );
         self.add_if(!mates & driven, Self::JOSTLED);

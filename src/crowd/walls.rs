@@ -1,7 +1,7 @@
 //! Walls, as limits on velocity that nothing else overrides.
 
 use super::mover::Mover;
-use super::solver::{Outcome, PARTING_TIME};
+use super::outcome::{Outcome, PARTING_TIME};
 use crate::level::Fence;
 use crate::math::{limit, max, min};
 use alloc::vec::Vec;
@@ -60,11 +60,11 @@ impl Walls {
     }
 }
 
-/// The velocity nearest to `wanted` that crosses no fence, adding one fence at a time (Seidel,
-/// 1991). Zero always qualifies, so the result is no faster than `wanted`.
-fn nearest_within(wanted: Vec2, fences: &[Fence], rate: f32) -> Vec2 {
+/// The velocity nearest to `preferred` that crosses no fence, adding one fence at a time (Seidel,
+/// 1991). Zero always qualifies, so the result is no faster than `preferred`.
+fn nearest_within(preferred: Vec2, fences: &[Fence], rate: f32) -> Vec2 {
     let least = |fence: &Fence| -max(fence.room, 0.0) * rate;
-    let mut velocity = wanted;
+    let mut velocity = preferred;
     for (i, fence) in fences.iter().enumerate() {
         if velocity.dot(fence.normal) >= least(fence) {
             continue;
@@ -80,9 +80,9 @@ fn nearest_within(wanted: Vec2, fences: &[Fence], rate: f32) -> Vec2 {
                 high = min(high, short / slope);
             }
         }
-        velocity = origin + along * crate::math::clamp(wanted.dot(along), low, high);
+        velocity = origin + along * crate::math::clamp(preferred.dot(along), low, high);
     }
     // Rounding can make it faster: by a hair along a wall, or by far between fences all but parallel.
-    let velocity = limit(velocity.extend(0.0), wanted.length()).truncate();
+    let velocity = limit(velocity.extend(0.0), preferred.length()).truncate();
     if velocity.is_finite() { velocity } else { Vec2::ZERO }
 }

@@ -1,6 +1,6 @@
 //! Following a leader.
 
-use super::{Intent, Party, World};
+use super::{ArrivalMode, Intent, World};
 use crate::math::{clamp, max, min, unit_and_length};
 use crate::types::{Body, Status};
 
@@ -22,8 +22,8 @@ pub(super) fn decide(world: &World<'_>, body: &Body) -> Intent {
     Intent {
         velocity,
         target: Some(leader.agent as u32),
-        meeting: centre,
-        party: Party::Queueing,
+        shared_goal: centre,
+        arrival: ArrivalMode::Queue,
         priority_bias: -1,
         ..Intent::towards(centre, acceptance)
     }

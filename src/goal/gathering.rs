@@ -1,7 +1,7 @@
 //! Going to a point, and how much room those who go to the same point need.
 
 use super::progress::Progress;
-use super::{Aim, Intent, Luck, Memory, Party, World};
+use super::{Aim, ArrivalMode, Intent, Luck, Memory, World};
 use crate::math::{Dice, limit, max, min, sqrt};
 use crate::types::{Body, Status};
 use alloc::vec::Vec;
@@ -19,7 +19,11 @@ const FAN: f32 = 2.5;
 pub(super) fn move_to(world: &World<'_>, body: &Body, point: Vec3) -> Intent {
     let point = world.space.image(point, body.position);
     let acceptance = body.acceptance_or(world.params(body).motion.acceptance_radius);
-    Intent { meeting: point, party: Party::Gathering, ..Intent::towards(point, acceptance) }
+    Intent {
+        shared_goal: point,
+        arrival: ArrivalMode::Gather,
+        ..Intent::towards(point, acceptance)
+    }
 }
 
 /// An agent whose order was dropped as it arrived stays one of its party, so that those still to
@@ -28,7 +32,9 @@ pub(super) fn move_to(world: &World<'_>, body: &Body, point: Vec3) -> Intent {
 pub(super) fn idle(body: &Body, memory: &Memory) -> Intent {
     let intent = Intent::stand(body, Status::Idle);
     match memory.progress.resting_for() {
-        Some(meeting) => Intent { aim: Aim::Rest, party: Party::Gathering, meeting, ..intent },
+        Some(shared_goal) => {
+            Intent { aim: Aim::Sleep, arrival: ArrivalMode::Gather, shared_goal, ..intent }
+        }
         None => intent,
     }
 }
@@ -119,7 +125,7 @@ fn hash(cell: Cell) -> u64 {
 /// Only agents that have noticed a mate are counted, so that separate goals cost nothing.
 #[inline(always)]
 fn is_member(intent: &Intent, progress: &Progress) -> bool {
-    intent.party == Party::Gathering && progress.has_company()
+    intent.arrival == ArrivalMode::Gather && progress.has_company()
 }
 
 impl Gatherings {
@@ -146,7 +152,8 @@ impl Gatherings {
             return;
         }
         for body in order.iter().map(|&agent| world.body(agent as usize)) {
-            let Some(&Intent { aim, destination, meeting, .. }) = as_member(&body) else {
+            let Some(&Intent { aim, destination, shared_goal: meeting, .. }) = as_member(&body)
+            else {
                 continue;
             };
             let centre = if aim == Aim::Point { destination } else { meeting };
@@ -198,6 +205,6 @@ impl Gatherings {
         if !is_member(intent, progress) {
             return None;
         }
-        Some(&self.groups[self.find(self.cell_of(world, intent.meeting))?])
+        Some(&self.groups[self.find(self.cell_of(world, intent.shared_goal))?])
     }
 }

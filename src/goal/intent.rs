@@ -12,40 +12,40 @@ const SHORT_WAY: f32 = 0.5;
 pub(crate) enum Aim {
     #[default]
     Stand,
-    /// Stand, as one of a party that has come to rest.
-    Rest,
+    /// Stand, having come to rest at the destination or as near as it can get.
+    Sleep,
     /// Go to the destination and stop.
     Point,
     /// Move at the velocity.
     Velocity,
 }
 
-/// Whether the agent shares its goal. Agents that meet within a body of each other are *mates*:
-/// they queue behind each other, and come to rest against each other.
+/// How an agent arrives among others. Those whose shared goals lie within a body of each other have
+/// the *same goal*: they queue behind each other, and come to rest against each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Party {
+pub(crate) enum ArrivalMode {
     #[default]
-    None,
-    /// They pack round the meeting point.
-    Gathering,
-    /// They make for the meeting point until a place by it is free.
-    Queueing,
-    /// Each has a place of its own by the meeting point.
-    Placed,
+    Alone,
+    /// They pack round the shared goal.
+    Gather,
+    /// They make for the shared goal until a slot by it is free.
+    Queue,
+    /// Each has a slot of its own by the shared goal.
+    Slot,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Intent {
     pub destination: Vec3,
     pub acceptance: f32,
-    /// For [`Aim::Point`], the velocity of the destination until `travel` makes it the wanted one.
+    /// For [`Aim::Point`], the velocity of the destination until `travel` makes it the preferred one.
     pub velocity: Vec3,
     /// The point to head for now.
     pub via: Vec3,
     /// The length of the way from there on.
     pub beyond: f32,
-    pub meeting: Vec3,
-    pub party: Party,
+    pub shared_goal: Vec3,
+    pub arrival: ArrivalMode,
     pub aim: Aim,
     pub status: Status,
     pub attack: bool,

@@ -22,7 +22,7 @@ mod wander;
 mod world;
 
 pub(crate) use decide::{Findings, decide};
-pub(crate) use intent::{Aim, Intent, Party};
+pub(crate) use intent::{Aim, ArrivalMode, Intent};
 pub(crate) use memory::{GoalMemory, Memory};
 pub(crate) use plans::{Plans, Waypoints, check_path, check_shape};
 pub(crate) use world::{Luck, World};

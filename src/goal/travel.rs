@@ -2,7 +2,7 @@
 
 use super::gathering::Gatherings;
 use super::progress::{Progress, Rest};
-use super::{Aim, Intent, Memory, Party, World};
+use super::{Aim, ArrivalMode, Intent, Memory, World};
 use crate::crowd::{Touch, braking_speed};
 use crate::math::{is_zero, limit, max, min, sqrt, unit_and_length};
 use crate::types::{Body, Status};
@@ -34,7 +34,7 @@ pub(crate) fn travel(
     let progress = &mut memory.progress;
     let (heading, speed, drift) = match intent.aim {
         Aim::Stand => return *progress = Progress::default(),
-        Aim::Rest => return,
+        Aim::Sleep => return,
         Aim::Velocity => {
             progress.rest = Rest::Awake;
             let (heading, speed) = unit_and_length(intent.velocity);
@@ -62,7 +62,7 @@ pub(crate) fn travel(
     let way = || {
         if intent.aim == Aim::Point { intent.way_from(body) / body.radius } else { f32::INFINITY }
     };
-    let heading = if is_weary(body, progress, intent) && intent.party == Party::Gathering {
+    let heading = if is_weary(body, progress, intent) && intent.arrival == ArrivalMode::Gather {
         heading
     } else {
         progress.steer(heading, way, time_scale, world.dt)
@@ -225,15 +225,15 @@ fn stays_at_rest(
 ) -> bool {
     let same_goal =
         || world.space.offset(progress.anchor, intent.destination).length() <= 2.0 * body.radius;
-    match (progress.rest, intent.party) {
+    match (progress.rest, intent.arrival) {
         (Rest::There, _) => there,
-        (_, Party::None) => false,
-        (_, Party::Placed) if is_weary(body, progress, intent) => {
-            let depth = |point: Vec3| world.space.offset(intent.meeting, point).length();
+        (_, ArrivalMode::Alone) => false,
+        (_, ArrivalMode::Slot) if is_weary(body, progress, intent) => {
+            let depth = |point: Vec3| world.space.offset(intent.shared_goal, point).length();
             progress.touch.has(Touch::BESIDE_MATE)
                 && (depth(intent.destination) - depth(progress.anchor)).abs() <= 2.0 * body.radius
         }
-        (_, Party::Placed) => progress.touch.has(Touch::BESIDE_MATE) && same_goal(),
+        (_, ArrivalMode::Slot) => progress.touch.has(Touch::BESIDE_MATE) && same_goal(),
         _ if is_weary(body, progress, intent) => {
             progress.touch.has(Touch::BESIDE_MATE) && same_goal()
         }
@@ -248,7 +248,7 @@ fn is_weary(body: &Body, progress: &Progress, intent: &Intent) -> bool {
     progress.chafed > 0.0
         && progress.chafed
             > (WEARY_AFTER
-                + PI * body.movable(intent.meeting - body.position).length() / body.radius)
+                + PI * body.movable(intent.shared_goal - body.position).length() / body.radius)
                 * body.time_scale
 }
 
@@ -260,8 +260,8 @@ fn is_as_near_as_it_can_be(
 ) -> bool {
     let (touch, waited) =
         (progress.touch, |beats: f32| progress.stalled >= beats * body.time_scale);
-    match intent.party {
-        Party::None => false,
+    match intent.arrival {
+        ArrivalMode::Alone => false,
         _ if !touch.has(Touch::BESIDE_MATE) && in_disc != Some(true) => false,
         _ if is_weary(body, progress, intent) => touch.has(Touch::BESIDE_MATE),
         // No place is worth jostling for when none reaches the goal.
@@ -271,24 +271,24 @@ fn is_as_near_as_it_can_be(
         {
             progress.is_held_up()
         }
-        Party::Placed => touch.has(Touch::BESIDE_MATE) && waited(QUEUE_PATIENCE),
-        Party::Queueing => touch.has(Touch::BEHIND_MATE) && waited(QUEUE_PATIENCE),
+        ArrivalMode::Slot => touch.has(Touch::BESIDE_MATE) && waited(QUEUE_PATIENCE),
+        ArrivalMode::Queue => touch.has(Touch::BEHIND_MATE) && waited(QUEUE_PATIENCE),
         // With no mates, what it is behind is a body that stands on its goal.
-        Party::Gathering if in_disc.is_none() => touch.has(Touch::BEHIND_MATE),
-        Party::Gathering if in_disc == Some(true) => {
+        ArrivalMode::Gather if in_disc.is_none() => touch.has(Touch::BEHIND_MATE),
+        ArrivalMode::Gather if in_disc == Some(true) => {
             progress.is_held_up() && (touch.has(Touch::BESIDE_MATE) || waited(QUEUE_PATIENCE))
         }
-        Party::Gathering => touch.has(Touch::BEHIND_MATE) && waited(GATHER_PATIENCE),
+        ArrivalMode::Gather => touch.has(Touch::BEHIND_MATE) && waited(GATHER_PATIENCE),
     }
 }
 
 fn rest(body: &Body, rest: Rest, intent: &mut Intent) {
-    (intent.aim, intent.velocity) = (Aim::Rest, Vec3::ZERO);
+    (intent.aim, intent.velocity) = (Aim::Sleep, Vec3::ZERO);
     if rest == Rest::Behind {
         intent.destination = body.position;
     }
     if intent.status == Status::Moving {
-        let there = !intent.waits && (rest == Rest::There || intent.party != Party::Queueing);
+        let there = !intent.waits && (rest == Rest::There || intent.arrival != ArrivalMode::Queue);
         intent.status = if there { Status::Arrived } else { Status::Waiting };
     }
 }

@@ -4,7 +4,7 @@ use super::batch::{Batch, fetch_next};
 use super::census::Census;
 use super::index::Index;
 use super::movers::{attainable, mover_for};
-use crate::crowd::{self, AnticipateKernel, Mover, Outcome, Role};
+use crate::crowd::{self, Cast, Mover, OrcaKernel, Outcome, Role};
 use crate::goal::{Intent, Memory, World};
 use crate::index::{Packet, Scanner};
 use crate::math::{refill, set_len, threads};
@@ -17,11 +17,13 @@ pub(super) struct Avoidance {
     /// These two are by ordinal, and empty if nothing can hinder anybody.
     pub movers: Vec<Mover>,
     pub outcomes: Vec<Outcome>,
+    /// Every role that any mover has.
+    pub roles: Role,
     pub watched: Option<Avoided>,
     /// The movers of the batch that each thread is on.
     batches: Vec<Vec<Mover>>,
     stirring: Vec<bool>,
-    anticipation: Scanner<Outcome, usize>,
+    orca: Scanner<Outcome, usize>,
 }
 
 /// The watched agent's velocity after ORCA, and then after its limits.
@@ -49,6 +51,7 @@ impl Avoidance {
             return;
         }
         let (tree, roles) = (index.tree, self.fill_movers(world, index, memories, intents));
+        self.roles = roles;
         let Self { movers, outcomes, .. } = self;
         let looks = census.avoiders && roles.has(Role::DRIVEN);
         if looks {
@@ -56,28 +59,22 @@ impl Avoidance {
                 movers[packet.ordinals()].iter().any(|m| m.role.has(Role::DRIVEN))
             };
             refill(&mut self.stirring, tree.packets.list.iter().map(stirs));
-            let kernel = AnticipateKernel {
-                movers,
-                profiles: world.bodies.profiles,
-                kinds: world.kinds,
-                stirring: &self.stirring,
-                meetings: roles.has(Role::MEETS),
-                blind_spots: census.blind_spots,
-            };
-            let capped =
-                self.anticipation.scan(tree, &tree.packets, &kernel, |first, dodged, looked| {
-                    outcomes[first..first + dodged.len()].copy_from_slice(dodged);
-                    counters.avoiding += core::mem::take(looked);
-                });
+            let (profiles, blind_spots) = (world.bodies.profiles, census.blind_spots);
+            let cast = Cast { movers, profiles, roles, blind_spots };
+            let kernel = OrcaKernel { cast, kinds: world.kinds, stirring: &self.stirring };
+            let capped = self.orca.scan(tree, &tree.packets, &kernel, |first, dodged, looked| {
+                outcomes[first..first + dodged.len()].copy_from_slice(dodged);
+                counters.avoiding += core::mem::take(looked);
+            });
             counters.capped += capped;
         }
         let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
-        let watched =
-            watched.map(|at| (at, if looks { outcomes[at].velocity } else { movers[at].wanted }));
+        let watched = watched
+            .map(|at| (at, if looks { outcomes[at].velocity } else { movers[at].preferred }));
         threads::for_each(outcomes, |ordinal, outcome| {
             let mover = &movers[ordinal];
             if !looks {
-                *outcome = Outcome::new(mover.wanted);
+                *outcome = Outcome::new(mover.preferred);
             }
             outcome.velocity = if mover.role.has(Role::PLAIN) {
                 within_limits(world, mover, outcome.velocity)
@@ -124,11 +121,11 @@ impl Avoidance {
 
 /// [`attainable`] for a plain mover, which has no need to look up its agent.
 #[inline(always)]
-fn within_limits(world: &World<'_>, mover: &Mover, wanted: Vec3) -> Vec3 {
+fn within_limits(world: &World<'_>, mover: &Mover, preferred: Vec3) -> Vec3 {
     let profile = &world.bodies.profiles[mover.profile as usize];
     let mut acceleration = profile.acceleration;
     if mover.role.has(Role::CATCHES_UP) {
         acceleration *= world.params(profile).crowd.think_interval / world.dt;
     }
-    crowd::limit_change(mover.velocity, wanted, mover.speed_limit, acceleration, world.dt)
+    crowd::limit_change(mover.velocity, preferred, mover.speed_limit, acceleration, world.dt)
 }

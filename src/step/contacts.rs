@@ -1,8 +1,11 @@
 //! The contacts phase: changes velocities as little as keeps bodies apart and out of walls.
 
+use super::avoid::Avoidance;
 use super::census::Census;
 use super::index::Index;
-use crate::crowd::{self, Barriers, Contact, ContactKernel, Contacts, Mover, Outcome, Role, Shell};
+use crate::crowd::{
+    self, Barriers, Cast, Contact, ContactKernel, Contacts, Mover, Outcome, Role, SolidPlane,
+};
 use crate::goal::{Luck, World};
 use crate::index::{Packets, Scanner, Tree};
 use crate::level::Ground;
@@ -30,27 +33,29 @@ impl Collisions {
         world: &World<'_>,
         census: &Census,
         index: Index<'_>,
-        movers: &[Mover],
-        outcomes: &mut [Outcome],
+        avoidance: &mut Avoidance,
         counters: &mut Counters,
     ) {
         if !census.can_hinder(world) {
             return;
         }
-        let tree = index.tree;
+        let (tree, &mut Avoidance { ref movers, ref mut outcomes, roles, .. }) =
+            (index.tree, avoidance);
         self.contacts.clear();
         self.loose.clear();
         set_len(&mut self.loose, movers.len(), false);
         if census.solids {
-            self.find_contacts(world, tree, movers, outcomes, counters);
+            let (profiles, blind_spots) = (world.bodies.profiles, census.blind_spots);
+            let cast = Cast { movers, profiles, roles, blind_spots };
+            self.find_contacts(world, tree, cast, outcomes, counters);
         }
         self.barriers.walls.clear();
         if !world.ground.is_open() {
             self.find_walls(world, &tree.packets, movers, outcomes);
         }
-        self.barriers.shells.clear();
+        self.barriers.solids.clear();
         if !world.airspace.is_empty() {
-            self.find_shells(world, index.agents, movers);
+            self.find_solids(world, index.agents, movers);
         }
         self.barriers.confine(movers, outcomes, world.dt, 0);
         self.confined =
@@ -68,18 +73,18 @@ impl Collisions {
         &mut self,
         world: &World<'_>,
         tree: &Tree,
-        movers: &[Mover],
+        cast: Cast<'_>,
         outcomes: &mut [Outcome],
         counters: &mut Counters,
     ) {
         let Self { loose, contacts, .. } = self;
+        let movers = cast.movers;
         let burst = |ordinal: usize| {
             world
                 .luck(tree.packets.sources[ordinal] as usize, Luck::Burst)
                 .within_unit(movers[ordinal].role.has(Role::FLIES))
         };
-        let (profiles, kinds, dt) = (world.bodies.profiles, world.kinds, world.dt);
-        let kernel = ContactKernel { movers, outcomes, profiles, kinds, burst, dt };
+        let kernel = ContactKernel { cast, outcomes, kinds: world.kinds, burst, dt: world.dt };
         counters.capped +=
             self.nearness.scan(tree, &tree.packets, &kernel, |first, crushed, found| {
                 loose[first..first + crushed.len()].copy_from_slice(crushed);
@@ -140,7 +145,7 @@ impl Collisions {
         }
     }
 
-    fn find_shells(&mut self, world: &World<'_>, agents: &[u32], movers: &[Mover]) {
+    fn find_solids(&mut self, world: &World<'_>, agents: &[u32], movers: &[Mover]) {
         for (ordinal, (mover, &agent)) in (0..).zip(movers.iter().zip(agents)) {
             if mover.role.has(Role::FLIES) && !mover.role.has(Role::FIXED) {
                 let (position, reach) = (
@@ -151,7 +156,7 @@ impl Collisions {
                     .airspace
                     .near(world.up, position, reach)
                     .map(|solid| solid.away(position));
-                self.barriers.shells.extend(near.map(|(normal, distance)| Shell {
+                self.barriers.solids.extend(near.map(|(normal, distance)| SolidPlane {
                     ordinal,
                     normal,
                     room: distance - mover.radius,

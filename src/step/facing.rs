@@ -78,7 +78,7 @@ fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool
         return unit_or_zero(if own.dot(memory.facing) > 0.0 { own } else { intent.velocity });
     }
     if intent.faces_target {
-        return unit_or_zero(body.movable(intent.meeting - body.position));
+        return unit_or_zero(body.movable(intent.shared_goal - body.position));
     }
     let (way, speed) = unit_and_length(own);
     let deliberate = speed > SHUFFLING * body.max_speed

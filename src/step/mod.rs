@@ -129,7 +129,7 @@ impl Core {
         avoidance.run(world, census, index, memories, intents, counters);
         done(Phase::Avoid);
 
-        collisions.run(world, census, index, &avoidance.movers, &mut avoidance.outcomes, counters);
+        collisions.run(world, census, index, avoidance, counters);
         done(Phase::Contacts);
         reporter.run(world, index, &avoidance.outcomes, memories, intents, deliver);
         done(Phase::Report);

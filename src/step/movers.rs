@@ -1,7 +1,7 @@
 //! What avoidance and contacts are told about each agent.
 
 use crate::crowd::{self, Mover, Role};
-use crate::goal::{Aim, Intent, Luck, Memory, Party, World};
+use crate::goal::{Aim, ArrivalMode, Intent, Luck, Memory, World};
 use crate::math::{Dice, MAX_LENGTH, clamp, is_zero, limit, max, min};
 use crate::types::{Body, Status};
 use core::f32::consts::FRAC_PI_2;
@@ -21,20 +21,20 @@ const IMPATIENCE: f32 = 0.8;
 /// Agents in one square of this many radii think in the same step, so that whole packets skip.
 const THINKING_CELL: f32 = 64.0;
 
-/// The velocity that a body reaches when it tries for `wanted`, its push included.
+/// The velocity that a body reaches when it tries for `preferred`, its push included.
 #[inline(always)]
-pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, wanted: Vec3) -> Vec3 {
+pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, preferred: Vec3) -> Vec3 {
     if body.is_scripted() {
         return body.velocity;
     }
     let own = body.velocity - body.movable(memory.carried);
     let steered = if body.holonomic {
-        crowd::limit_change(own, wanted, body.max_speed, body.acceleration, world.dt)
+        crowd::limit_change(own, preferred, body.max_speed, body.acceleration, world.dt)
     } else {
         crowd::manoeuvre(
             body,
             world.params(body),
-            [own, memory.facing, wanted],
+            [own, memory.facing, preferred],
             body.min_speed,
             world.dt,
         )
@@ -46,11 +46,11 @@ pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, wanted
 pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -> Mover {
     let (params, scripted, pushed) = (world.params(body), body.is_scripted(), body.pushed);
     let (frustration, time_scale) = (memory.progress.frustration, body.time_scale);
-    let wanted = if scripted { body.velocity } else { intent.velocity + body.push };
-    let driven = !is_zero(wanted) || pushed;
+    let preferred = if scripted { body.velocity } else { intent.velocity + body.push };
+    let driven = !is_zero(preferred) || pushed;
     let plain = !scripted && !pushed && is_zero(memory.carried) && body.holonomic;
 
-    let way = if intent.aim == Aim::Point || intent.aim == Aim::Rest {
+    let way = if intent.aim == Aim::Point || intent.aim == Aim::Sleep {
         intent.way_from(body)
     } else {
         0.0
@@ -65,9 +65,9 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
     .and_if(params.crowd.avoidance, Role::AVOIDS)
     .and_if(scripted || body.max_speed == 0.0 && !pushed, Role::FIXED)
     .and_if(driven, Role::DRIVEN)
-    .and_if(intent.aim == Aim::Rest, Role::RESTS)
-    .and_if(intent.party != Party::None, Role::MEETS)
-    .and_if(intent.party == Party::Placed, Role::PLACED)
+    .and_if(intent.aim == Aim::Sleep, Role::ASLEEP)
+    .and_if(intent.arrival != ArrivalMode::Alone, Role::SHARES_GOAL)
+    .and_if(intent.arrival == ArrivalMode::Slot, Role::HAS_SLOT)
     .and_if(body.flies, Role::FLIES)
     .and_if(plain, Role::PLAIN);
 
@@ -85,19 +85,25 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
     }
     let assertion =
         ASSERTIVENESS * frustration * world.luck(body.agent, Luck::Assertiveness).share();
+    let heft = (STANDING_HEFT + (1.0 - STANDING_HEFT) * purpose) * (1.0 + assertion) * body.radius;
     let in_sight = intent.beyond == 0.0 && intent.status != Status::Unreachable;
-    let meets_here = intent.party == Party::Placed || intent.party != Party::None && in_sight;
+    let meets_here =
+        intent.arrival == ArrivalMode::Slot || intent.arrival != ArrivalMode::Alone && in_sight;
     let mut mover = Mover {
         velocity: body.velocity,
         radius: body.radius,
-        heft: (STANDING_HEFT + (1.0 - STANDING_HEFT) * purpose) * (1.0 + assertion) * body.radius,
+        mass: heft * heft,
         role,
         profile: body.profile_index,
-        meeting: world.space.fold(intent.meeting).truncate(),
-        depth: if meets_here { body.movable(intent.meeting - body.position).length() } else { way },
-        wanted,
+        shared_goal: world.space.fold(intent.shared_goal).truncate(),
+        goal_distance: if meets_here {
+            body.movable(intent.shared_goal - body.position).length()
+        } else {
+            way
+        },
+        preferred,
         speed_limit: body.speed_limit(),
-        horizon: clamp(max(horizon, stopping), world.dt, MAX_LENGTH),
+        time_horizon: clamp(max(horizon, stopping), world.dt, MAX_LENGTH),
         frustration,
     };
     if params.crowd.think_interval > world.dt && params.crowd.avoidance && plain {
@@ -116,9 +122,9 @@ fn think_seldom(world: &World<'_>, place: Vec3, interval: f32, mover: &mut Mover
         world.clock / f64::from(interval) + f64::from(Dice::new(0, x << 32 | y, 0).share());
     if libm::floor(thoughts + f64::from(world.dt / interval)) > libm::floor(thoughts) {
         mover.role = mover.role.and_if(true, Role::CATCHES_UP);
-        mover.horizon = max(mover.horizon, 2.0 * interval);
+        mover.time_horizon = max(mover.time_horizon, 2.0 * interval);
     } else {
         mover.role = mover.role.and_if(true, Role::COASTS);
-        mover.wanted = limit(mover.velocity, mover.wanted.length());
+        mover.preferred = limit(mover.velocity, mover.preferred.length());
     }
 }

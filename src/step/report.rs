@@ -5,7 +5,7 @@ use super::facing::{bank, face};
 use super::index::Index;
 use super::movers::attainable;
 use crate::crowd::Outcome;
-use crate::goal::{Intent, Memory, Party, World};
+use crate::goal::{ArrivalMode, Intent, Memory, World};
 use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min, set_len, threads};
 use crate::types::{Body, Move};
 use alloc::vec::Vec;
@@ -135,8 +135,11 @@ fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mu
             squared(body.position, intent.destination)
         });
     // A place by a target shifts as the others close in, and is not worth following exactly.
-    let loose =
-        if intent.party == Party::Placed || intent.party == Party::Queueing { LOOSER } else { 1.0 };
+    let loose = if intent.arrival == ArrivalMode::Slot || intent.arrival == ArrivalMode::Queue {
+        LOOSER
+    } else {
+        1.0
+    };
     let near = max(0.5 * intent.acceptance, loose * loose * LEAST_CHANGE * body.radius);
     let far = || {
         min(FAR_CHANGE * FAR_CHANGE * left(), MOST_CHANGE * MOST_CHANGE * body.radius * body.radius)

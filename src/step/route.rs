@@ -1,7 +1,7 @@
 //! The route phase: bends each walker's way round the walls.
 
 use super::batch::RUN;
-use crate::goal::{Aim, Intent, Memory, Party, World};
+use crate::goal::{Aim, ArrivalMode, Intent, Memory, World};
 use crate::level::{CORNERS, Ground};
 use crate::math::threads::{self, BATCH};
 use crate::math::{fetch_ahead, flat, make_room, max, set_len};
@@ -244,8 +244,8 @@ fn bend(world: &World<'_>, body: &Body, guidance: &Guidance, end: Vec3, intent: 
     } else {
         max(guidance.remaining - guidance.waypoint.distance(body.position.truncate()), 0.0)
     };
-    if intent.party == Party::Placed {
-        intent.party = Party::Queueing;
+    if intent.arrival == ArrivalMode::Slot {
+        intent.arrival = ArrivalMode::Queue;
     }
     if guidance.cut_off {
         intent.status = Status::Unreachable;

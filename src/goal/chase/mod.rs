@@ -10,7 +10,7 @@ pub(crate) use memory::{ChaseMemory, Separation};
 pub(crate) use slots::{Assignment, AttackSlots};
 pub(crate) use tokens::AttackTokens;
 
-use super::{GoalMemory, Intent, Memory, Party, World};
+use super::{ArrivalMode, GoalMemory, Intent, Memory, World};
 use crate::math::{bearing, direction, is_zero, limit, max, min, sqrt};
 use crate::types::{Body, Status, Wait};
 use glam::{Vec2, Vec3};
@@ -51,11 +51,11 @@ pub(super) fn decide(
     let (destination, acceptance, party) = if params.chase.surround {
         close_in(centre, sqrt(squared), chase.separation, &stance, slot)
     } else {
-        (centre + chase.separation, params.chase.acceptance_radius, Party::None)
+        (centre + chase.separation, params.chase.acceptance_radius, ArrivalMode::Alone)
     };
     *intent = Intent {
-        party,
-        meeting: centre,
+        arrival: party,
+        shared_goal: centre,
         target: Some(target.agent as u32),
         chases: true,
         faces_target: true,
@@ -93,7 +93,7 @@ pub(super) fn decide(
     }
     // One that holds its ground as the target moves on must not be a rock to the rest.
     if chase.committed && !is_zero(target.velocity) {
-        intent.party = Party::None;
+        intent.arrival = ArrivalMode::Alone;
     }
     intent.waits = params.chase.surround && !(in_range && (allowed || chase.token.is_held()));
     intent.wait = (!allowed && !chase.token.is_held()).then_some(Wait::Turn);
@@ -109,15 +109,15 @@ fn close_in(
     separation: Vec3,
     stance: &Stance,
     slot: Option<AttackSlot>,
-) -> (Vec3, f32, Party) {
+) -> (Vec3, f32, ArrivalMode) {
     let fan = limit(separation, WIDEST_FAN * max(distance - 0.5 * stance.nearest, 0.0));
     let Some(slot) = slot else {
-        return (centre + fan, stance.nearest, Party::Queueing);
+        return (centre + fan, stance.nearest, ArrivalMode::Queue);
     };
     let spot = (direction(slot.bearing) * slot.radius).extend(0.0);
     let (near, far) = (slot.nearness, 1.0 - slot.nearness);
     let acceptance = stance.tolerance * near + min(stance.nearest, slot.radius) * far;
-    (centre + spot * near + fan * far, acceptance, Party::Placed)
+    (centre + spot * near + fan * far, acceptance, ArrivalMode::Slot)
 }
 
 /// Aims at where the destination will be, and near it matches the target's velocity.

@@ -6,7 +6,7 @@ mod slots;
 pub(crate) use memory::FormationMemory;
 pub(crate) use slots::FormationSlots;
 
-use super::{GoalMemory, Intent, Memory, Party, World};
+use super::{ArrivalMode, GoalMemory, Intent, Memory, World};
 use crate::types::{Body, Status};
 use memory::NO_SLOT;
 
@@ -30,8 +30,8 @@ fn hold_slot(world: &World<'_>, body: &Body, own: &FormationMemory) -> Intent {
     Intent {
         velocity: body.movable(leader.velocity),
         target: Some(leader.agent as u32),
-        meeting: centre,
-        party: Party::Placed,
+        shared_goal: centre,
+        arrival: ArrivalMode::Slot,
         priority_bias: -1,
         ..Intent::towards(centre + own.offset.extend(0.0), acceptance)
     }

@@ -1,4 +1,4 @@
-//! From meetings with neighbours to the velocity that avoids them.
+//! ORCA: from the velocity obstacles of the nearest neighbours to a velocity that avoids them.
 //!
 //! Each of an agent's nearest neighbours rules out a half-space of velocities, as in ORCA (van den
 //! Berg, Guy, Lin and Manocha, 2011). Three things differ. The half-spaces are soft, and softer the
@@ -20,15 +20,16 @@ const SWEEPS: usize = 3;
 /// An item for each of the nearest neighbours, nearest first.
 pub(super) type ByRank<T> = smallvec::SmallVec<[T; MOST_NEAREST]>;
 
-/// Each lane's meeting with one neighbour.
-pub(super) struct Encounter<S: Simd, const IS_3D: bool> {
+/// What ORCA needs to know about each lane's agent and one neighbour.
+pub(super) struct OrcaInput<S: Simd, const IS_3D: bool> {
     pub offset: Wide<S, IS_3D>,
     pub distance: f32x8<S>,
     /// One over the distance.
     pub inverse: f32x8<S>,
     /// The agent's velocity less the neighbour's.
     pub closing: Wide<S, IS_3D>,
-    pub berth: f32x8<S>,
+    /// The distance between centres at which they plan to pass.
+    pub clearance: f32x8<S>,
     pub share: f32x8<S>,
     pub firmness: f32x8<S>,
     /// The lanes that have such a neighbour, and a direction to it.
@@ -54,39 +55,39 @@ struct HalfSpace<S: Simd, const IS_3D: bool> {
     applied: f32x8<S>,
 }
 
-/// The velocity nearest to `wanted` that agents now at `velocity` can take, if they look
-/// `1 / urgency` ahead.
+/// The velocity nearest to `preferred` that agents now at `velocity` can take, if they look
+/// `1 / inverse_horizon` ahead.
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(super) fn steer<S: Simd, const IS_3D: bool>(
-    encounters: &[Encounter<S, IS_3D>],
-    [velocity, wanted]: [Wide<S, IS_3D>; 2],
-    urgency: f32x8<S>,
+    inputs: &[OrcaInput<S, IS_3D>],
+    velocity: Wide<S, IS_3D>,
+    preferred: Wide<S, IS_3D>,
+    inverse_horizon: f32x8<S>,
 ) -> Wide<S, IS_3D> {
     // In one loop, each rank's chain of roots and divisions would wait for the last one's.
     let mut passings = ByRank::new();
-    for encounter in encounters {
-        passings.push(Passing::of(encounter, urgency));
+    for input in inputs {
+        passings.push(Passing::of(input, inverse_horizon));
     }
     let mut half_spaces = ByRank::new();
-    for (encounter, passing) in encounters.iter().zip(&passings) {
-        let (normal, least) = separating_plane(encounter, passing, urgency);
-        let bound =
-            normal.dot(velocity) + encounter.share * (least - normal.dot(encounter.closing));
+    for (input, passing) in inputs.iter().zip(&passings) {
+        let (normal, least) = separating_plane(input, passing, inverse_horizon);
+        let bound = normal.dot(velocity) + input.share * (least - normal.dot(input.closing));
         half_spaces.push(HalfSpace {
-            normal: normal.keep(encounter.counted),
-            bound: keep(encounter.counted, bound),
-            firmness: encounter.firmness,
-            applied: splat(urgency.simd, 0.0),
+            normal: normal.keep(input.counted),
+            bound: keep(input.counted, bound),
+            firmness: input.firmness,
+            applied: splat(inverse_horizon.simd, 0.0),
         });
     }
-    nearest_allowed(wanted, &mut half_spaces)
+    nearest_allowed(preferred, &mut half_spaces)
 }
 
 impl<S: Simd, const IS_3D: bool> Passing<S, IS_3D> {
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    fn of(encounter: &Encounter<S, IS_3D>, urgency: f32x8<S>) -> Self {
-        let (zero, tiny) = (splat(urgency.simd, 0.0), f32::MIN_POSITIVE);
-        let (towards, closing) = (encounter.offset * encounter.inverse, encounter.closing);
+    fn of(input: &OrcaInput<S, IS_3D>, inverse_horizon: f32x8<S>) -> Self {
+        let (zero, tiny) = (splat(inverse_horizon.simd, 0.0), f32::MIN_POSITIVE);
+        let (towards, closing) = (input.offset * input.inverse, input.closing);
         let along = closing.dot(towards);
         let approach = greater(along, zero);
         // One flier straight above another has no right-hand side, so height lends it one.
@@ -100,29 +101,29 @@ impl<S: Simd, const IS_3D: bool> Passing<S, IS_3D> {
         let leaning = closing + right * (approach * KEEP_RIGHT);
         let aside = leaning - towards * leaning.dot(towards);
         let aside_speed = (aside.dot(aside) + tiny).sqrt();
-        let spare = encounter.distance * urgency - along;
+        let spare = input.distance * inverse_horizon - along;
         let sideways = aside_speed + approach * STEP_ASIDE;
         Self { aside, aside_speed, cut_off: spare / (spare * spare + sideways * sideways).sqrt() }
     }
 }
 
-/// A plane that parts safe relative velocities from those that collide within `1 / urgency`: its
+/// A plane that parts safe relative velocities from those that collide within `1 / inverse_horizon`: its
 /// normal, and the least that a safe one may have along it.
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn separating_plane<S: Simd, const IS_3D: bool>(
-    encounter: &Encounter<S, IS_3D>,
+    input: &OrcaInput<S, IS_3D>,
     passing: &Passing<S, IS_3D>,
-    urgency: f32x8<S>,
+    inverse_horizon: f32x8<S>,
 ) -> (Wide<S, IS_3D>, f32x8<S>) {
-    let (zero, one) = (splat(urgency.simd, 0.0), splat(urgency.simd, 1.0));
-    let Encounter { offset, distance, inverse, berth, .. } = *encounter;
+    let (zero, one) = (splat(inverse_horizon.simd, 0.0), splat(inverse_horizon.simd, 1.0));
+    let OrcaInput { offset, distance, inverse, clearance, .. } = *input;
     // The normal leans back from `aside` by the angle with this sine: along a side of the cone of
     // collisions, or more, up to straight back, where the horizon cuts that cone off.
-    let sine = lesser(greater(berth * inverse, passing.cut_off), one);
+    let sine = lesser(greater(clearance * inverse, passing.cut_off), one);
     let normal = passing.aside * ((one - sine * sine).sqrt() / passing.aside_speed)
         - offset * inverse * sine;
     // Bodies that already overlap only stop closing; parting them is for the contacts.
-    (normal, lesser((berth - sine * distance) * urgency, zero))
+    (normal, lesser((clearance - sine * distance) * inverse_horizon, zero))
 }
 
 #[inline(always)]

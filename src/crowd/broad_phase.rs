@@ -1,15 +1,15 @@
-//! Finds every pair of bodies that could touch within the step.
+//! The broad phase: finds every pair of bodies that could touch within the step.
 
 use super::contact::{Contact, Side};
 use super::mover::{Mover, Role};
-use super::right_of_way::{are_mates, contact_share, yields};
-use super::solver::Outcome;
-use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, load};
-use crate::math::mask::Compare;
+use super::outcome::Outcome;
+use super::right_of_way::{Cast, MoverLanes, RightOfWay};
+use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, Tree, load};
+use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, each, keep, set_bits, splat};
-use crate::math::{MAX_LENGTH, Space, flat, max, min, sqrt, unit_and_length};
+use crate::math::{MAX_LENGTH, flat, max, min, sqrt, unit_and_length};
 use crate::params::SteeringParams;
-use crate::types::{Body, Profile};
+use crate::types::Body;
 use alloc::vec::Vec;
 use fearless_simd::{i32x8, prelude::*};
 use glam::Vec3;
@@ -31,9 +31,8 @@ pub(crate) fn extent(body: &Body, dt: f32) -> f32 {
 }
 
 pub(crate) struct ContactKernel<'a, B> {
-    pub movers: &'a [Mover],
+    pub cast: Cast<'a>,
     pub outcomes: &'a [Outcome],
-    pub profiles: &'a [Profile],
     pub kinds: &'a [SteeringParams],
     /// For an ordinal, a vector in the unit ball that is its own: the way out of a pile.
     pub burst: B,
@@ -53,7 +52,7 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
         contacts: &mut Vec<Contact>,
     ) {
         let (simd, ordinals, points) = (probe.simd, probe.lanes(), &probe.tree.packets);
-        let own = ordinals.map(|ordinal| &self.movers[ordinal]);
+        let own = ordinals.map(|ordinal| &self.cast.movers[ordinal]);
         let solid =
             each(simd, &own, |m| f32::from(m.role.has(Role::SOLID))).is_gt(0.0) & probe.live();
         crushed.fill(false);
@@ -66,7 +65,7 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
             keep(solid, extent).reduce_max(),
             solid.select(extent, splat(simd, MAX_LENGTH)).reduce_min(),
         );
-        let profiles = own.map(|mover| &self.profiles[mover.profile as usize]);
+        let profiles = own.map(|mover| &self.cast.profiles[mover.profile as usize]);
         let heights = each(simd, &profiles, |p| self.kinds[p.kind.index()].storey(p.flies));
         let storeys = Storeys::new(heights);
         let height =
@@ -88,7 +87,7 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
         let (first, mut overlaps) = (contacts.len(), i32x8::splat(simd, 0));
         for &ordinal in probe.candidates() {
             let (other, other_extent) =
-                (&self.movers[ordinal as usize], points.extents[ordinal as usize]);
+                (&self.cast.movers[ordinal as usize], points.extents[ordinal as usize]);
             if !other.role.has(Role::SOLID) {
                 continue;
             }
@@ -96,7 +95,8 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
                 storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
             let (squared, reach, size) =
                 (offset.dot(offset), extent + other_extent, radius + other.radius);
-            let minded = !(masks & self.profiles[other.profile as usize].layers as i32).is_eq(0)
+            let minded = !(masks & self.cast.profiles[other.profile as usize].layers as i32)
+                .is_eq(0)
                 & radius.is_le(2.0 * other.radius);
             overlaps -= (same_floor & minded & squared.is_lt(size * size)).to_vector();
             let brings = extent.is_lt(other_extent)
@@ -121,19 +121,20 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
             probe.note_capped();
         }
         let mut kept = first;
-        for i in first..contacts.len() {
-            let (a, b) = (contacts[i].a.ordinal(), contacts[i].b.ordinal());
-            if !crushed[a - ordinals[0]]
-                && let Some(contact) = self.contact(
-                    a,
-                    b,
-                    points.positions.at(a),
-                    points.positions.at(b),
-                    &probe.tree.space,
-                )
-            {
-                contacts[kept] = contact;
-                kept += 1;
+        for start in (first..contacts.len()).step_by(LANES) {
+            let count = LANES.min(contacts.len() - start);
+            let (mut a, mut b) = ([ordinals[0]; LANES], [ordinals[0]; LANES]);
+            for (lane, pair) in contacts[start..start + count].iter().enumerate() {
+                (a[lane], b[lane]) = (pair.a.ordinal(), pair.b.ordinal());
+            }
+            let way = MoverLanes::<S, false>::of(simd, &self.cast, &a)
+                .right_of_way(&MoverLanes::of(simd, &self.cast, &b), wrap);
+            let minded = (way.yields | way.other_yields) & Mask::first(simd, count);
+            for lane in set_bits(minded.to_bitmask()).map(|lane| lane % LANES) {
+                if !crushed[a[lane] - ordinals[0]] {
+                    contacts[kept] = self.contact(probe.tree, a[lane], b[lane], &way, lane);
+                    kept += 1;
+                }
             }
         }
         contacts.truncate(kept);
@@ -166,11 +167,17 @@ fn keep_nearest(contacts: &mut Vec<Contact>, first: usize) -> bool {
 
 impl<B: Fn(usize) -> Vec3> ContactKernel<'_, B> {
     #[inline(always)]
-    fn contact(&self, a: usize, b: usize, from: Vec3, to: Vec3, space: &Space) -> Option<Contact> {
-        let (first, second) = (&self.movers[a], &self.movers[b]);
-        let mates = are_mates(first, second, space);
-        let yields = yields(first, second, self.profiles);
-        let share = contact_share(first, second, yields, mates)?;
+    fn contact<S: Simd>(
+        &self,
+        tree: &Tree,
+        a: usize,
+        b: usize,
+        way: &RightOfWay<S>,
+        lane: usize,
+    ) -> Contact {
+        let (first, second) = (&self.cast.movers[a], &self.cast.movers[b]);
+        let (from, to) = (tree.packets.positions.at(a), tree.packets.positions.at(b));
+        let (space, set) = (&tree.space, |mask: Mask<S>| mask.to_bitmask() >> lane & 1 != 0);
         let (mut offset, mut travel) = (
             space.offset(from, to),
             (self.outcomes[b].velocity - self.outcomes[a].velocity) * self.dt,
@@ -188,22 +195,22 @@ impl<B: Fn(usize) -> Vec3> ContactKernel<'_, B> {
             gap = max(normal.dot(offset) - size, 0.0);
         }
         let covered = |own: &Mover, other: &Mover, at: Vec3| {
-            own.role.has(Role::MEETS)
+            own.role.has(Role::SHARES_GOAL)
                 && other.is_planted()
-                && space.offset(own.meeting.extend(0.0), flat(at)).length() < size
+                && space.offset(own.shared_goal.extend(0.0), flat(at)).length() < size
         };
         let side = |ordinal: usize, yields: bool, covered: bool| {
             Side::new(ordinal)
                 .and_if(yields, Side::YIELDS)
                 .and_if(covered, Side::COVERED)
-                .and_if(mates, Side::MATES)
+                .and_if(set(way.same_goal), Side::SAME_GOAL)
                 .and_if(felt & yields, Side::FEELS)
         };
         let (a, b) = (
-            side(a, yields.0, covered(first, second, to)),
-            side(b, yields.1, covered(second, first, from)),
+            side(a, set(way.yields), covered(first, second, to)),
+            side(b, set(way.other_yields), covered(second, first, from)),
         );
-        Some(Contact { a, b, normal, gap, size, share })
+        Contact { a, b, normal, gap, size, share: way.share[lane] }
     }
 }
 
