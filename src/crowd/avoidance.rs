@@ -1,5 +1,6 @@
 //! The avoidance kernel: finds each agent's nearest neighbours, and sets up ORCA for them.
 
+use super::broad_phase::FEEL;
 use super::mover::Role;
 use super::orca::{ByRank, OrcaInput, steer};
 use super::outcome::Outcome;
@@ -150,25 +151,31 @@ impl OrcaKernel<'_> {
         let (simd, wrap, columns) =
             (probe.simd, probe.wrap(), probe.tree.packets.positions.borrow());
         let other = MoverLanes::of(simd, &self.cast, ordinals);
-        let way = own.right_of_way(&other, wrap);
+        let way = own.right_of_way(&other, 0.0, wrap);
         let share = other.has(Role::AVOIDS).select(way.share, splat(simd, 1.0));
         let share = keep(own.has(Role::DRIVEN) | other.has(Role::DRIVEN), share);
-        // One that stands does not back away from those who come for it, or they would herd it along.
-        let share = keep(own.has(Role::DRIVEN) | !other.seeks(at), share);
         let offset = at.offset_to(columns.pick(simd, ordinals), wrap).keep_height(storeys.flies);
         let closing = (own.velocity - other.velocity).keep_height(storeys.flies);
+        let squared = offset.dot(offset);
+        let (distance, size) = (squared.sqrt(), own.radius + other.radius);
+        // An opponent that nothing can stop has to be dodged in the end, or it would run the agent over.
+        let run_over =
+            !way.other_yields & other.has(Role::DRIVEN) & distance.is_lt(size * (1.0 + FEEL));
+        let stands_firm = way.opponents & !run_over;
+        // A walker does all the steering round an opponent, unless it has come for that one.
+        let steers_round = keep(own.has(Role::DRIVEN) & !way.chases, splat(simd, 1.0));
+        let share = stands_firm.select(steers_round, share);
         let firmness =
             lesser(share * 2.0, splat(simd, 1.0)) * way.defers.select(splat(simd, FIRMEST), pushy);
-        let squared = offset.dot(offset);
-        let distance = squared.sqrt();
         let input = OrcaInput {
             offset,
             distance,
             inverse: splat(simd, 1.0) / distance,
             closing,
-            clearance: (own.radius + other.radius) * MARGIN,
+            clearance: size * MARGIN,
             share,
             firmness,
+            stands_firm,
             counted: found & squared.is_ge(f32::MIN_POSITIVE),
         };
         (input, way.same_goal)

@@ -23,6 +23,9 @@ const CRUSH: i32 = 12;
 const MOST_BODIES: usize = 1536;
 /// The most pairs that one agent brings; it keeps the nearest.
 const MOST_PAIRS: usize = 48;
+/// The share of a push that falls to the higher rank. With none at all, a body caught between two
+/// of a higher rank would have nowhere to go.
+const LEAST_SHARE: f32 = 0.02;
 
 /// How far from its centre a body can touch or be felt within the step.
 #[inline(always)]
@@ -127,8 +130,11 @@ impl<B: Fn(usize) -> Vec3 + Sync> Kernel for ContactKernel<'_, B> {
             for (lane, pair) in contacts[start..start + count].iter().enumerate() {
                 (a[lane], b[lane]) = (pair.a.ordinal(), pair.b.ordinal());
             }
-            let way = MoverLanes::<S, false>::of(simd, &self.cast, &a)
-                .right_of_way(&MoverLanes::of(simd, &self.cast, &b), wrap);
+            let way = MoverLanes::<S, false>::of(simd, &self.cast, &a).right_of_way(
+                &MoverLanes::of(simd, &self.cast, &b),
+                LEAST_SHARE,
+                wrap,
+            );
             let minded = (way.yields | way.other_yields) & Mask::first(simd, count);
             for lane in set_bits(minded.to_bitmask()).map(|lane| lane % LANES) {
                 if !crushed[a[lane] - ordinals[0]] {
@@ -194,9 +200,10 @@ impl<B: Fn(usize) -> Vec3> ContactKernel<'_, B> {
             normal = passing_normal(offset, travel, size).unwrap_or(normal);
             gap = max(normal.dot(offset) - size, 0.0);
         }
+        let opposed = set(way.opponents & way.yields & way.other_yields);
         let covered = |own: &Mover, other: &Mover, at: Vec3| {
             own.role.has(Role::SHARES_GOAL)
-                && other.is_planted()
+                && (other.is_planted() || opposed && !other.role.has(Role::DRIVEN))
                 && space.offset(own.shared_goal.extend(0.0), flat(at)).length() < size
         };
         let side = |ordinal: usize, yields: bool, covered: bool| {
@@ -204,6 +211,7 @@ impl<B: Fn(usize) -> Vec3> ContactKernel<'_, B> {
                 .and_if(yields, Side::YIELDS)
                 .and_if(covered, Side::COVERED)
                 .and_if(set(way.same_goal), Side::SAME_GOAL)
+                .and_if(opposed, Side::OPPOSED)
                 .and_if(felt & yields, Side::FEELS)
         };
         let (a, b) = (

@@ -16,6 +16,8 @@ impl Side {
     pub const SAME_GOAL: u32 = 1 << 26;
     /// It is within [`FEEL`](super::FEEL) of the other, and minds it.
     pub const FEELS: u32 = 1 << 27;
+    /// The two are opponents, and both can move.
+    pub const OPPOSED: u32 = 1 << 28;
 
     #[inline(always)]
     pub fn new(ordinal: usize) -> Self {

@@ -29,7 +29,9 @@ impl Role {
     pub const HAS_SLOT: Self = Self(1 << 9);
     /// Avoidance runs in this step after skipping some: allow the turn accumulated since then.
     pub const CATCHES_UP: Self = Self(1 << 10);
-    pub(super) const FLAG_BITS: u32 = 11;
+    /// It chases somebody, or is not in the default team.
+    pub const TAKES_SIDES: Self = Self(1 << 11);
+    pub(super) const FLAG_BITS: u32 = 12;
 
     /// A goal's priority bias, from -1 to 1, counts for more than insisting; together they are less
     /// than a whole priority.
@@ -38,6 +40,12 @@ impl Role {
         Self(
             (8 * i32::from(priority) + 2 * i32::from(bias) + i32::from(insists)) << Self::FLAG_BITS,
         )
+    }
+
+    /// Whether its priority or its bias is the higher.
+    #[inline(always)]
+    pub fn outranks(self, other: Self) -> bool {
+        self.0 >> (Self::FLAG_BITS + 1) > other.0 >> (Self::FLAG_BITS + 1)
     }
 
     #[inline(always)]
@@ -72,6 +80,10 @@ pub(crate) struct Mover {
     pub preferred: Vec3,
     /// The index of its profile.
     pub profile: u32,
+    /// Its index in the input, and that of the agent that it chases.
+    pub agent: u32,
+    pub target: u32,
+    pub team: u32,
 }
 
 impl Mover {

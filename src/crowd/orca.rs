@@ -32,6 +32,8 @@ pub(super) struct OrcaInput<S: Simd, const IS_3D: bool> {
     pub clearance: f32x8<S>,
     pub share: f32x8<S>,
     pub firmness: f32x8<S>,
+    /// The lanes in which the agent may always stand still, and so never backs away.
+    pub stands_firm: Mask<S>,
     /// The lanes that have such a neighbour, and a direction to it.
     pub counted: Mask<S>,
 }
@@ -75,7 +77,7 @@ pub(super) fn steer<S: Simd, const IS_3D: bool>(
         let bound = normal.dot(velocity) + input.share * (least - normal.dot(input.closing));
         half_spaces.push(HalfSpace {
             normal: normal.keep(input.counted),
-            bound: keep(input.counted, bound),
+            bound: keep(input.counted & !(input.stands_firm & bound.is_gt(0.0)), bound),
             firmness: input.firmness,
             applied: splat(inverse_horizon.simd, 0.0),
         });

@@ -3,9 +3,11 @@
 //! The first rule that applies decides:
 //!
 //! 1. A body that cannot move, or does not mind the other, never gives way.
-//! 2. The lower rank gives way to the higher.
-//! 3. Of two with the same goal, one that is awake gives way to one that is asleep.
-//! 4. Both do, the lighter the more. Of two with the same goal, the nearer counts as heavier.
+//! 2. Opponents do not give way to each other: each is stopped by the other, and that is all. Two
+//!    agents are opponents if their teams differ, or if one chases the other.
+//! 3. The lower rank gives way to the higher.
+//! 4. Of two with the same goal, one that is awake gives way to one that is asleep.
+//! 5. Both do, the lighter the more. Of two with the same goal, the nearer counts as heavier.
 
 use super::mover::{Mover, Role};
 use crate::math::Space;
@@ -16,9 +18,6 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// How many times heavier the one that is nearer to a shared goal counts.
 const NEARER: f32 = 4.0;
-/// The share that falls to the higher rank. With none at all, a body caught between two of a higher
-/// rank would have nowhere to go.
-const LEAST_SHARE: f32 = 0.02;
 
 /// The movers of a step, and which rules any of them needs. The others are skipped.
 #[derive(Clone, Copy)]
@@ -40,6 +39,9 @@ pub(super) struct MoverLanes<S: Simd, const IS_3D: bool> {
     role: i32x8<S>,
     shared_goal: Wide<S, false>,
     goal_distance: f32x8<S>,
+    agent: i32x8<S>,
+    target: i32x8<S>,
+    team: i32x8<S>,
     layers: i32x8<S>,
     pub mask: i32x8<S>,
 }
@@ -55,6 +57,9 @@ pub(super) struct RightOfWay<S: Simd> {
     /// Whether the other comes first, so that the agent should not press on it.
     pub defers: Mask<S>,
     pub same_goal: Mask<S>,
+    pub opponents: Mask<S>,
+    /// Whether the other is the one that the agent chases.
+    pub chases: Mask<S>,
 }
 
 impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
@@ -75,11 +80,20 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
             role: role.bitcast(),
             shared_goal: Wide { x: u, y: v, z: zero },
             goal_distance: zero,
+            agent: zero.bitcast(),
+            target: everything,
+            team: zero.bitcast(),
             layers: everything,
             mask: everything,
         };
         if cast.roles.has(Role::SHARES_GOAL) {
             lanes.goal_distance = each(simd, movers, |m| m.goal_distance);
+        }
+        if cast.roles.has(Role::TAKES_SIDES) {
+            let [agent, target, team, _] =
+                fours(simd, movers, |m| [m.agent, m.target, m.team, 0].map(f32::from_bits));
+            (lanes.agent, lanes.target, lanes.team) =
+                (agent.bitcast(), target.bitcast(), team.bitcast());
         }
         if cast.blind_spots {
             let profiles = movers.map(|mover| &cast.profiles[mover.profile as usize]);
@@ -94,20 +108,21 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
         (self.role & role.0).is_gt(0)
     }
 
-    /// Where these agents make for the very point `at`.
-    #[inline(always)]
-    pub fn seeks(&self, at: Wide<S, IS_3D>) -> Mask<S> {
-        self.has(Role::SHARES_GOAL)
-            & self.shared_goal.x.is_eq(at.x)
-            & self.shared_goal.y.is_eq(at.y)
-    }
-
+    /// `least_share` is what falls to the higher rank.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub fn right_of_way(&self, other: &Self, wrap: Option<&Space>) -> RightOfWay<S> {
+    pub fn right_of_way(
+        &self,
+        other: &Self,
+        least_share: f32,
+        wrap: Option<&Space>,
+    ) -> RightOfWay<S> {
         let all = |x: f32| splat(self.radius.simd, x);
         let (apart, size) =
             (self.shared_goal.offset_to(other.shared_goal, wrap), self.radius + other.radius);
-        let same_goal = self.has(Role::SHARES_GOAL)
+        let chases = self.target.is_eq(other.agent);
+        let opponents = chases | other.target.is_eq(self.agent) | !self.team.is_eq(other.team);
+        let same_goal = !opponents
+            & self.has(Role::SHARES_GOAL)
             & other.has(Role::SHARES_GOAL)
             & apart.dot(apart).is_le(size * size);
 
@@ -123,13 +138,15 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
 
         let (rank, other_rank) = (self.role >> Role::FLAG_BITS, other.role >> Role::FLAG_BITS);
         let outranked = rank.is_lt(other_rank);
-        share = outranked.select(all(1.0 - LEAST_SHARE), share);
-        share = rank.is_gt(other_rank).select(all(LEAST_SHARE), share);
+        share = outranked.select(all(1.0 - least_share), share);
+        share = rank.is_gt(other_rank).select(all(least_share), share);
+
+        share = opponents.select(all(0.5), share);
 
         let yields = !self.has(Role::FIXED) & !(self.mask & other.layers).is_eq(0);
         let other_yields = !other.has(Role::FIXED) & !(other.mask & self.layers).is_eq(0);
         share = yields.select(other_yields.select(share, all(1.0)), all(0.0));
-        let defers = !other_yields | outranked | behind;
-        RightOfWay { share, yields, other_yields, defers, same_goal }
+        let defers = !other_yields | opponents | outranked | behind;
+        RightOfWay { share, yields, other_yields, defers, same_goal, opponents, chases }
     }
 }

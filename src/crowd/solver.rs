@@ -123,6 +123,7 @@ fn feel(contact: &Contact, movers: &[Mover], [first, second]: [&mut Outcome; 2])
         [(first, a, b, normal, share), (second, b, a, -normal, 1.0 - share)]
     {
         if own.has(Side::FEELS) {
+            let share = if own.has(Side::OPPOSED) { 1.0 } else { share };
             let ties = (own.has(Side::SAME_GOAL), own.has(Side::COVERED));
             outcome.touch.feel(
                 &movers[own.ordinal()],
@@ -154,7 +155,16 @@ fn push(
         return Effect::None;
     }
     let (first, second) = (&movers[contact.a.ordinal()], &movers[contact.b.ordinal()]);
-    for (velocity, mover, share) in [(a, first, -contact.share), (b, second, 1.0 - contact.share)] {
+    let mut share = contact.share;
+    if contact.a.has(Side::OPPOSED) {
+        // Whoever closes in is stopped, and so shoves nobody.
+        let blame = |a: Vec3, b: Vec3| {
+            let (by_a, by_b) = (max(a.dot(contact.normal), 0.0), max(-b.dot(contact.normal), 0.0));
+            (by_a + by_b > 0.0).then(|| by_a / (by_a + by_b))
+        };
+        share = blame(*a, *b).or_else(|| blame(first.preferred, second.preferred)).unwrap_or(share);
+    }
+    for (velocity, mover, share) in [(a, first, -share), (b, second, 1.0 - share)] {
         if share != 0.0 {
             let mut change = contact.normal * (short * share);
             if !mover.role.has(Role::FLIES) {

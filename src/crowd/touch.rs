@@ -51,8 +51,10 @@ impl Touch {
         (mates, covered): (bool, bool),
         share: f32,
     ) {
-        let (resting, driven) =
-            (mates & other.role.has(Role::ASLEEP), other.role.has(Role::DRIVEN));
+        let (resting, driven) = (
+            mates & other.role.has(Role::ASLEEP) & !own.role.outranks(other.role),
+            other.role.has(Role::DRIVEN),
+        );
         let ahead = normal.dot(own.preferred);
         let ahead =
             (ahead > 0.0) & (ahead * ahead > AHEAD * AHEAD * own.preferred.length_squared());

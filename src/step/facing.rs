@@ -17,7 +17,7 @@ const ROLL_TIME: f32 = 0.25;
 #[inline(always)]
 pub(super) fn face(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut Memory) -> f32 {
     let params = world.params(body);
-    let wanted = if body.fault.is_some() {
+    let wanted = if body.fault.is_some() || body.stunned {
         Vec3::ZERO
     } else {
         way_to_face(body, intent, memory, params.motion.max_turn_rate.is_some())

@@ -3,7 +3,7 @@
 use crate::crowd::{self, Mover, Role};
 use crate::goal::{Aim, ArrivalMode, Intent, Luck, Memory, World};
 use crate::math::{Dice, MAX_LENGTH, clamp, is_zero, limit, max, min};
-use crate::types::{Body, Status};
+use crate::types::{Body, NOBODY, Status};
 use core::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 
@@ -56,6 +56,7 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
         0.0
     };
     let nearly_there = intent.aim == Aim::Point && way < NEARLY_THERE * body.radius;
+    let target = intent.target.filter(|_| intent.chases);
     let role = Role::ranked(
         body.priority,
         intent.priority_bias,
@@ -68,6 +69,7 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
     .and_if(intent.aim == Aim::Sleep, Role::ASLEEP)
     .and_if(intent.arrival != ArrivalMode::Alone, Role::SHARES_GOAL)
     .and_if(intent.arrival == ArrivalMode::Slot, Role::HAS_SLOT)
+    .and_if(target.is_some() || body.team != 0, Role::TAKES_SIDES)
     .and_if(body.flies, Role::FLIES)
     .and_if(plain, Role::PLAIN);
 
@@ -105,6 +107,9 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
         speed_limit: body.speed_limit(),
         time_horizon: clamp(max(horizon, stopping), world.dt, MAX_LENGTH),
         frustration,
+        agent: body.agent as u32,
+        target: target.unwrap_or(NOBODY),
+        team: body.team.into(),
     };
     if params.crowd.think_interval > world.dt && params.crowd.avoidance && plain {
         think_seldom(world, body.position / params.radius, params.crowd.think_interval, &mut mover);

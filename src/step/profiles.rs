@@ -90,7 +90,7 @@ impl Key {
 
     fn profile(&self, params: &SteeringParams, is_3d: bool) -> Profile {
         let fault = self.fault.or_else(|| bad_setting(&self.settings));
-        let Settings { group, layers, mask, priority, kind, .. } = self.settings;
+        let Settings { group, layers, mask, priority, kind, team, stunned, .. } = self.settings;
         let (given, push) = match fault {
             None => (self.settings, self.push.unwrap_or_default()),
             Some(_) => (Settings::DEFAULT, Vec3::ZERO),
@@ -98,7 +98,7 @@ impl Key {
 
         let (radius, max_speed) = (
             given.radius.get().unwrap_or(params.radius),
-            given.max_speed.get().unwrap_or(params.max_speed).abs(),
+            if stunned { 0.0 } else { given.max_speed.get().unwrap_or(params.max_speed).abs() },
         );
         let flies = is_3d && params.flight.enabled;
         // Pushes with zeros of either sign are equal, so adding zero makes their profiles the same.
@@ -122,6 +122,8 @@ impl Key {
             mask,
             priority,
             kind,
+            team,
+            stunned,
             fault,
             flies,
             pushed: !is_zero(push),

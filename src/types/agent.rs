@@ -358,13 +358,14 @@ impl<V> Agent<V> {
         self
     }
 
-    /// Its top speed, in place of its kind's. At zero it stands, stays solid and still counts.
+    /// Its top speed, in place of its kind's. At zero it stands and stays solid, but still turns and
+    /// attacks, as a turret does.
     ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};
     /// # let mut steering = Steering::new(SteeringParams::default())?;
-    /// let stunned = Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0]).with_max_speed(0.0);
-    /// assert_eq!(steering.step([stunned], 0.016)?[0].velocity, [0.0, 0.0]);
+    /// let rooted = Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0]).with_max_speed(0.0);
+    /// assert_eq!(steering.step([rooted], 0.016)?[0].velocity, [0.0, 0.0]);
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
@@ -440,8 +441,42 @@ impl<V> Agent<V> {
         self
     }
 
-    /// The layers that it is on, one to a bit, in place of the default layer. That is 1, and at 0
-    /// nobody minds it.
+    /// Its team. The default is 0. Friends make way for each other. Enemies never do, and cannot
+    /// shove each other, though a [push](Self::with_push) still moves them.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let guard = Agent::new(1, [0.0, 0.0]).with_team(1);
+    /// let raider = Agent::new(2, [-0.8, 0.0]).with_team(2).move_to([9.0, 0.0]);
+    /// assert_eq!(steering.step([guard, raider], 0.016)?[0].velocity, [0.0, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[doc(alias("faction", "alliance", "side"))]
+    #[inline]
+    pub fn with_team(mut self, team: u8) -> Self {
+        self.settings.team = team;
+        self
+    }
+
+    /// It does not move, turn or attack in this step. It stays solid and keeps its goal, and a
+    /// [push](Self::with_push) still moves it.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let dazed = Agent::new(1, [0.0, 0.0]).move_to([9.0, 0.0]).stunned();
+    /// assert_eq!(steering.step([dazed], 0.016)?[0].velocity, [0.0, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[doc(alias("frozen", "paralysed", "disabled"))]
+    #[inline]
+    pub fn stunned(mut self) -> Self {
+        self.settings.stunned = true;
+        self
+    }
+
+    /// Sets the collision layers as a bit mask. The default is 1. With 0, no other agent avoids it.
     ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};

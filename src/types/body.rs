@@ -31,6 +31,9 @@ pub(crate) struct Profile {
     pub mask: u32,
     pub priority: i16,
     pub kind: Kind,
+    pub team: u8,
+    /// It does not move, turn or attack. Its `max_speed` is then zero.
+    pub stunned: bool,
     pub fault: Option<BadField>,
     pub flies: bool,
     pub pushed: bool,

@@ -15,6 +15,8 @@ pub(crate) struct Settings {
     pub mask: u32,
     pub priority: i16,
     pub kind: Kind,
+    pub team: u8,
+    pub stunned: bool,
 }
 
 impl Settings {
@@ -28,6 +30,8 @@ impl Settings {
         mask: u32::MAX,
         priority: 0,
         kind: Kind::DEFAULT,
+        team: 0,
+        stunned: false,
     };
 
     /// `==`, with few branches and no call.
@@ -43,12 +47,15 @@ impl Settings {
             mask,
             priority,
             kind,
+            team,
+            stunned,
         } = *other;
         let sizes = (self.radius.0 ^ radius.0)
             | (self.max_speed.0 ^ max_speed.0)
             | (self.acceptance_radius.0 ^ acceptance_radius.0);
         let sets = (self.group ^ group) | (self.layers ^ layers) | (self.mask ^ mask);
-        ((sizes | sets == 0) & (self.priority == priority) & (self.kind == kind))
+        let state = (self.team == team) & (self.stunned == stunned);
+        ((sizes | sets == 0) & state & (self.priority == priority) & (self.kind == kind))
             && self.goal.matches(&goal)
     }
 }

@@ -10,4 +10,5 @@ mod overlap;
 mod real_games;
 mod right_of_way;
 mod scenes;
+mod teams;
 mod walking_in_3d;
