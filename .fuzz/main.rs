@@ -3,7 +3,7 @@
 #![no_main]
 
 #[path = "../tests/properties/drivers/mod.rs"]
-mod drivers;
+pub mod drivers;
 #[path = "../tests/game"]
 pub mod game {
     pub mod game_loop;
@@ -12,11 +12,30 @@ pub mod game {
     pub mod walls;
 }
 
+use drivers::{Input, Run};
 use std::sync::LazyLock;
 
-static DRIVE: LazyLock<fn(&[u8])> = LazyLock::new(|| {
-    let name = std::env::var("DROVE_FUZZ").unwrap_or_default();
-    drivers::named(&name).expect("DROVE_FUZZ must be step, level, snapshot or pure")
-});
+/// Whether to print each run as its calls.
+static SHOW: LazyLock<bool> = LazyLock::new(|| std::env::var_os("DROVE_SHOW").is_some());
+
+fn read<Start: Input, Call: Input>(bytes: &[u8]) -> Run<Start, Call> {
+    let run = arbitrary::Unstructured::new(bytes).arbitrary().expect("any bytes make a run");
+    if *SHOW {
+        println!("{run:#?}");
+    }
+    run
+}
+
+static DRIVE: LazyLock<fn(&[u8])> =
+    LazyLock::new(|| match std::env::var("DROVE_FUZZ").unwrap_or_default().as_str() {
+        "step" => |bytes| drivers::step::drive(read(bytes)),
+        "level" => |bytes| drivers::level::drive(read(bytes)),
+        "pure" => |bytes| drivers::pure::drive(read(bytes)),
+        "snapshot" => |bytes| {
+            drivers::snapshot::load(bytes);
+            drivers::snapshot::drive(read(bytes));
+        },
+        _ => panic!("DROVE_FUZZ must be step, level, snapshot or pure"),
+    });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| DRIVE(bytes));

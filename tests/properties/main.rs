@@ -3,5 +3,7 @@
 #[path = "../game/mod.rs"]
 pub mod game;
 
-mod drivers;
-mod extremes;
+mod any_calls;
+pub mod drivers;
+mod found;
+mod patience;

@@ -1,17 +1,55 @@
 //! Builds, edits and questions a level.
 
-use super::{assert_finite, draw::Draw};
+use super::input::{Count, Few, Length, Pick, Point};
+use super::{Run, assert_finite};
+use arbitrary::Arbitrary;
 use drove::{Level, PieceId, Stroke, Tiles};
 
-pub fn drive(bytes: &[u8]) {
-    let (draw, mut level, mut pieces) = (&mut Draw::new(bytes), Level::new(), Vec::new());
-    for _ in 0..48 {
-        if draw.is_spent() {
-            break;
-        } else if draw.flag() {
-            edit(draw, &mut level, &mut pieces);
-        } else {
-            ask(draw, &level);
+#[derive(Arbitrary, Clone, Debug)]
+pub enum Call {
+    Ask { question: Question, from: Point, to: Point, radius: Length },
+    Edit(Edit),
+}
+
+#[derive(Arbitrary, Clone, Debug)]
+pub enum Question {
+    LineOfSight,
+    NearestWalkable,
+    NextWaypoint,
+    RandomReachable { within: Length, random: u32 },
+}
+
+#[derive(Arbitrary, Clone, Debug)]
+pub enum Edit {
+    AddSegment(Point, Point),
+    AddPolygon(Few<Point, 8>),
+    AddCircle(Point, Length),
+    AddBounds(Point, Point),
+    /// A tile is solid where both patterns have its bit set.
+    AddTiles {
+        extent: [Count; 2],
+        size: Length,
+        origin: Point,
+        open: bool,
+        patterns: [u32; 2],
+    },
+    SetTile {
+        grid: Pick,
+        column: Count,
+        row: Count,
+        solid: bool,
+    },
+    Remove(Pick),
+}
+
+pub fn drive(run: Run<(), Call>) {
+    let (mut level, mut pieces) = (Level::new(), Vec::new());
+    for call in run.calls {
+        match call {
+            Call::Ask { question, from, to, radius } => {
+                question.ask(&level, from.get(), to.get(), radius.0);
+            }
+            Call::Edit(edit) => edit.make(&mut level, &mut pieces),
         }
     }
     for (_, outline) in level.outlines::<[f32; 2]>() {
@@ -25,38 +63,38 @@ pub fn drive(bytes: &[u8]) {
     assert!(level.is_empty());
 }
 
-/// Makes one change, which may be refused. `pieces` keeps stale handles too.
-pub fn edit(draw: &mut Draw, level: &mut Level, pieces: &mut Vec<PieceId>) {
-    let added = match (draw.below(8), draw.any_of(pieces)) {
-        (0, Some(piece)) => {
-            level.remove(piece);
-            return;
+impl Edit {
+    /// Makes the change, which may be refused. `pieces` keeps stale handles too.
+    pub fn make(self, level: &mut Level, pieces: &mut Vec<PieceId>) {
+        match self {
+            Self::AddSegment(a, b) => pieces.extend(level.add_segment(a.get::<2>(), b.get::<2>())),
+            Self::AddPolygon(corners) => pieces.extend(level.add_polygon(corners.get::<2>())),
+            Self::AddCircle(at, radius) => pieces.extend(level.add_circle(at.get::<2>(), radius.0)),
+            Self::AddBounds(a, b) => pieces.extend(level.add_bounds(a.get::<2>(), b.get::<2>())),
+            Self::AddTiles { extent: [columns, rows], size, origin, open, patterns: [a, b] } => {
+                let tiles = Tiles::new(columns.0, rows.0, size.0).with_origin(origin.get::<2>());
+                let tiles = if open { tiles.with_open_outside() } else { tiles };
+                let solid = |column, row| (a & b) >> ((column + 7 * row) % 32) & 1 == 1;
+                pieces.extend(level.add_tiles(tiles, solid));
+            }
+            Self::SetTile { grid, column, row, solid } => {
+                grid.of(pieces).map(|grid| level.set_tile(grid, column.0, row.0, solid));
+            }
+            Self::Remove(piece) => _ = piece.of(pieces).map(|piece| level.remove(piece)),
         }
-        (1, Some(piece)) => {
-            return drop(level.set_tile(piece, draw.size(), draw.size(), draw.flag()));
-        }
-        (2, _) => level.add_polygon(draw.points::<2>(8)),
-        (3, _) => level.add_circle(draw.point::<2>(), draw.length()),
-        (4, _) => level.add_bounds(draw.point::<2>(), draw.point::<2>()),
-        (5, _) => {
-            let tiles =
-                Tiles::new(draw.size(), draw.size(), draw.length()).with_origin(draw.point::<2>());
-            let tiles = if draw.flag() { tiles.with_open_outside() } else { tiles };
-            let pattern = draw.word() & draw.word();
-            level.add_tiles(tiles, |column, row| pattern >> ((column + 7 * row) % 32) & 1 == 1)
-        }
-        _ => level.add_segment(draw.point::<2>(), draw.point::<2>()),
-    };
-    pieces.extend(added);
+    }
 }
 
-fn ask(draw: &mut Draw, level: &Level) {
-    let (from, to, radius) = (draw.point::<2>(), draw.point(), draw.length());
-    let answer = match draw.below(4) {
-        0 => level.line_of_sight(from, to, radius).then_some([0.0; 2]),
-        1 => level.nearest_walkable(from, radius),
-        2 => level.next_waypoint(from, to, radius),
-        _ => level.random_reachable(from, to, draw.length(), radius, draw.word().into()),
-    };
-    assert_finite(&answer.unwrap_or_default());
+impl Question {
+    fn ask(self, level: &Level, from: [f32; 2], to: [f32; 2], radius: f32) {
+        let answer = match self {
+            Self::LineOfSight => level.line_of_sight(from, to, radius).then_some([0.0; 2]),
+            Self::NearestWalkable => level.nearest_walkable(from, radius),
+            Self::NextWaypoint => level.next_waypoint(from, to, radius),
+            Self::RandomReachable { within, random } => {
+                level.random_reachable(from, to, within.0, radius, random.into())
+            }
+        };
+        assert_finite(&answer.unwrap_or_default());
+    }
 }

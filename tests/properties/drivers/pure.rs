@@ -1,25 +1,61 @@
 //! Calls the pure behaviours and the index.
 
-use super::{assert_finite, draw::Draw};
+use super::input::{Count, Dt, Extreme, Few, Length, Point};
+use super::{Run, assert_finite};
+use arbitrary::Arbitrary;
 use drove::behaviour::*;
 use drove::{NeighbourIndex, SteeringParams};
 
-pub fn drive(bytes: &[u8]) {
-    let draw = &mut Draw::new(bytes);
-    while !draw.is_spent() {
-        behaviours::<2>(draw);
-        behaviours::<3>(draw);
-        index::<2>(draw);
-        index::<3>(draw);
+#[derive(Arbitrary, Clone, Debug)]
+pub enum Call {
+    Behaviours(Arguments),
+    Index { query: Query, radius: Length, velocities: Few<Point, 8>, points: Few<Point, 40> },
+}
+
+/// Enough for any behaviour.
+#[derive(Arbitrary, Clone, Debug)]
+pub struct Arguments {
+    points: [Point; 4],
+    lengths: [Length; 3],
+    dt: Dt,
+    waypoint: Count,
+    seed: u32,
+    time: Extreme,
+    weighted: Few<(Point, Length), 6>,
+}
+
+#[derive(Arbitrary, Clone, Debug)]
+pub struct Query {
+    at: Point,
+    radius: Length,
+    count: Count,
+}
+
+pub fn drive(run: Run<(), Call>) {
+    for call in &run.calls {
+        call.make::<2>();
+        call.make::<3>();
     }
 }
 
-fn behaviours<const N: usize>(draw: &mut Draw) {
-    let [at, to, velocity, other]: [[f32; N]; 4] = std::array::from_fn(|_| draw.point());
-    let (many, speed, length, dt) = (draw.points::<N>(6), draw.length(), draw.length(), draw.dt());
-    let pace = Pace::new(speed, draw.length(), dt);
-    let weighted: Vec<_> = many.iter().map(|&point| (point, draw.length())).collect();
-    let (progress, seed) = (PathProgress::from_waypoint(draw.size()), draw.word().into());
+impl Call {
+    fn make<const N: usize>(&self) {
+        match self {
+            Self::Behaviours(arguments) => behaviours::<N>(arguments),
+            Self::Index { query, radius, velocities, points } => {
+                index::<N>(&points.get(), velocities.get(), radius.0, query);
+            }
+        }
+    }
+}
+
+fn behaviours<const N: usize>(given: &Arguments) {
+    let [at, to, velocity, other]: [[f32; N]; 4] = given.points.map(|point| point.get());
+    let ([speed, length, acceleration], Dt(dt)) = (given.lengths.map(|length| length.0), given.dt);
+    let pace = Pace::new(speed, acceleration, dt);
+    let weighted: Vec<_> = given.weighted.0.iter().map(|(at, by)| (at.get(), by.0)).collect();
+    let many: Vec<_> = weighted.iter().map(|&(point, _)| point).collect();
+    let (progress, seed) = (PathProgress::from_waypoint(given.waypoint.0), given.seed.into());
     let chase = SteeringParams::new(length, speed).chase;
     let answers = [
         ("seek", seek(at, to, speed)),
@@ -45,7 +81,7 @@ fn behaviours<const N: usize>(draw: &mut Draw) {
         ("follow_flow_field", follow_flow_field(at, velocity, |_| other, dt, speed)),
         ("follow_wall", follow_wall(at, velocity, &many, length, speed)),
         ("contain", contain(at, to, other, length, speed)),
-        ("wander", wander(seed, draw.extreme().into(), dt, speed)),
+        ("wander", wander(seed, given.time.0.into(), dt, speed)),
     ];
     for (name, answer) in answers {
         assert!(
@@ -55,19 +91,26 @@ fn behaviours<const N: usize>(draw: &mut Draw) {
     }
 }
 
-fn index<const N: usize>(draw: &mut Draw) {
-    let (points, mut index) = (draw.points::<N>(40), NeighbourIndex::new());
+fn index<const N: usize>(
+    points: &[[f32; N]],
+    velocities: Vec<[f32; N]>,
+    radius: f32,
+    query: &Query,
+) {
+    let mut index = NeighbourIndex::new();
     index.rebuild((0..).zip(points.iter().copied())).unwrap();
     assert_eq!(index.len() + index.skipped().len(), points.len());
-    question(draw, &index);
-    index.scan(draw.length(), draw.points::<N>(8), |_, around| {
+    query.ask(&index);
+    index.scan(radius, velocities, |_, around| {
         assert_finite([around.separation, around.mean_offset, around.mean_velocity].as_flattened());
     });
 }
 
-pub fn question<const N: usize>(draw: &mut Draw, index: &NeighbourIndex<[f32; N]>) {
-    let within = index.within(draw.point(), draw.length());
-    for (_, distance) in within.into_iter().chain(index.nearest(draw.point(), draw.size())) {
-        assert_finite(&[distance]);
+impl Query {
+    pub fn ask<const N: usize>(&self, index: &NeighbourIndex<[f32; N]>) {
+        let within = index.within(self.at.get(), self.radius.0);
+        for (_, distance) in within.into_iter().chain(index.nearest(self.at.get(), self.count.0)) {
+            assert_finite(&[distance]);
+        }
     }
 }

@@ -1,0 +1,96 @@
+//! The goals and settings that an agent can be given.
+
+use super::input::{Count, Length, Pick, Point};
+use arbitrary::Arbitrary;
+use drove::{Agent, FormationId, Kind, PathId};
+
+/// The handles given out so far, stale ones too, and the ids of those that others go after.
+#[derive(Default)]
+pub struct Known {
+    pub kinds: Vec<Kind>,
+    pub paths: Vec<PathId>,
+    pub formations: Vec<FormationId>,
+    pub targets: Vec<u64>,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub enum Goal {
+    Idle,
+    Scripted,
+    Chase(Pick),
+    Herd,
+    HerdAround(Point),
+    Flock,
+    FlockTo(Point),
+    Flee(Pick),
+    Wander,
+    Follow(Pick),
+    MoveTo(Point),
+    MoveAt(Point),
+    FollowPath(Pick),
+    FollowPathFrom(Pick, Count),
+    InFormation { leader: Pick, formation: Pick },
+}
+
+impl Goal {
+    /// With no path or formation to name yet, the agent chases instead.
+    pub fn give<const N: usize>(self, agent: Agent<[f32; N]>, known: &Known) -> Agent<[f32; N]> {
+        let id = |other: Pick| other.of(&known.targets).unwrap_or(0);
+        let chaser = agent.chase(id(Pick(0)));
+        match self {
+            Self::Idle => agent,
+            Self::Scripted => agent.scripted(),
+            Self::Chase(target) => agent.chase(id(target)),
+            Self::Herd => agent.herd(),
+            Self::HerdAround(home) => agent.herd_around(home.get()),
+            Self::Flock => agent.flock(),
+            Self::FlockTo(point) => agent.flock_to(point.get()),
+            Self::Flee(threat) => agent.flee(id(threat)),
+            Self::Wander => agent.wander(),
+            Self::Follow(leader) => agent.follow(id(leader)),
+            Self::MoveTo(point) => agent.move_to(point.get()),
+            Self::MoveAt(velocity) => agent.move_at(velocity.get()),
+            Self::FollowPath(path) => {
+                path.of(&known.paths).map_or(chaser, |path| agent.follow_path(path))
+            }
+            Self::FollowPathFrom(path, first) => {
+                path.of(&known.paths).map_or(chaser, |path| agent.follow_path_from(path, first.0))
+            }
+            Self::InFormation { leader, formation } => (formation.of(&known.formations))
+                .map_or(chaser, |formation| agent.in_formation(id(leader), formation)),
+        }
+    }
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub enum Setting {
+    Velocity(Point),
+    Facing(Point),
+    Push(Point),
+    Radius(Length),
+    MaxSpeed(Length),
+    AcceptanceRadius(Length),
+    LastGroup,
+    Priority(Pick),
+    Layers(u8),
+    Mask(u8),
+}
+
+impl Setting {
+    pub fn give<const N: usize>(self, agent: Agent<[f32; N]>) -> Agent<[f32; N]> {
+        match self {
+            Self::Velocity(velocity) => agent.with_velocity(velocity.get()),
+            Self::Facing(facing) => agent.with_facing(facing.get()),
+            Self::Push(push) => agent.with_push(push.get()),
+            Self::Radius(radius) => agent.with_radius(radius.0),
+            Self::MaxSpeed(speed) => agent.with_max_speed(speed.0),
+            Self::AcceptanceRadius(radius) => agent.with_acceptance_radius(radius.0),
+            Self::LastGroup => agent.with_group(u32::MAX),
+            Self::Priority(rank) => {
+                agent.with_priority(rank.of(&[1, -1, i16::MIN, i16::MAX]).unwrap())
+            }
+            Self::Layers(layers) => agent.with_layers(layers.into()),
+            Self::Mask(mask) => agent.with_mask(mask.into()),
+        }
+    }
+}
