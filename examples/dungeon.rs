@@ -3,7 +3,7 @@
 //!     cargo run --release --example dungeon [OUT.gif]
 
 #[path = "support/film.rs"]
-mod film;
+pub mod film;
 
 use drove::{Agent, Status, Steering, SteeringParams, Tiles};
 use film::{Film, Ink};
@@ -24,9 +24,8 @@ const ROWS: usize = 2 * ROOM + 1;
 const DOOR: [Vec2; 2] = [vec2(12.5, 5.0), vec2(12.5, 8.0)];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args().nth(1);
-    let path = path.as_deref().unwrap_or("target/dungeon.gif");
-    let mut film = Film::create(path, 588, 300, 10).map_err(|error| format!("{path}: {error}"))?;
+    let path = &film::path("dungeon");
+    let mut film = Film::create(path, 588, 300, 10)?;
     film.look_at(vec2(COLUMNS as f32, ROWS as f32) / 2.0, COLUMNS as f32);
 
     let mut steering = Steering::new(SteeringParams::new(RADIUS, 4.0))?;

@@ -3,7 +3,7 @@
 //!     cargo run --release --example formation [OUT.gif]
 
 #[path = "support/film.rs"]
-mod film;
+pub mod film;
 
 use drove::{Agent, FormationShape, Status, Steering, SteeringParams};
 use film::{Film, Ink};
@@ -19,9 +19,8 @@ const SECONDS: usize = 46;
 const AMBUSH: usize = 20 * 30;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args().nth(1);
-    let path = path.as_deref().unwrap_or("target/formation.gif");
-    let mut film = Film::create(path, 560, 280, 20).map_err(|error| format!("{path}: {error}"))?;
+    let path = &film::path("formation");
+    let mut film = Film::create(path, 560, 280, 20)?;
 
     let mut steering = Steering::new(SteeringParams::new(RADIUS, 4.0))?;
     for side in [-1.0, 1.0] {

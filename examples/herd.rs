@@ -3,7 +3,7 @@
 //!     cargo run --release --example herd [OUT.gif]
 
 #[path = "support/film.rs"]
-mod film;
+pub mod film;
 
 use drove::{Agent, Status, Steering, SteeringParams};
 use film::{Film, Ink};
@@ -25,9 +25,8 @@ struct Deer {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args().nth(1);
-    let path = path.as_deref().unwrap_or("target/herd.gif");
-    let mut film = Film::create(path, 640, 320, 20).map_err(|error| format!("{path}: {error}"))?;
+    let path = &film::path("herd");
+    let mut film = Film::create(path, 640, 320, 20)?;
 
     // Tighter herds than the default, to fit the picture.
     let mut params = SteeringParams::new(RADIUS, 2.0);

@@ -5,7 +5,7 @@
 //! The film shows enemies that head straight for the player beside ones that drove steers.
 
 #[path = "support/film.rs"]
-mod film;
+pub mod film;
 
 use drove::{Agent, Steering, SteeringParams};
 use film::{Film, Ink};
@@ -29,9 +29,8 @@ struct Enemy {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args().nth(1);
-    let path = path.as_deref().unwrap_or("target/horde.gif");
-    let mut film = Film::create(path, 680, 300, 15).map_err(|error| format!("{path}: {error}"))?;
+    let path = &film::path("horde");
+    let mut film = Film::create(path, 680, 300, 15)?;
 
     let mut steering = Steering::new(SteeringParams::new(RADIUS, SPEED))?;
     let mut enemies: Vec<Enemy> = (1..=ENEMIES).map(spawn).collect();

@@ -3,7 +3,7 @@
 //!     cargo run --release --example murmuration [OUT.gif]
 
 #[path = "support/film.rs"]
-mod film;
+pub mod film;
 
 use drove::{Agent, Steering, SteeringParams};
 use film::{Film, Ink};
@@ -24,9 +24,8 @@ const STEPS_A_FRAME: usize = 3;
 const PATIENCE: usize = 120;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args().nth(1);
-    let path = path.as_deref().unwrap_or("target/murmuration.gif");
-    let mut film = Film::create(path, 560, 320, 16).map_err(|error| format!("{path}: {error}"))?;
+    let path = &film::path("murmuration");
+    let mut film = Film::create(path, 560, 320, 16)?;
 
     let mut starling = SteeringParams::new(0.25, 9.0);
     starling.flight.enabled = true;

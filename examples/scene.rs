@@ -4,7 +4,7 @@
 //!
 //! `docs/scenes.md` describes the file and the trace.
 
-mod support;
+pub mod support;
 
 use drove::Level;
 use glam::Vec2;

@@ -3,7 +3,7 @@
 //!     cargo run --release --example sheepdog [OUT.gif]
 
 #[path = "support/film.rs"]
-mod film;
+pub mod film;
 
 use drove::{Agent, Status, Steering, SteeringParams};
 use film::{Film, Ink};
@@ -23,9 +23,8 @@ const DT: f32 = 1.0 / 30.0;
 const SECONDS: usize = 50;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args().nth(1);
-    let path = path.as_deref().unwrap_or("target/sheepdog.gif");
-    let mut film = Film::create(path, 560, 250, 20).map_err(|error| format!("{path}: {error}"))?;
+    let path = &film::path("sheepdog");
+    let mut film = Film::create(path, 560, 250, 20)?;
 
     let mut params = SteeringParams::new(RADIUS, 4.0);
     params.fear.layers = PREDATOR;

@@ -10,9 +10,6 @@
 //! film.finish()?;
 //! ```
 
-// Each example uses only some of the shapes.
-#![allow(dead_code)]
-
 // The paths are spelt out so that this file can be included by `mod` or by `#[path]`.
 #[path = "film/canvas.rs"]
 mod canvas;
@@ -44,6 +41,14 @@ const LABEL_SCALE: i32 = 2;
 struct Camera {
     centre: Vec2,
     world_width: f32,
+}
+
+/// Where an example's film goes: to its first argument, or else into Cargo's target directory.
+pub fn path(example: &str) -> String {
+    std::env::args().nth(1).unwrap_or_else(|| {
+        let directory = std::env::var("CARGO_TARGET_DIR").unwrap_or_else(|_| "target".into());
+        format!("{directory}/{example}.gif")
+    })
 }
 
 /// An animated GIF being drawn. Later shapes cover earlier ones, and labels cover all.

@@ -3,9 +3,6 @@
 //! Include this beside `scene.rs`, as sibling modules. A mean over nobody is NaN, so that a test
 //! which measures the wrong scene fails.
 
-// Each test uses only some of the measures.
-#![allow(dead_code)]
-
 use super::scene::{Goal, Scene, Target, Tiles};
 use glam::DVec2;
 use std::ops::Range;

@@ -1,8 +1,5 @@
 //! A situation to play out: read from a JSON file, or built in code.
 
-// Tests, benchmarks and examples each use only some of this.
-#![allow(dead_code)]
-
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;

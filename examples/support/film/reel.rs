@@ -2,7 +2,7 @@
 
 use super::canvas::{UNUSED, palette};
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -31,7 +31,8 @@ impl Reel {
             );
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
-        let file = File::create(path).map_err(|error| {
+        let directory = path.parent().map_or(Ok(()), fs::create_dir_all);
+        let file = directory.and_then(|()| File::create(path)).map_err(|error| {
             io::Error::new(error.kind(), format!("{}: {error}", path.display()))
         })?;
         let mut encoder = Encoder::new(BufWriter::new(file), width, height, &palette())
