@@ -5,6 +5,9 @@ use super::{Run, ScenePlayer, scene::Scene};
 /// The frame rates that the library is meant for, from end to end.
 pub const FRAMES: [f64; 5] = [1.0 / 240.0, 1.0 / 75.0, 1.0 / 30.0, 0.1, 0.25];
 
+/// The promised 4% of overlap, and a little for the rounding of positions far from the origin.
+pub const DEEPEST: f64 = 0.04 + 0.001;
+
 /// Fails the test when it is dropped, if any limit was broken.
 #[derive(Default)]
 pub struct Verdict {
@@ -32,9 +35,9 @@ impl Verdict {
     /// Bodies stay apart after `grace` seconds, and do not shake.
     pub fn solid(&mut self, run: &Run, grace: f64) -> &mut Self {
         if run.scene.target.is_some() {
-            self.at_most("overlap with the target", run.on_target(grace), 0.05);
+            self.at_most("overlap with the target", run.on_target(grace), DEEPEST);
         }
-        self.at_most("overlap", run.overlap(grace), 0.05).at_most("shake", run.shake(), 0.5)
+        self.at_most("overlap", run.overlap(grace), DEEPEST).at_most("shake", run.shake(), 0.5)
     }
 
     pub fn at_rest(&mut self, run: &Run) -> &mut Self {
