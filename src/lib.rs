@@ -61,12 +61,13 @@ mod steering;
 mod step;
 mod types;
 
-pub use level::{Level, Navigator, PieceId, Tiles};
+pub use level::{Hit, Level, PieceId, Tile, Tiles};
 pub use neighbours::{NeighbourIndex, Neighbourhood};
 pub use params::{
     ChaseParams, CrowdParams, FearParams, FlightParams, FlockParams, FollowParams, HerdParams,
-    MotionParams, SteeringParams, WanderParams,
+    MotionParams, RouteParams, SteeringParams, WanderParams,
 };
+pub use route::{Navigator, Route};
 pub use saved::Snapshot;
 /// The list that the queries of a [`NeighbourIndex`] return.
 #[doc(no_inline)]

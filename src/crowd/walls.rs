@@ -2,7 +2,7 @@
 
 use super::mover::Mover;
 use super::outcome::{Outcome, PARTING_TIME};
-use crate::level::Fence;
+use crate::level::CollisionPlane;
 use crate::math::{limit, max, min};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -10,13 +10,13 @@ use glam::Vec2;
 
 /// A body may rest this share of its radius inside a wall, so that rounding never moves it.
 const SLOP: f32 = 0.004;
-/// Fences at an angle of less than this sine are parallel.
+/// CollisionPlanes at an angle of less than this sine are parallel.
 const PARALLEL: f32 = 1e-5;
 
 /// The fences round the agents that are near a wall.
 #[derive(Default)]
 pub(crate) struct Walls {
-    fences: Vec<Fence>,
+    fences: Vec<CollisionPlane>,
     /// Ordinals, each with its fences.
     fenced: Vec<(u32, Range<u32>)>,
 }
@@ -29,7 +29,7 @@ impl Walls {
 
     /// Takes in the fences that `find` appends for `ordinal`.
     #[inline]
-    pub fn add(&mut self, ordinal: usize, find: impl FnOnce(&mut Vec<Fence>)) {
+    pub fn add(&mut self, ordinal: usize, find: impl FnOnce(&mut Vec<CollisionPlane>)) {
         let start = self.fences.len() as u32;
         find(&mut self.fences);
         if self.fences.len() as u32 > start {
@@ -62,8 +62,8 @@ impl Walls {
 
 /// The velocity nearest to `preferred` that crosses no fence, adding one fence at a time (Seidel,
 /// 1991). Zero always qualifies, so the result is no faster than `preferred`.
-fn nearest_within(preferred: Vec2, fences: &[Fence], rate: f32) -> Vec2 {
-    let least = |fence: &Fence| -max(fence.room, 0.0) * rate;
+fn nearest_within(preferred: Vec2, fences: &[CollisionPlane], rate: f32) -> Vec2 {
+    let least = |fence: &CollisionPlane| -max(fence.room, 0.0) * rate;
     let mut velocity = preferred;
     for (i, fence) in fences.iter().enumerate() {
         if velocity.dot(fence.normal) >= least(fence) {

@@ -26,5 +26,7 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent 
         away => unit_or_zero(away),
     };
     let pace = min(LAST_PACE + (1.0 - distance / safe) / RELIEF, 1.0);
-    Intent::at(body, shy_away(world, body, away) * (pace * body.max_speed))
+    let intent = Intent::at(body, shy_away(world, body, away) * (pace * body.max_speed));
+    // Where a wall is in the way, the route phase turns it towards a way out.
+    Intent { target: Some(threat.agent as u32), flees: true, ..intent }
 }

@@ -58,6 +58,8 @@ pub(crate) struct Intent {
     pub target: Option<u32>,
     /// Whether it goes after that agent to attack it.
     pub chases: bool,
+    /// Whether it runs from that agent instead.
+    pub flees: bool,
     /// Whether it faces the meeting point and not the way that it goes.
     pub faces_target: bool,
     /// The piece of the level that it goes to attack.
@@ -102,8 +104,16 @@ impl Intent {
         match self.status {
             Status::Waiting => self.wait.or(Some(Wait::Place)),
             Status::Blocked | Status::Unreachable => self.wait,
+            Status::Moving => self.wait.filter(|&wait| wait == Wait::Route),
             _ => None,
         }
+    }
+
+    /// What a game is told is left of the way.
+    #[inline(always)]
+    pub fn distance_left(&self, body: &Body) -> f32 {
+        let is_on_its_way = self.aim == Aim::Point || self.status == Status::AtLink;
+        if is_on_its_way { self.way_from(body) } else { 0.0 }
     }
 
     /// The length of the way that is left.

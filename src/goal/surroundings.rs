@@ -1,7 +1,7 @@
 //! Keeping clear of soft bounds, walls and solids before meeting them.
 
 use super::{Aim, Intent, World};
-use crate::level::Fence;
+use crate::level::CollisionPlane;
 use crate::math::{ABEAM, MAX_LENGTH, clamp, max, min, turn_towards, unit_and_length};
 use crate::types::Body;
 use alloc::vec::Vec;
@@ -70,15 +70,15 @@ fn shun_edges(world: &World<'_>, body: &Body, heading: Vec3) -> Vec3 {
             shun(normal, distance - body.radius, margin);
         }
     } else {
-        let mut fences: Vec<Fence> = world
-            .ground
+        let mut planes: Vec<CollisionPlane> = world
+            .ground_for(body)
             .edge_ahead(body.position, heading * margin, body.radius)
             .into_iter()
             .collect();
-        if let Some(level) = world.level {
-            level.fences(body.position.truncate(), body.radius, margin, &mut fences);
+        if let Some(level) = world.level_for(body) {
+            level.planes(body.position.truncate(), body.radius, margin, &mut planes);
         }
-        fences.iter().for_each(|fence| shun(fence.normal.extend(0.0), fence.room, margin));
+        planes.iter().for_each(|plane| shun(plane.normal.extend(0.0), plane.room, margin));
     }
     bend(heading, going, push)
 }

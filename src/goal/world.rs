@@ -2,11 +2,12 @@
 
 use super::intent::Intent;
 use super::plans::Plans;
-use crate::level::{Airspace, Ground, Level};
+use crate::level::{Airspace, Level, LevelView};
 use crate::math::{Dice, Space};
 use crate::params::SteeringParams;
-use crate::types::{Bodies, Body, PieceId, Profile, Up};
-use glam::Vec3;
+use crate::route::{Exits, Ground};
+use crate::types::{Bodies, Body, PieceId, Profile, Status, Up};
+use glam::{Vec2, Vec3};
 
 /// The read-only view of one step. Agents are named by their index in the input.
 #[derive(Clone, Copy)]
@@ -24,6 +25,8 @@ pub(crate) struct World<'a> {
     pub plans: &'a Plans,
     /// The walls that are hard, if there are any.
     pub level: Option<&'a Level>,
+    /// Where those inside a wall are leaving it. Empty until the route phase.
+    pub exits: &'a Exits,
     /// Who answers for walkers: the same level, unless the game lent a navigator.
     pub ground: Ground<'a>,
     pub route_budget: u32,
@@ -53,10 +56,27 @@ pub(crate) enum Luck {
 }
 
 impl<'a> World<'a> {
-    /// Walls are nothing to a flier.
+    /// The ground as one body meets it: with the terrain that it may not enter, or with no walls.
     #[inline(always)]
-    pub fn ground_for(&self, body: &Body) -> Ground<'a> {
-        if body.flies { Ground::Open } else { self.ground }
+    pub fn ground_for(&self, body: &Profile) -> Ground<'a> {
+        match self.ground {
+            _ if body.ignores_walls => Ground::Open,
+            Ground::Level(level) => Ground::Level(level.barring(body.barred)),
+            ground => ground,
+        }
+    }
+
+    /// The walls that are hard to one body, if there are any.
+    #[inline(always)]
+    pub fn level_for(&self, body: &Profile) -> Option<LevelView<'a>> {
+        Some(self.level.filter(|_| !body.ignores_walls)?.view().barring(body.barred))
+    }
+
+    /// Where a body that is inside a wall is leaving it.
+    #[inline]
+    pub fn way_out(&self, body: &Body) -> Option<Vec2> {
+        let (id, centre) = (self.ids[body.agent], body.position.truncate());
+        self.exits.way_out(id, self.level_for(body)?, centre, body.radius)
     }
 
     #[inline(always)]
@@ -88,7 +108,10 @@ impl<'a> World<'a> {
     }
 
     #[inline(always)]
-    pub fn piece_id(&self, intent: &Intent) -> Option<PieceId> {
+    pub fn piece_id(&self, body: &Body, intent: &Intent) -> Option<PieceId> {
+        if let (Status::AtLink, Ground::Lent(navigator)) = (intent.status, self.ground) {
+            return navigator.link_at(intent.via, intent.destination, body.radius);
+        }
         Some(self.level?.piece(intent.piece?)?.0)
     }
 

@@ -1,47 +1,59 @@
-//! Walls and tiles: their geometry, and queries about it.
+//! Walls, tiles, terrain and links: their geometry, and queries about it.
 
 mod airspace;
 mod body;
+mod breakable;
+mod cast;
 pub(crate) mod digest;
-
-mod navigator;
+mod exit;
+mod grid;
+mod journal;
+mod link;
 mod nearest;
 mod outline;
 mod piece;
 pub(crate) mod plane;
+mod polygon;
+mod pool;
 mod query;
-
 #[cfg(feature = "serde")]
 mod saved;
 mod shape;
 mod shift;
-pub(crate) mod store;
+mod store;
+mod terrain;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tiles;
-pub(crate) mod wall;
-mod wander;
+mod tree;
+mod view;
+mod wall;
 
 pub(crate) use airspace::{Airspace, Solid};
-pub(crate) use body::Fence;
-
-pub use navigator::Navigator;
-pub(crate) use navigator::{CORNERS, Ground, Lent};
-
+pub(crate) use body::CollisionPlane;
+pub(crate) use breakable::Breakable;
+pub use cast::Hit;
+pub(crate) use journal::{Edit, Effect, MOST_EDITS, net_edits};
+pub(crate) use link::Link;
 pub(crate) use piece::PieceKey;
+pub use query::Tile;
 #[cfg(feature = "serde")]
 pub(crate) use saved::{SavedLevel, SavedShape};
+pub(crate) use terrain::LocalTerrain;
 pub use tiles::Tiles;
+pub(crate) use view::LevelView;
+pub(crate) use wall::{Sweep, Wall};
 
 pub use crate::types::PieceId;
 
 use crate::{BorrowPoint, LevelError, Vector};
-use alloc::sync::Arc;
+use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 use glam::Vec2;
-use shape::Shape;
+use grid::Grid;
+use pool::CachePool;
+use shape::{Shape, check_length, check_terrain};
 use store::Store;
-use tiles::Grid;
 
 /// A ground plan of solid things that walkers cannot enter and find their way round.
 ///
@@ -63,10 +75,11 @@ use tiles::Grid;
 /// ```
 #[derive(Clone, Default)]
 pub struct Level {
-    pub(crate) store: Arc<Store>,
+    store: Arc<Store>,
+    caches: Arc<CachePool>,
 }
 
-fn point(given: impl Vector<2>) -> Vec2 {
+pub(crate) fn point(given: impl Vector<2>) -> Vec2 {
     Vec2::from_array(given.into())
 }
 
@@ -75,7 +88,7 @@ impl Level {
     pub const MAX_TILES: usize = crate::types::MAX_TILES;
 
     /// The most corners in one polygon.
-    pub const MAX_CORNERS: usize = 65_536;
+    pub const MAX_CORNERS: usize = crate::types::MAX_CORNERS;
 
     /// Open ground without end.
     ///
@@ -224,15 +237,115 @@ impl Level {
         row: usize,
         solid: bool,
     ) -> Result<(), LevelError> {
-        let Shape::Tiles(grid) = self.store.pieces.get(&piece).ok_or(LevelError::NoSuchPiece)?
-        else {
-            return Err(LevelError::NotTiles);
-        };
-        if column >= grid.layout.columns || row >= grid.layout.rows {
-            return Err(LevelError::NoSuchTile { column, row });
+        if self.tile(piece, column, row)?.solid != solid {
+            Arc::make_mut(&mut self.store).edit_grid(piece, |grid| grid.flip(column, row));
         }
-        if grid.is_solid(column as i32, row as i32) != solid {
-            Arc::make_mut(&mut self.store).flip_tile(piece, column, row);
+        Ok(())
+    }
+
+    /// Sets the terrain of one tile of a grid, from 0 to 15.
+    ///
+    /// What a terrain means is up to each kind: see [`RouteParams`](crate::RouteParams). The first
+    /// call adds four bits a tile to the grid. Where grids with terrain overlap, the later wins.
+    ///
+    /// ```
+    /// use drove::{Level, Tiles};
+    ///
+    /// const ROAD: u8 = 1;
+    /// let mut level = Level::new();
+    /// let map = level.add_tiles(Tiles::new(20, 20, 1.0), |_, _| false)?;
+    /// (0..20).try_for_each(|column| level.set_terrain(map, column, 7, ROAD))?;
+    /// assert_eq!(level.terrain_at([3.5, 7.5]), ROAD);
+    /// # Ok::<(), drove::LevelError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the piece is not a tile grid of this level, the tile is outside it, or `terrain` is over 15.
+    #[doc(alias = "set_cost", alias = "paint")]
+    pub fn set_terrain(
+        &mut self,
+        grid: PieceId,
+        column: usize,
+        row: usize,
+        terrain: u8,
+    ) -> Result<(), LevelError> {
+        check_terrain("tiles", terrain)?;
+        if self.tile(grid, column, row)?.terrain != terrain {
+            let store = Arc::make_mut(&mut self.store);
+            store.edit_grid(grid, |grid| grid.set_terrain(column, row, terrain));
+        }
+        Ok(())
+    }
+
+    /// Adds a polygon of ground of one terrain, from 0 to 15.
+    ///
+    /// Its corners are as for [`add_polygon`](Self::add_polygon). It lies over the terrain of tiles
+    /// and over earlier areas, so an area of terrain 0 can bridge a river.
+    ///
+    /// ```
+    /// use drove::{Agent, Steering, SteeringParams};
+    ///
+    /// let mut params = SteeringParams::new(0.4, 4.0);
+    /// params.route.terrain_speed[1] = 0.25;
+    /// let mut steering = Steering::new(params)?;
+    /// steering.level_mut().add_area([[-9.0, -9.0], [9.0, -9.0], [0.0, 9.0]], 1)?; // a bog
+    /// let moves = steering.step([Agent::new(1, [0.0, 0.0]).move_at([4.0, 0.0])], 1.0)?;
+    /// assert_eq!(moves[0].velocity, [1.0, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`add_polygon`](Self::add_polygon), and if `terrain` is over 15.
+    #[doc(alias = "region", alias = "NavMeshModifier", alias = "area type")]
+    pub fn add_area<P: Vector<2>>(
+        &mut self,
+        corners: impl IntoIterator<Item = impl BorrowPoint<P>>,
+        terrain: u8,
+    ) -> Result<PieceId, LevelError> {
+        let corners = &mut corners.into_iter().map(|corner| point(*corner.borrow()));
+        Ok(self.add(Shape::area(corners, terrain)?))
+    }
+
+    /// Adds a one-way jump, ladder or teleporter, which routes count as `length` of `terrain`.
+    ///
+    /// An agent whose route takes it stops at `from` and reports
+    /// [`Status::AtLink`](crate::Status::AtLink). The game moves it to `to`, at once or as a
+    /// [scripted](crate::Agent::scripted) agent, and it carries on. A kind that may not enter
+    /// `terrain` never takes the link, and nor does a body that fits nowhere within two radii of an end.
+    ///
+    /// ```
+    /// use drove::{Agent, Status, Steering, SteeringParams};
+    ///
+    /// let mut steering = Steering::new(SteeringParams::default())?;
+    /// let teleporter = steering.level_mut().add_link([0.0, 0.0], [90.0, 0.0], 1.0, 0)?;
+    /// let step = steering.step([Agent::new(1, [0.0, 0.2]).move_to([99.0, 0.0])], 0.016)?[0];
+    /// assert_eq!((step.status, step.piece), (Status::AtLink, Some(teleporter)));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a number is NaN or beyond ±1e15, `length` is negative, or `terrain` is over 15.
+    #[doc(alias = "off-mesh connection", alias = "OffMeshLink", alias = "NavigationLink")]
+    pub fn add_link(
+        &mut self,
+        from: impl Vector<2>,
+        to: impl Vector<2>,
+        length: f32,
+        terrain: u8,
+    ) -> Result<PieceId, LevelError> {
+        Ok(self.add(Shape::link(point(from), point(to), length, terrain)?))
+    }
+
+    /// Lets chasers route through a segment, polygon or circle for `extra` length.
+    #[cfg(feature = "serde")]
+    fn set_breakable(&mut self, piece: PieceId, extra: Option<f32>) -> Result<(), LevelError> {
+        let shape = self.store.pieces.get(&piece).ok_or(LevelError::NoSuchPiece)?;
+        if !matches!(shape, Shape::Segment(..) | Shape::Polygon(_) | Shape::Circle(..)) {
+            return Err(LevelError::NotBreakable);
+        }
+        let extra = extra.map(|extra| check_length("breakable", "extra", extra)).transpose()?;
+        if self.store.breakable.get(&piece).copied() != extra {
+            Arc::make_mut(&mut self.store).set_breakable(piece, extra);
         }
         Ok(())
     }
@@ -249,16 +362,34 @@ impl Level {
     /// ```
     pub fn remove(&mut self, piece: PieceId) -> bool {
         // Asked first, so that a stale handle does not copy a level that a clone shares.
-        self.store.pieces.contains_key(&piece)
-            && Arc::make_mut(&mut self.store).remove(piece).is_some()
+        let is_there = self.store.pieces.contains_key(&piece);
+        if is_there {
+            Arc::make_mut(&mut self.store).remove(piece);
+        }
+        is_there
     }
 
     fn add(&mut self, shape: Shape) -> PieceId {
-        let store = Arc::make_mut(&mut self.store);
-        let piece = PieceId { serial: store.serial, check: shape.digest() };
-        store.serial += 1;
-        store.insert(piece, shape);
-        piece
+        Arc::make_mut(&mut self.store).add(shape)
+    }
+
+    fn from_store(store: Store) -> Self {
+        Self { store: Arc::new(store), caches: Arc::default() }
+    }
+
+    /// The level as it is to a body that may enter any terrain.
+    #[inline]
+    pub(crate) fn view(&self) -> LevelView<'_> {
+        LevelView::new(&self.store)
+    }
+
+    pub(crate) fn caches(&self) -> &CachePool {
+        &self.caches
+    }
+
+    /// The edits made since it last had `digest`, if that is remembered.
+    pub(crate) fn edits_since(&self, digest: u64) -> Option<Vec<Edit>> {
+        if digest == self.digest() { Some(Vec::new()) } else { self.store.journal.since(digest) }
     }
 
     /// A hash of what is in the level.

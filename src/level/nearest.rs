@@ -3,12 +3,12 @@
 //! Free ground is bounded by the walls, each moved out by the body's radius. The nearest point of
 //! it is the foot of a perpendicular on one of those rims, or a crossing of two.
 
-use super::Level;
 use super::plane::{
     Rect, TINY, blur, heading, length, magnitude, order, slack, usable, usable_length,
 };
+use super::view::LevelView;
 use super::wall::Wall;
-use crate::math::{max, sqrt};
+use crate::math::{max, min, sqrt};
 use alloc::vec::Vec;
 use core::ops::Range;
 use glam::Vec2;
@@ -81,9 +81,20 @@ impl Rim {
     }
 }
 
-impl Level {
+impl LevelView<'_> {
     /// `point` if a body can stand there, else the nearest place where it can.
-    pub(crate) fn nearest_free(&self, point: Vec2, radius: f32) -> Option<Vec2> {
+    pub fn nearest_free(self, point: Vec2, radius: f32) -> Option<Vec2> {
+        self.nearest_free_where(point, radius, f32::INFINITY, &|_| true)
+    }
+
+    /// As [`nearest_free`](Self::nearest_free), among the places within `most` that are `wanted`.
+    pub fn nearest_free_where(
+        self,
+        point: Vec2,
+        radius: f32,
+        most: f32,
+        wanted: &dyn Fn(Vec2) -> bool,
+    ) -> Option<Vec2> {
         if !(usable(point) && usable_length(radius)) {
             return None;
         }
@@ -93,18 +104,20 @@ impl Level {
         if self.store.is_too_narrow_for(radius) {
             return None;
         }
-        let whole = self.store.extent(point).farthest(point) + 2.0 * radius;
+        let whole = self.store.extent().map_or(0.0, |extent| extent.farthest(point)) + 2.0 * radius;
         let mut reach = max(max(2.0 * radius, magnitude(point) * STAND_OFF), whole * f32::EPSILON);
         reach = max(reach, TINY);
         let (mut walls, mut searched) = (Vec::new(), 0.0);
         loop {
+            reach = min(reach, most);
             let known = walls.len();
             let wide = max(radius, reach * STAND_OFF) + 2.0 * blur(point.abs() + reach);
-            if !self.store.gather(Rect::around(point, reach + wide), MOST_WALLS, &mut walls) {
+            if !self.gather(Rect::around(point, reach + wide), MOST_WALLS, &mut walls) {
                 return None;
             }
-            let found = self.nearest_on_rims(point, radius, wide, searched..reach, &mut walls);
-            if found.is_some() || reach > whole {
+            let found =
+                self.nearest_on_rims(point, radius, wide, searched..reach, &mut walls, wanted);
+            if found.is_some() || reach > whole || reach >= most {
                 return found;
             }
             // A tangle of walls with nothing new beyond it is costly to search again and again.
@@ -116,12 +129,13 @@ impl Level {
 
     /// The nearest free point at a distance in `band`, on the rims that lie `wide` off `walls`.
     fn nearest_on_rims(
-        &self,
+        self,
         point: Vec2,
         radius: f32,
         wide: f32,
         band: Range<f32>,
         walls: &mut [Wall],
+        wanted: &dyn Fn(Vec2) -> bool,
     ) -> Option<Vec2> {
         let distance = |wall: &Wall| wall.away(point).1.abs();
         walls.sort_unstable_by(|v, w| distance(v).total_cmp(&distance(w)).then_with(|| v.order(w)));
@@ -130,7 +144,9 @@ impl Level {
         let nearest = &walls[..walls.len().min(MOST_PAIRED)];
         let is_free = |place: Vec2| {
             let least = radius - slack(place, radius);
-            nearest.iter().all(|wall| wall.away(place).1 > least) && self.is_free(place, radius)
+            nearest.iter().all(|wall| wall.away(place).1 > least)
+                && self.is_free(place, radius)
+                && wanted(place)
         };
         let offer = |best: &mut (f32, Option<Vec2>), place: Vec2| {
             let far = length(place - point);

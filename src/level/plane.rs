@@ -1,6 +1,6 @@
 //! Boxes, lengths and tolerances on the ground plan.
 
-use crate::math::{in_range, max, min, sqrt};
+use crate::math::{MAX_LENGTH, in_range, max, min, sqrt};
 use core::cmp::Ordering;
 use glam::Vec2;
 
@@ -68,12 +68,17 @@ pub(crate) fn floor(x: f32) -> i32 {
 
 /// An axis-aligned box, edges included.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rect {
     pub low: Vec2,
     pub high: Vec2,
 }
 
 impl Rect {
+    /// All the ground that a route can cover, with room to spare.
+    pub const EVERYWHERE: Self =
+        Self { low: Vec2::splat(-256.0 * MAX_LENGTH), high: Vec2::splat(256.0 * MAX_LENGTH) };
+
     #[inline]
     pub fn spanning(a: Vec2, b: Vec2) -> Self {
         Self {
@@ -90,6 +95,10 @@ impl Rect {
     #[inline]
     pub fn grown(self, by: f32) -> Self {
         Self { low: self.low - by, high: self.high + by }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        self.including(other.low).including(other.high)
     }
 
     pub fn including(self, point: Vec2) -> Self {

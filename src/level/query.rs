@@ -1,13 +1,18 @@
-//! The questions that a game can ask of a level.
+//! The questions about its geometry that a game can ask of a level.
 
-use super::{Level, point};
-use crate::Vector;
-use crate::math::Dice;
-use crate::route;
-use glam::Vec2;
+use super::{Level, PieceId, point};
+use crate::types::{LevelError, Vector};
 
-fn back<P: Vector<2>>(point: Vec2) -> P {
-    P::from(point.to_array())
+/// What one tile of a grid is, from [`Level::tile`].
+///
+/// See [`Level::tile`] for an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Tile {
+    /// Whether it is a wall.
+    pub solid: bool,
+    /// Its own terrain, from 0 to 15. An area may lie over it.
+    pub terrain: u8,
 }
 
 impl Level {
@@ -23,7 +28,7 @@ impl Level {
     /// ```
     #[must_use]
     pub fn line_of_sight<P: Vector<2>>(&self, from: P, to: P, radius: f32) -> bool {
-        self.free_run(point(from), point(to), radius) >= 1.0
+        self.view().free_run(point(from), point(to), radius) >= 1.0
     }
 
     /// `place` if a body of `radius` can stand there, else the nearest point where it can.
@@ -38,50 +43,43 @@ impl Level {
     /// ```
     #[must_use]
     pub fn nearest_walkable<P: Vector<2>>(&self, place: P, radius: f32) -> Option<P> {
-        self.nearest_free(point(place), radius).map(back)
+        self.view().nearest_free(point(place), radius).map(|found| P::from(found.to_array()))
     }
 
-    /// A point no more than `within` from `centre` that a body of `radius` can walk to from
-    /// `from`, or `None` if there is none. The same `random` gives the same point. Points that
-    /// take few turns to reach are the likelier.
+    /// One tile of a grid.
+    ///
+    /// ```
+    /// use drove::{Level, Tiles};
+    ///
+    /// let mut level = Level::new();
+    /// let hall = level.add_tiles(Tiles::new(3, 1, 1.0), |column, _| column == 1)?;
+    /// assert!(level.tile(hall, 1, 0)?.solid && level.tile(hall, 2, 0)?.terrain == 0);
+    /// # Ok::<(), drove::LevelError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the piece is not a tile grid of this level, or the tile is outside it.
+    #[doc(alias = "get_tile", alias = "is_solid")]
+    pub fn tile(&self, piece: PieceId, column: usize, row: usize) -> Result<Tile, LevelError> {
+        let shape = self.store.pieces.get(&piece).ok_or(LevelError::NoSuchPiece)?;
+        let grid = shape.grid().ok_or(LevelError::NotTiles)?;
+        if column >= grid.layout.columns || row >= grid.layout.rows {
+            return Err(LevelError::NoSuchTile { column, row });
+        }
+        let (column, row) = (column as i32, row as i32);
+        Ok(Tile { solid: grid.is_solid(column, row), terrain: grid.terrain(column, row) })
+    }
+
+    /// The terrain under `place`: that of the latest area there, or else of the tile, or else 0.
     ///
     /// ```
     /// let mut level = drove::Level::new();
-    /// level.add_bounds([-50.0, -50.0], [50.0, 50.0])?;
-    /// level.add_segment([0.0, -50.0], [0.0, 50.0])?; // a river
-    /// let [x, _] = level.random_reachable([-9.0, 0.0], [5.0, 0.0], 20.0, 0.4, 7).unwrap();
-    /// assert!(x < 0.0);
+    /// level.add_area([[0.0, 0.0], [9.0, 0.0], [0.0, 9.0]], 3)?;
+    /// assert_eq!([level.terrain_at([1.0, 1.0]), level.terrain_at([9.0, 9.0])], [3, 0]);
     /// # Ok::<(), drove::LevelError>(())
     /// ```
     #[must_use]
-    pub fn random_reachable<P: Vector<2>>(
-        &self,
-        from: P,
-        centre: P,
-        within: f32,
-        radius: f32,
-        random: u64,
-    ) -> Option<P> {
-        let dice = &mut Dice::new(random, 0, 0);
-        self.random_point_by_any_way(point(from), point(centre), within, radius, dice).map(back)
-    }
-
-    /// The point to head for, on a near-shortest way from `from` to `to` for a body of `radius`,
-    /// or `None` if there is no way. A `to` inside a wall stands for the nearest walkable point.
-    ///
-    /// Each call is a whole search, with no budget and nothing kept. Agents need none of this:
-    /// their searches are shared, and spread over steps.
-    ///
-    /// ```
-    /// let mut level = drove::Level::new();
-    /// level.add_segment([0.0, -10.0], [0.0, 2.0])?;
-    /// let [_, y] = level.next_waypoint([-5.0, 0.0], [5.0, 0.0], 0.4).unwrap();
-    /// assert!(y > 2.0);
-    /// # Ok::<(), drove::LevelError>(())
-    /// ```
-    #[must_use]
-    pub fn next_waypoint<P: Vector<2>>(&self, from: P, to: P, radius: f32) -> Option<P> {
-        let lead = route::find(self, point(from), point(to), radius)?;
-        (!lead.cut_off).then(|| back(lead.waypoint))
+    pub fn terrain_at(&self, place: impl Vector<2>) -> u8 {
+        self.store.terrain.at(point(place))
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! These types are part of the durable format: add variants at the end, and change nothing else.
 
-use super::tiles::{Grid, Tiles};
+use super::link::Link;
 use super::{Level, PieceId, shape::Shape, store::Store};
+use super::{grid::Grid, tiles::Tiles};
 use alloc::string::{String, ToString};
 use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
@@ -34,12 +35,43 @@ pub(crate) enum SavedShape {
         bits: Vec<u64>,
     },
     Bounds(Point, Point),
+    Area(Vec<Point>, u8),
+    Link {
+        from: Point,
+        to: Point,
+        length: f32,
+        terrain: u8,
+    },
+    /// A grid, and for each word of its bits, a word for each bit of its tiles' terrains.
+    WithTerrain(SavedGrid, Vec<[u64; 4]>),
+    /// A segment, polygon or circle, and the extra length to break through it.
+    Breakable(SavedWall, f32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedGrid {
+    columns: usize,
+    rows: usize,
+    size: f32,
+    origin: Point,
+    enclosed: bool,
+    bits: Vec<u64>,
+}
+
+/// Apart from [`SavedShape`] so that no save can nest without end.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum SavedWall {
+    Segment(Point, Point),
+    Polygon(Vec<Point>),
+    Circle(Point, f32),
 }
 
 impl SavedLevel {
     pub fn of(level: &Level) -> Self {
-        let pieces =
-            level.store.pieces.iter().map(|(&piece, shape)| (piece, SavedShape::of(shape)));
+        let pieces = level.store.pieces.iter().map(|(piece, shape)| {
+            let saved = SavedShape::of(shape);
+            (*piece, saved.with_extra(level.store.breakable.get(piece).copied()))
+        });
         Self { serial: level.store.serial, pieces: pieces.collect() }
     }
 
@@ -52,10 +84,18 @@ impl SavedLevel {
         }
         let mut store = Store::default();
         store.serial = serial;
+        let mut breakable = Vec::new();
         for (piece, shape) in pieces {
+            if let SavedShape::Breakable(_, extra) = shape {
+                breakable.push((piece, extra));
+            }
             store.insert(piece, shape.load()?);
         }
-        Ok(Level { store: Arc::new(store) })
+        let mut level = Level::from_store(store);
+        for (piece, extra) in breakable {
+            level.set_breakable(piece, Some(extra)).map_err(|error| error.to_string())?;
+        }
+        Ok(level)
     }
 }
 
@@ -69,37 +109,76 @@ impl SavedShape {
             Shape::Circle(centre, radius) => Self::Circle(centre.into(), radius),
             Shape::Tiles(ref grid) => {
                 let Tiles { columns, rows, size, origin, enclosed } = grid.layout;
-                Self::Tiles {
-                    columns,
-                    rows,
-                    size,
-                    origin: origin.into(),
-                    enclosed,
-                    bits: grid.words.clone(),
+                let (origin, bits) = (origin.into(), grid.words.clone());
+                if grid.terrains() == 0 {
+                    return Self::Tiles { columns, rows, size, origin, enclosed, bits };
                 }
+                let tiles = SavedGrid { columns, rows, size, origin, enclosed, bits };
+                Self::WithTerrain(tiles, grid.planes.clone())
+            }
+            Shape::Area(ref area) => {
+                Self::Area(area.corners.iter().map(Vec2::to_array).collect(), area.terrain)
+            }
+            Shape::Link(Link { from, to, length, terrain }) => {
+                Self::Link { from: from.into(), to: to.into(), length, terrain }
             }
             Shape::Bounds(area) => Self::Bounds(area.low.into(), area.high.into()),
         }
     }
 
+    fn with_extra(self, extra: Option<f32>) -> Self {
+        match (self, extra) {
+            (Self::Segment(a, b), Some(extra)) => Self::Breakable(SavedWall::Segment(a, b), extra),
+            (Self::Polygon(corners), Some(extra)) => {
+                Self::Breakable(SavedWall::Polygon(corners), extra)
+            }
+            (Self::Circle(centre, radius), Some(extra)) => {
+                Self::Breakable(SavedWall::Circle(centre, radius), extra)
+            }
+            (plain, _) => plain,
+        }
+    }
+
     fn load(self) -> Result<Shape, String> {
         match self {
-            Self::Segment(a, b) => Shape::segment(a.into(), b.into()),
-            Self::Polygon(corners) => Shape::polygon(&mut corners.into_iter().map(Vec2::from)),
-            Self::Circle(centre, radius) => Shape::circle(centre.into(), radius),
+            Self::Segment(a, b) | Self::Breakable(SavedWall::Segment(a, b), _) => {
+                Shape::segment(a.into(), b.into())
+            }
+            Self::Polygon(corners) | Self::Breakable(SavedWall::Polygon(corners), _) => {
+                Shape::polygon(&mut corners.into_iter().map(Vec2::from))
+            }
+            Self::Circle(centre, radius)
+            | Self::Breakable(SavedWall::Circle(centre, radius), _) => {
+                Shape::circle(centre.into(), radius)
+            }
             Self::Bounds(low, high) => Shape::bounds(low.into(), high.into()),
             Self::Tiles { columns, rows, size, origin, enclosed, bits } => {
-                let layout = Tiles { columns, rows, size, origin: origin.into(), enclosed };
-                let layout = Shape::check_tiles(layout).map_err(|error| error.to_string())?;
-                let (stride, spare) = (layout.stride(), (layout.stride() * 64 - columns) as u32);
-                if bits.len() != stride * rows
-                    || bits.chunks_exact(stride).any(|row| row[stride - 1].leading_zeros() < spare)
-                {
-                    return Err("tiles: the bits do not fit the grid".into());
-                }
-                Ok(Shape::Tiles(Arc::new(Grid::new(layout, bits))))
+                return SavedGrid { columns, rows, size, origin, enclosed, bits }.load(&[]);
+            }
+            Self::WithTerrain(grid, planes) => return grid.load(&planes),
+            Self::Area(corners, terrain) => {
+                Shape::area(&mut corners.into_iter().map(Vec2::from), terrain)
+            }
+            Self::Link { from, to, length, terrain } => {
+                Shape::link(from.into(), to.into(), length, terrain)
             }
         }
         .map_err(|error| error.to_string())
+    }
+}
+
+impl SavedGrid {
+    fn load(self, planes: &[[u64; 4]]) -> Result<Shape, String> {
+        let Self { columns, rows, size, origin, enclosed, bits } = self;
+        let layout = Tiles { columns, rows, size, origin: origin.into(), enclosed };
+        let layout = Shape::check_tiles(layout).map_err(|error| error.to_string())?;
+        let (stride, spare) = (layout.stride(), (layout.stride() * 64 - columns) as u32);
+        if bits.len() != stride * rows
+            || ![0, bits.len()].contains(&planes.len())
+            || bits.chunks_exact(stride).any(|row| row[stride - 1].leading_zeros() < spare)
+        {
+            return Err("tiles: the bits do not fit the grid".into());
+        }
+        Ok(Shape::Tiles(Arc::new(Grid::new(layout, bits).with_terrain(planes))))
     }
 }

@@ -1,11 +1,15 @@
 //! The pieces of a level: checked, put in a standard form, and broken into walls.
 
 use super::digest::Digest;
+use super::grid::Grid;
+use super::link::Link;
 use super::plane::{Rect, TINY, length, order, usable_length};
-use super::tiles::{Grid, Tiles};
-use super::{Level, wall::Wall};
-use crate::LevelError;
+use super::polygon::{self, sides};
+use super::terrain::Area;
+use super::tiles::Tiles;
+use super::wall::Wall;
 use crate::math::in_range;
+use crate::types::{LevelError, MAX_CORNERS, MAX_TILES, TERRAINS};
 use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
 
@@ -16,6 +20,8 @@ pub(crate) enum Shape {
     Circle(Vec2, f32),
     Tiles(Arc<Grid>),
     Bounds(Rect),
+    Area(Area),
+    Link(Link),
 }
 
 fn bad(piece: &'static str, field: &'static str, value: f32, expected: &'static str) -> LevelError {
@@ -38,6 +44,50 @@ fn checked(
     }
 }
 
+/// The corners of a polygon, in an order that does not depend on its winding or its first corner.
+fn outline(
+    piece: &'static str,
+    given: &mut dyn Iterator<Item = Vec2>,
+) -> Result<Arc<[Vec2]>, LevelError> {
+    let mut corners = Vec::new();
+    for (index, corner) in given.enumerate() {
+        if index >= MAX_CORNERS {
+            return Err(LevelError::TooManyCorners { limit: MAX_CORNERS });
+        }
+        corners.push(checked(piece, "corners", Some(index), corner)?);
+    }
+    corners.dedup();
+    if corners.len() > 1 && corners.first() == corners.last() {
+        corners.pop();
+    }
+    let count = corners.len();
+    if count < 3 {
+        return Err(LevelError::TooFewCorners { corners: count });
+    }
+    // Start at the least corner and go toward the lesser of its neighbours.
+    let least = (0..count).min_by(|&i, &j| order(corners[i], corners[j]));
+    corners.rotate_left(least.unwrap_or(0));
+    if order(corners[1], corners[count - 1]).is_gt() {
+        corners[1..].reverse();
+    }
+    Ok(corners.into())
+}
+
+pub(super) fn check_terrain(piece: &'static str, terrain: u8) -> Result<(), LevelError> {
+    let known = usize::from(terrain) < TERRAINS;
+    known.then_some(()).ok_or_else(|| bad(piece, "terrain", terrain.into(), "from 0 to 15"))
+}
+
+/// The length without a negative zero.
+pub(super) fn check_length(
+    piece: &'static str,
+    field: &'static str,
+    length: f32,
+) -> Result<f32, LevelError> {
+    let fits = usable_length(length);
+    fits.then_some(length + 0.0).ok_or_else(|| bad(piece, field, length, "from 0 to 1e15"))
+}
+
 impl Shape {
     pub fn segment(a: Vec2, b: Vec2) -> Result<Self, LevelError> {
         let wall =
@@ -46,36 +96,33 @@ impl Shape {
     }
 
     pub fn polygon(given: &mut dyn Iterator<Item = Vec2>) -> Result<Self, LevelError> {
-        let mut corners = Vec::new();
-        for (index, corner) in given.enumerate() {
-            if index >= Level::MAX_CORNERS {
-                return Err(LevelError::TooManyCorners { limit: Level::MAX_CORNERS });
+        outline("polygon", given).map(Self::Polygon)
+    }
+
+    pub fn area(given: &mut dyn Iterator<Item = Vec2>, terrain: u8) -> Result<Self, LevelError> {
+        check_terrain("area", terrain)?;
+        let corners = outline("area", given).map_err(|error| match error {
+            LevelError::TooFewCorners { corners } => {
+                bad("area", "the number of distinct corners", corners as f32, "at least 3")
             }
-            corners.push(checked("polygon", "corners", Some(index), corner)?);
-        }
-        corners.dedup();
-        if corners.len() > 1 && corners.first() == corners.last() {
-            corners.pop();
-        }
-        let count = corners.len();
-        if count < 3 {
-            return Err(LevelError::TooFewCorners { corners: count });
-        }
-        // Start at the least corner and go toward the lesser of its neighbours.
-        let least = (0..count).min_by(|&i, &j| order(corners[i], corners[j]));
-        corners.rotate_left(least.unwrap_or(0));
-        if order(corners[1], corners[count - 1]).is_gt() {
-            corners[1..].reverse();
-        }
-        Ok(Self::Polygon(corners.into()))
+            LevelError::TooManyCorners { limit } => {
+                bad("area", "the number of corners", (limit + 1) as f32, "at most 65536")
+            }
+            other => other,
+        })?;
+        Ok(Self::Area(Area { corners, terrain }))
+    }
+
+    pub fn link(from: Vec2, to: Vec2, length: f32, terrain: u8) -> Result<Self, LevelError> {
+        let (from, to) = (checked("link", "from", None, from)?, checked("link", "to", None, to)?);
+        let length = check_length("link", "length", length)?;
+        check_terrain("link", terrain)?;
+        Ok(Self::Link(Link { from, to, length, terrain }))
     }
 
     pub fn circle(centre: Vec2, radius: f32) -> Result<Self, LevelError> {
         let centre = checked("circle", "centre", None, centre)?;
-        if !usable_length(radius) {
-            return Err(bad("circle", "radius", radius, "from 0 to 1e15"));
-        }
-        Ok(Self::Circle(centre, radius + 0.0))
+        Ok(Self::Circle(centre, check_length("circle", "radius", radius)?))
     }
 
     pub fn bounds(low: Vec2, high: Vec2) -> Result<Self, LevelError> {
@@ -89,7 +136,7 @@ impl Shape {
 
     pub fn check_tiles(layout: Tiles) -> Result<Tiles, LevelError> {
         let Tiles { columns, rows, size, .. } = layout;
-        if ![columns, rows].iter().all(|side| (1..=Level::MAX_TILES).contains(side)) {
+        if ![columns, rows].iter().all(|side| (1..=MAX_TILES).contains(side)) {
             return Err(LevelError::InvalidGridSize { columns, rows });
         }
         let origin = checked("tiles", "origin", None, layout.origin)?;
@@ -110,6 +157,10 @@ impl Shape {
             Self::Circle(centre, radius) => Digest(4).point(*centre).number(*radius).0,
             Self::Tiles(grid) => grid.digest,
             Self::Bounds(area) => Digest(5).point(area.low).point(area.high).0,
+            Self::Area(Area { corners, terrain }) => {
+                corners.iter().fold(Digest(6).word((*terrain).into()), |sum, &p| sum.point(p)).0
+            }
+            Self::Link(link) => link.digest(),
         }
     }
 
@@ -119,7 +170,7 @@ impl Shape {
             Self::Segment(a, b) => visit(Wall::segment(*a, *b)),
             Self::Polygon(corners) => sides(corners).for_each(|(a, b)| visit(Wall::segment(a, b))),
             Self::Circle(centre, radius) => visit(Wall::disc(*centre, *radius)),
-            Self::Tiles(_) => {}
+            Self::Tiles(_) | Self::Area(_) | Self::Link(_) => {}
             Self::Bounds(area) => {
                 sides(&area.corners()).for_each(|(a, b)| visit(Wall::segment(a, b)))
             }
@@ -129,13 +180,18 @@ impl Shape {
     pub fn extent(&self) -> Rect {
         match self {
             Self::Segment(a, b) => Rect::spanning(*a, *b),
-            Self::Polygon(corners) => {
+            Self::Link(link) => Rect::spanning(link.from, link.to),
+            Self::Polygon(corners) | Self::Area(Area { corners, .. }) => {
                 corners.iter().fold(Rect::around(corners[0], 0.0), |area, &p| area.including(p))
             }
             Self::Circle(centre, radius) => Rect::around(*centre, *radius),
             Self::Tiles(grid) => grid.bounds(),
             Self::Bounds(area) => *area,
         }
+    }
+
+    pub fn grid(&self) -> Option<&Grid> {
+        if let Self::Tiles(grid) = self { Some(grid) } else { None }
     }
 
     /// Whether all that lies outside its extent is solid.
@@ -150,17 +206,11 @@ impl Shape {
     #[inline]
     pub fn covers(&self, point: Vec2) -> bool {
         match self {
-            Self::Segment(..) => false,
-            Self::Polygon(corners) => {
-                sides(corners).fold(false, |odd, (a, b)| odd ^ Wall::crosses_ray(a, b, point))
-            }
+            Self::Segment(..) | Self::Area(_) | Self::Link(_) => false,
+            Self::Polygon(corners) => polygon::contains(corners, point),
             Self::Circle(centre, radius) => length(point - *centre) < *radius,
             Self::Tiles(grid) => grid.covers(point),
             Self::Bounds(area) => !area.surrounds(point),
         }
     }
-}
-
-fn sides(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }

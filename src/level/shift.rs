@@ -1,9 +1,9 @@
 //! The same level, about another origin.
 
-use super::tiles::{Grid, Tiles};
-use super::{Level, shape::Shape, store::Store};
+use super::{Level, grid::Grid, shape::Shape, store::Store, tiles::Tiles};
 use crate::LevelError;
 use alloc::sync::Arc;
+use core::num::NonZeroU32;
 use glam::Vec2;
 
 impl Level {
@@ -14,7 +14,16 @@ impl Level {
         for (&piece, shape) in &self.store.pieces {
             store.insert(piece, shape.shifted(offset)?);
         }
-        Ok(Self { store: Arc::new(store) })
+        for (&piece, &extra) in &self.store.breakable {
+            store.set_breakable(piece, Some(extra));
+        }
+        Ok(Self::from_store(store))
+    }
+
+    /// The tag, in its shifted copy `new`, of the link that has `tag` here.
+    pub(crate) fn shifted_link(&self, tag: NonZeroU32, new: &Self) -> NonZeroU32 {
+        let link = self.store.find_link(tag).and_then(|piece| new.store.links.get(&piece));
+        link.map_or(tag, |link| link.tag())
     }
 }
 
@@ -25,10 +34,18 @@ impl Shape {
             Self::Polygon(corners) => Self::polygon(&mut corners.iter().map(|&at| at - offset)),
             Self::Circle(centre, radius) => Self::circle(*centre - offset, *radius),
             Self::Bounds(area) => Self::bounds(area.low - offset, area.high - offset),
+            Self::Area(area) => {
+                Self::area(&mut area.corners.iter().map(|&at| at - offset), area.terrain)
+            }
+            Self::Link(link) => {
+                Self::link(link.from - offset, link.to - offset, link.length, link.terrain)
+            }
             Self::Tiles(grid) => {
                 let origin = grid.layout.origin - offset;
                 let layout = Self::check_tiles(Tiles { origin, ..grid.layout })?;
-                Ok(Self::Tiles(Arc::new(Grid::new(layout, grid.words.clone()))))
+                Ok(Self::Tiles(Arc::new(
+                    Grid::new(layout, grid.words.clone()).with_terrain(&grid.planes),
+                )))
             }
         }
     }

@@ -1,116 +1,175 @@
-//! The pieces of a level, and the R*-trees that find them.
+//! The pieces of a level, the trees that find them, and the journal of their edits.
 
 use super::digest::Digest;
-use super::plane::{Rect, blur, slack};
-use super::wall::{Sweep, Wall};
-use super::{PieceId, shape::Shape, tiles::Grid};
+use super::grid::Grid;
+use super::journal::{Edit, Effect, Journal};
+use super::link::Link;
+use super::plane::{Rect, slack};
+use super::polygon;
+use super::shape::Shape;
+use super::terrain::Terrain;
+use super::tree::{Entry, Tree};
+use super::wall::Wall;
 use crate::math::min;
-use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
+use crate::types::PieceId;
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    vec::Vec,
+};
+use core::num::NonZeroU32;
 use glam::Vec2;
-use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
-
-/// A polygon with more corners than this is quicker to test through the tree than side by side.
-const FEW_CORNERS: usize = 48;
-
-#[derive(Clone, Debug, PartialEq)]
-struct Entry<T> {
-    bounds: Rect,
-    piece: PieceId,
-    item: T,
-}
-
-impl<T> RTreeObject for Entry<T> {
-    type Envelope = AABB<[f32; 2]>;
-
-    fn envelope(&self) -> Self::Envelope {
-        AABB::from_corners(self.bounds.low.into(), self.bounds.high.into())
-    }
-}
-
-fn bounds_of<T>(node: &ParentNode<Entry<T>>) -> Rect {
-    let envelope = node.envelope();
-    Rect { low: envelope.lower().into(), high: envelope.upper().into() }
-}
-
-/// Visits the entries whose bounds are `wanted`, in no fixed order, until `visit` returns `false`.
-fn descend<T>(
-    node: &ParentNode<Entry<T>>,
-    wanted: &impl Fn(Rect) -> bool,
-    visit: &mut impl FnMut(&Entry<T>) -> bool,
-) -> bool {
-    node.children().iter().all(|child| match child {
-        RTreeNode::Leaf(entry) => !wanted(entry.bounds) || visit(entry),
-        RTreeNode::Parent(node) => !wanted(bounds_of(node)) || descend(node, wanted, visit),
-    })
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Store {
-    pub pieces: BTreeMap<PieceId, Shape>,
+    pub(super) pieces: BTreeMap<PieceId, Shape>,
+    /// The extra length that a route pays to break through each breakable piece.
+    pub(super) breakable: BTreeMap<PieceId, f32>,
     /// How many pieces were ever added.
-    pub serial: u64,
+    pub(super) serial: u64,
     /// A sum over the pieces, so it depends on what is here and not on how it came.
-    pub digest: u64,
-    walls: RTree<Entry<Wall>>,
+    pub(super) digest: u64,
+    pub(super) walls: Tree<Wall>,
     /// Polygons, circles and grids with an open outside.
-    solids: RTree<Entry<()>>,
+    pub(super) solids: Tree<()>,
     /// Bounds and enclosed grids. They are solid without end, so no tree can hold them.
-    enclosures: Vec<(PieceId, Shape)>,
-    open_grids: usize,
+    pub(super) enclosures: Vec<(PieceId, Shape)>,
+    /// The tile size of each grid.
+    pub(super) tile_sizes: BTreeMap<PieceId, f32>,
+    pub(super) open_grids: usize,
+    pub terrain: Terrain,
+    pub links: BTreeMap<PieceId, Link>,
+    /// Each link under both its ends.
+    link_ends: Tree<Link>,
+    link_tags: BTreeSet<(NonZeroU32, PieceId)>,
+    pub(super) journal: Journal,
 }
 
 impl Store {
-    pub fn insert(&mut self, piece: PieceId, shape: Shape) {
-        self.digest = self.digest.wrapping_add(shape.digest());
-        shape.walls(|item| self.walls.insert(Entry { bounds: item.bounds(), piece, item }));
-        if shape.encloses() {
-            self.enclosures.push((piece, shape.clone()));
-        } else if !matches!(shape, Shape::Segment(..)) {
-            self.open_grids += usize::from(matches!(shape, Shape::Tiles(_)));
-            self.solids.insert(Entry { bounds: shape.extent(), piece, item: () });
+    pub(super) fn add(&mut self, shape: Shape) -> PieceId {
+        let piece = PieceId { serial: self.serial, check: shape.digest() };
+        self.serial += 1;
+        self.journal.record(self.digest, edits(piece, &shape, true));
+        self.insert(piece, shape);
+        piece
+    }
+
+    pub(super) fn remove(&mut self, piece: PieceId) {
+        self.set_breakable(piece, None);
+        let before = self.digest;
+        if let Some(shape) = self.extract(piece) {
+            self.journal.record(before, edits(piece, &shape, false));
+        }
+    }
+
+    /// Puts a piece in the trees under a handle that it already has.
+    pub(super) fn insert(&mut self, piece: PieceId, shape: Shape) {
+        self.digest = self.digest.wrapping_add(item(piece, &shape));
+        shape.walls(|wall| self.walls.insert(piece, wall.bounds(), wall));
+        match &shape {
+            Shape::Area(area) => self.terrain.insert_area(piece, shape.extent(), area.clone()),
+            Shape::Link(link) => {
+                self.links.insert(piece, *link);
+                self.link_tags.insert((link.tag(), piece));
+                ends(link).into_iter().for_each(|end| self.link_ends.insert(piece, end, *link));
+            }
+            Shape::Segment(..) => {}
+            _ if shape.encloses() => self.enclosures.push((piece, shape.clone())),
+            _ => self.solids.insert(piece, shape.extent(), ()),
+        }
+        if let Shape::Tiles(grid) = &shape {
+            self.open_grids += usize::from(!shape.encloses());
+            self.tile_sizes.insert(piece, grid.layout.size);
+            self.terrain.insert_grid(piece, grid);
         }
         self.pieces.insert(piece, shape);
     }
 
-    pub fn remove(&mut self, piece: PieceId) -> Option<Shape> {
+    fn extract(&mut self, piece: PieceId) -> Option<Shape> {
         let shape = self.pieces.remove(&piece)?;
-        self.digest = self.digest.wrapping_sub(shape.digest());
-        shape.walls(|item| {
-            self.walls.remove(&Entry { bounds: item.bounds(), piece, item });
-        });
-        self.enclosures.retain(|(other, _)| *other != piece);
-        if self.solids.remove(&Entry { bounds: shape.extent(), piece, item: () }).is_some() {
-            self.open_grids -= usize::from(matches!(shape, Shape::Tiles(_)));
+        self.digest = self.digest.wrapping_sub(item(piece, &shape));
+        shape.walls(|wall| _ = self.walls.remove(piece, wall.bounds(), wall));
+        match &shape {
+            Shape::Area(area) => self.terrain.remove_area(piece, shape.extent(), area.clone()),
+            Shape::Link(link) => {
+                self.links.remove(&piece);
+                self.link_tags.remove(&(link.tag(), piece));
+                ends(link).into_iter().for_each(|end| _ = self.link_ends.remove(piece, end, *link));
+            }
+            Shape::Segment(..) => {}
+            _ if shape.encloses() => self.enclosures.retain(|(other, _)| *other != piece),
+            _ => _ = self.solids.remove(piece, shape.extent(), ()),
+        }
+        if let Shape::Tiles(grid) = &shape {
+            self.open_grids -= usize::from(!shape.encloses());
+            self.tile_sizes.remove(&piece);
+            self.terrain.remove_grid(piece, grid);
         }
         Some(shape)
     }
 
-    pub fn flip_tile(&mut self, piece: PieceId, column: usize, row: usize) {
+    /// Changes a grid. `change` returns the edits that it made.
+    pub(super) fn edit_grid<const N: usize>(
+        &mut self,
+        piece: PieceId,
+        change: impl FnOnce(&mut Grid) -> [Edit; N],
+    ) {
+        let before = self.digest;
         // Taken out first, so that the bits are copied only if a clone of the level shares them.
-        if let Some(mut shape) = self.remove(piece) {
+        if let Some(mut shape) = self.extract(piece) {
             if let Shape::Tiles(grid) = &mut shape {
-                Arc::make_mut(grid).flip(column, row);
+                let had_terrain = grid.terrains() != 0;
+                let edits = change(Arc::make_mut(grid));
+                // Only a grid that has terrain hides the terrain of older grids.
+                let (added, area) = (grid.terrains() != 0, grid.bounds());
+                let whole = Edit { item: piece.check, added, area, effect: Effect::Reprices };
+                let whole = (added != had_terrain).then_some(whole);
+                self.journal.record(before, edits.into_iter().chain(whole));
             }
             self.insert(piece, shape);
         }
     }
 
-    /// The box round every wall, and round `point`.
-    pub fn extent(&self, point: Vec2) -> Rect {
-        let mut extent = Rect::around(point, 0.0);
-        let mut include = |area: Rect| extent = extent.including(area.low).including(area.high);
-        if self.walls.size() > 0 {
-            include(bounds_of(self.walls.root()));
-        }
-        if self.solids.size() > 0 {
-            include(bounds_of(self.solids.root()));
-        }
-        self.enclosures.iter().for_each(|(_, shape)| include(shape.extent()));
-        extent
+    pub(super) fn set_breakable(&mut self, piece: PieceId, extra: Option<f32>) {
+        let Some(shape) = self.pieces.get(&piece) else {
+            return;
+        };
+        let old = match extra {
+            Some(extra) => self.breakable.insert(piece, extra),
+            None => self.breakable.remove(&piece),
+        };
+        let item = |extra: f32| Digest(8).word(shape.digest()).number(extra).0;
+        let edit = |extra: f32, added: bool| Edit {
+            item: item(extra),
+            added,
+            area: shape.extent(),
+            effect: Effect::Reprices,
+        };
+        let edits = [old.map(|old| edit(old, false)), extra.map(|new| edit(new, true))];
+        self.journal.record(self.digest, edits.into_iter().flatten());
+        self.digest =
+            self.digest.wrapping_sub(old.map_or(0, item)).wrapping_add(extra.map_or(0, item));
+    }
+
+    #[inline]
+    pub fn has_breakables(&self) -> bool {
+        !self.breakable.is_empty()
+    }
+
+    /// The size of the smallest tiles, if there are any.
+    pub fn tile_size(&self) -> Option<f32> {
+        self.tile_sizes.values().copied().reduce(min)
+    }
+
+    /// The box round every wall and area, if there are any.
+    pub fn extent(&self) -> Option<Rect> {
+        let trees = [self.walls.bounds(), self.solids.bounds(), self.terrain.bounds()];
+        let enclosures = self.enclosures.iter().map(|(_, shape)| shape.extent());
+        trees.into_iter().flatten().chain(enclosures).reduce(Rect::union)
     }
 
     /// Whether the enclosures alone leave no room for a body, which a search is slow to find out.
-    pub fn is_too_narrow_for(&self, radius: f32) -> bool {
+    pub(super) fn is_too_narrow_for(&self, radius: f32) -> bool {
         let extents = self.enclosures.iter().map(|(_, shape)| shape.extent());
         let room = extents.reduce(|a, b| Rect { low: a.low.max(b.low), high: a.high.min(b.high) });
         room.is_some_and(|Rect { low, high }| {
@@ -119,129 +178,92 @@ impl Store {
         })
     }
 
-    /// The grid, if that is all there is.
+    /// The grid, if nothing else is solid.
     #[inline]
-    pub fn only_grid(&self) -> Option<&Grid> {
+    pub(super) fn only_grid(&self) -> Option<&Grid> {
         match &self.enclosures[..] {
-            [(_, Shape::Tiles(grid))] if self.pieces.len() == 1 => Some(grid),
+            [(_, Shape::Tiles(grid))] if self.walls.is_empty() && self.open_grids == 0 => {
+                Some(grid)
+            }
             _ => None,
         }
     }
 
     /// Visits the grids that may have a wall in `area`, until `visit` returns `false`.
     #[inline]
-    pub fn grids(&self, area: Rect, mut visit: impl FnMut(&Grid) -> bool) -> bool {
-        let mut offer = |shape: &Shape| match shape {
-            Shape::Tiles(grid) => visit(grid),
+    pub fn grids(&self, area: Rect, mut visit: impl FnMut(PieceId, &Grid) -> bool) -> bool {
+        let mut offer = |piece: PieceId, shape: &Shape| match shape {
+            Shape::Tiles(grid) => visit(piece, grid),
             _ => true,
         };
-        self.enclosures.iter().all(|(_, shape)| offer(shape))
+        self.enclosures.iter().all(|(piece, shape)| offer(*piece, shape))
             && (self.open_grids == 0
-                || descend(self.solids.root(), &|bounds| bounds.meets(area), &mut |entry| {
-                    offer(&self.pieces[&entry.piece])
-                }))
+                || self.solids.visit(
+                    |bounds| bounds.meets(area),
+                    |entry| offer(entry.piece, &self.pieces[&entry.piece]),
+                ))
     }
 
-    /// Visits the walls whose bounds meet `area`, in no fixed order, until `visit` returns `false`.
+    /// Visits the pieces that have `point` in their solid part, until `visit` returns `false`.
     #[inline]
-    pub fn walls(&self, area: Rect, mut visit: impl FnMut(&Wall) -> bool) -> bool {
-        (self.walls.size() == 0
-            || descend(self.walls.root(), &|bounds| bounds.meets(area), &mut |e| visit(&e.item)))
-            && self.grids(area, |grid| grid.walls(area, &mut visit))
+    pub(super) fn covering(&self, point: Vec2, mut visit: impl FnMut(PieceId) -> bool) -> bool {
+        self.enclosures.iter().all(|(piece, shape)| !shape.covers(point) || visit(*piece))
+            && self.solids.visit(
+                |bounds| bounds.holds(point),
+                |solid| !self.solid_covers(solid, point) || visit(solid.piece),
+            )
     }
 
-    /// Fills `out` with the walls that cross `area`, in order; `false` if there are more than `most`.
-    pub fn gather(&self, area: Rect, most: usize, out: &mut Vec<Wall>) -> bool {
-        out.clear();
-        let all = self.walls(area, |wall| {
-            if wall.crosses(area) {
-                out.push(*wall);
-            }
-            out.len() <= most
-        });
-        if !all {
-            out.clear();
-        }
-        out.sort_unstable_by(Wall::order);
-        out.dedup();
-        all
-    }
-
-    /// Whether `point` is inside something solid.
-    #[inline]
-    pub fn covers(&self, point: Vec2) -> bool {
-        self.enclosures.iter().any(|(_, shape)| shape.covers(point))
-            || (self.solids.size() > 0
-                && !descend(self.solids.root(), &|bounds| bounds.holds(point), &mut |entry| {
-                    !self.piece_covers(entry, point)
-                }))
-    }
-
-    /// A digest that, with the walls in `area`, fixes which parts of it are solid. An edit that
-    /// changes nothing in `area` seldom changes it.
-    pub fn cover_digest(&self, area: Rect) -> u64 {
-        let digest = |piece: PieceId, shape: &Shape| match shape {
-            // One tile fixes the rest, as every face between solid and open is a wall.
-            Shape::Tiles(grid) => Digest(grid.frame).word(grid.covers(area.low).into()).0,
-            _ => piece.check,
-        };
-        let mut sum = 0u64;
-        for (piece, shape) in &self.enclosures {
-            sum = sum.wrapping_add(digest(*piece, shape));
-        }
-        descend(self.solids.root(), &|bounds| bounds.meets(area), &mut |entry| {
-            sum = sum.wrapping_add(digest(entry.piece, &self.pieces[&entry.piece]));
-            true
-        });
-        sum
-    }
-
-    fn piece_covers(&self, solid: &Entry<()>, point: Vec2) -> bool {
+    fn solid_covers(&self, solid: &Entry<()>, point: Vec2) -> bool {
         match &self.pieces[&solid.piece] {
-            Shape::Polygon(corners) if corners.len() > FEW_CORNERS => {
-                let ray = Rect::spanning(point, Vec2::new(solid.bounds.high.x, point.y));
-                let mut odd = false;
-                descend(self.walls.root(), &|bounds| bounds.meets(ray), &mut |entry| {
-                    let Wall { a, b, .. } = entry.item;
-                    odd ^= entry.piece == solid.piece && Wall::crosses_ray(a, b, point);
-                    true
-                });
-                odd
+            Shape::Polygon(corners) => {
+                polygon::contains_in(&self.walls, solid.piece, solid.bounds, corners, point)
             }
             shape => shape.covers(point),
         }
     }
 
-    /// Whether `point` lies exactly on a wall other than a tile's.
-    #[inline]
-    pub fn on_wall(&self, point: Vec2) -> bool {
-        self.walls.size() > 0
-            && !descend(self.walls.root(), &|bounds| bounds.holds(point), &mut |entry| {
-                entry.item.away(point).1 > 0.0
-            })
+    pub fn has_link_in(&self, area: Rect) -> bool {
+        !self.link_ends.visit(|bounds| bounds.meets(area), |_| false)
     }
 
-    /// How far `sweep` gets, at most its length, and a measure of the work that took.
-    pub fn run(&self, sweep: &Sweep) -> (f32, u32) {
-        let to = sweep.at(sweep.length);
-        let reach = sweep.radius + blur(sweep.from) + blur(to);
-        let area = Rect::spanning(sweep.from, to).grown(reach);
-        let (mut run, mut work) = (sweep.length, 1u32);
-        if self.walls.size() > 0 {
-            let wanted = |bounds: Rect| {
-                bounds.meets(area) && bounds.near_line(sweep.from, sweep.along, reach)
-            };
-            descend(self.walls.root(), &wanted, &mut |entry| {
-                run = min(run, sweep.run(&entry.item));
-                work = work.saturating_add(1);
-                true
-            });
-        }
-        self.grids(area, |grid| {
-            let (reached, stages) = grid.run(sweep);
-            (run, work) = (min(run, reached), work.saturating_add(stages));
-            true
-        });
-        (run, work)
+    /// The links with an end in `area`, each once, in an order that depends on them alone.
+    pub fn links_in(&self, area: Rect) -> Vec<Link> {
+        let mut links = Vec::new();
+        self.link_ends.for_each(|bounds| bounds.meets(area), |end| links.push(end.item));
+        links.sort_unstable_by_key(Link::digest);
+        links.dedup();
+        links
     }
+
+    /// The oldest link that has `tag`.
+    pub fn find_link(&self, tag: NonZeroU32) -> Option<PieceId> {
+        let first = PieceId { serial: 0, check: 0 };
+        let &(found, piece) = self.link_tags.range((tag, first)..).next()?;
+        (found == tag).then_some(piece)
+    }
+}
+
+fn ends(link: &Link) -> [Rect; 2] {
+    [link.from, link.to].map(|end| Rect::around(end, 0.0))
+}
+
+/// A piece's part in the level's digest. Later areas cover earlier ones, so their order counts.
+fn item(piece: PieceId, shape: &Shape) -> u64 {
+    match shape {
+        Shape::Area(_) => Digest(shape.digest()).word(piece.serial).0,
+        _ => shape.digest(),
+    }
+}
+
+fn edits(piece: PieceId, shape: &Shape, added: bool) -> impl Iterator<Item = Edit> {
+    let (areas, effect) = match shape {
+        Shape::Link(link) => (ends(link).map(Some), Effect::Relinks),
+        _ if shape.encloses() => ([Some(Rect::EVERYWHERE), None], Effect::Reprices),
+        Shape::Area(_) | Shape::Tiles(_) => ([Some(shape.extent()), None], Effect::Reprices),
+        _ => ([Some(shape.extent()), None], if added { Effect::Blocks } else { Effect::Reprices }),
+    };
+    let item = item(piece, shape);
+    let edit = move |(end, area)| Edit { item: item.wrapping_add(end), added, area, effect };
+    (0..).zip(areas.into_iter().flatten()).map(edit)
 }

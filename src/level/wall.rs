@@ -58,6 +58,28 @@ impl Wall {
         (normal, distance - self.bulge)
     }
 
+    /// Its normal at `point`, which touches it, on the side that faces against `heading`.
+    pub fn normal_facing(&self, point: Vec2, heading: Vec2) -> Vec2 {
+        let (normal, distance) = self.away(point);
+        // A ray's point lies on the wall, so its offset from the wall gives no direction.
+        let on_line =
+            self.a != self.b && distance <= slack(point, length(self.b - self.a) * f32::EPSILON);
+        let normal = if on_line { self.along.perp() } else { normal };
+        (if normal.dot(heading) > 0.0 { -normal } else { normal }) + 0.0
+    }
+
+    /// The ends of the part of a segment that lies in `area`.
+    pub fn clipped(&self, area: Rect) -> Option<(Vec2, Vec2)> {
+        let (line, mut enter, mut leave) = (self.b - self.a, 0.0, 1.0);
+        for axis in (0..2).filter(|&axis| line[axis] != 0.0) {
+            let reached = |side: Vec2| (side[axis] - self.a[axis]) / line[axis];
+            let (low, high) = (reached(area.low), reached(area.high));
+            (enter, leave) = (max(enter, min(low, high)), min(leave, max(low, high)));
+        }
+        let end = if leave < 1.0 { self.a + line * leave } else { self.b };
+        (enter < leave && self.bounds().meets(area)).then(|| (self.a + line * enter, end))
+    }
+
     /// Whether it crosses the ray from `point` toward +x, counting a shared end once.
     #[inline]
     pub fn crosses_ray(a: Vec2, b: Vec2, point: Vec2) -> bool {

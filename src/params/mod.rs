@@ -8,6 +8,7 @@ mod flock;
 mod herd;
 mod motion;
 mod roam;
+mod route;
 mod rule;
 
 pub use chase::ChaseParams;
@@ -18,6 +19,7 @@ pub use flock::FlockParams;
 pub use herd::HerdParams;
 pub use motion::MotionParams;
 pub use roam::{FollowParams, WanderParams};
+pub use route::RouteParams;
 pub(crate) use rule::Rule;
 
 use crate::index::Reach;
@@ -72,6 +74,8 @@ pub struct SteeringParams {
     pub fear: FearParams,
     /// Whether it flies or swims, and how.
     pub flight: FlightParams,
+    /// What terrain and walls mean to it.
+    pub route: RouteParams,
 }
 
 impl SteeringParams {
@@ -97,6 +101,7 @@ impl SteeringParams {
             follow: FollowParams::new(radius),
             fear: FearParams::new(radius),
             flight: FlightParams::new(radius),
+            route: RouteParams::new(),
         }
     }
 
@@ -147,7 +152,8 @@ impl SteeringParams {
         self.wander.validate()?;
         self.follow.validate()?;
         self.fear.validate()?;
-        self.flight.validate()
+        self.flight.validate()?;
+        self.route.validate()
     }
 
     /// The limit on acceleration for a body of this kind with its own top speed.

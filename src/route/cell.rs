@@ -1,21 +1,21 @@
 //! The squares of an endless quadtree, small where walls are many and large where they are few.
 
-use crate::level::plane::{Rect, TINY, floor, magnitude};
-use crate::level::store::Store;
-use crate::math::{clamp, max};
+use super::class::Class;
+use crate::level::Level;
+use crate::level::plane::{Rect, floor};
 use glam::Vec2;
 
 /// The tier of the four largest cells. They reach far beyond where an `f32` can place the body.
-const TOP: u8 = 28;
+pub(super) const TOP: u8 = 28;
 
-/// Cells at or near a corner are at most this tier, 32 to 64 radii across. Gates are spaced by
+/// Cells at or near a corner are at most this tier, 64 grains across. Portals are spaced by
 /// the size of their cell, so this bounds the detour that they cause.
 pub(super) const FINE: u8 = 4;
 
-/// A cell splits if it and its surroundings hold more walls than this. Linking costs the square.
+/// A cell splits if it and its surroundings hold more walls than this. Joining its nodes costs the square.
 const MOST_WALLS: usize = 96;
 
-/// Discs and slanting walls make more bends than square ones, so they count as this many.
+/// Discs and slanting walls make more corner nodes than square ones, so they count as this many.
 const DISC_WEIGHT: usize = 6;
 const SLANT_WEIGHT: usize = 2;
 
@@ -23,7 +23,7 @@ const SLANT_WEIGHT: usize = 2;
 const MOST_TILES: f32 = 24.0;
 
 /// The surroundings reach this share of a cell's side beyond it. That is just enough to keep
-/// neighbours within two tiers of each other, which bounds the gates on a side.
+/// neighbours within two tiers of each other, which bounds the portals on a side.
 const SURROUNDINGS: f32 = 0.375;
 
 /// Walls further than this many radii from a cell put no corner in it and block no way through.
@@ -32,22 +32,10 @@ const MARGIN: f32 = 3.0;
 /// A cell as wide as this share of a circle's radius sees its rim as a corner, not as a line.
 const CURVED: f32 = 0.125;
 
-/// The radius that routes are planned for. It is rounded up to five binary digits, by 6% at most,
-/// so that similar bodies share their searches; and is well above the rounding error at both ends.
-pub(crate) fn radius_class(radius: f32, from: Vec2, to: Vec2) -> f32 {
-    const DROPPED: u32 = (1 << 19) - 1;
-    const RESOLVABLE: f32 = 1.0 / (1 << 17) as f32;
-    let least = power_of_two(max(magnitude(from), magnitude(to)) * RESOLVABLE);
-    let radius = clamp(max(radius, least), TINY * 16.0, crate::math::MAX_LENGTH);
-    f32::from_bits((radius.to_bits() + DROPPED) & !DROPPED)
-}
+/// The edge of an area is followed by at most about this many cells, however long it is.
+const CELLS_AN_EDGE: f32 = 256.0;
 
-/// The greatest power of two not above `x`.
-fn power_of_two(x: f32) -> f32 {
-    f32::from_bits(x.to_bits() & 0x7f80_0000)
-}
-
-/// A square of the quadtree for one radius class. Tier 0 is two to four radii across.
+/// A square of the quadtree for one class. Tier 0 is four grains across.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Cell {
@@ -59,24 +47,46 @@ pub(super) struct Cell {
 impl Cell {
     pub const ROOTS: [Self; 4] = Self { tier: TOP + 1, x: 0, y: 0 }.quarters(-1);
 
-    pub fn at(point: Vec2, tier: u8, radius: f32) -> Self {
-        let smallest = point / Self { tier: 0, x: 0, y: 0 }.side(radius);
+    pub fn at(point: Vec2, tier: u8, class: &Class) -> Self {
+        let smallest = point / Self { tier: 0, x: 0, y: 0 }.side(class);
         let index = |x: f32| floor(x).clamp(-(1 << TOP), (1 << TOP) - 1) >> tier;
         Self { tier, x: index(smallest.x), y: index(smallest.y) }
     }
 
-    pub fn side(self, radius: f32) -> f32 {
-        4.0 * power_of_two(radius) * (1i32 << self.tier) as f32
+    pub fn side(self, class: &Class) -> f32 {
+        4.0 * class.grain * (1i32 << self.tier) as f32
     }
 
-    pub fn area(self, radius: f32) -> Rect {
-        let corner = |x: i32, y: i32| Vec2::new(x as f32, y as f32) * self.side(radius);
+    pub fn area(self, class: &Class) -> Rect {
+        let corner = |x: i32, y: i32| Vec2::new(x as f32, y as f32) * self.side(class);
         Rect { low: corner(self.x, self.y), high: corner(self.x + 1, self.y + 1) }
     }
 
     /// The ground on which walls matter to it.
-    pub fn catchment(self, radius: f32) -> Rect {
-        self.area(radius).grown(MARGIN * radius)
+    pub fn catchment(self, class: &Class) -> Rect {
+        self.area(class).grown(MARGIN * class.radius)
+    }
+
+    /// The ground on which an edit can change its graph: link ends are moved out of walls further off.
+    pub fn influence(self, class: &Class) -> Rect {
+        self.area(class).grown(2.0 * MARGIN * class.radius)
+    }
+
+    /// The ground on which an edit can change whether it [splits](Self::splits).
+    pub fn surroundings(self, class: &Class) -> Rect {
+        self.influence(class).grown(SURROUNDINGS * self.side(class))
+    }
+
+    /// The least and greatest cells of `tier` whose [surroundings](Self::surroundings) may meet `area`.
+    pub fn span(area: Rect, tier: u8, class: &Class) -> [Self; 2] {
+        let origin = Self { tier, x: 0, y: 0 };
+        let area = area.grown(-2.0 * origin.surroundings(class).low.x);
+        [area.low, area.high].map(|corner| Self::at(corner, tier, class))
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn is_sound(&self) -> bool {
+        self.tier <= TOP && [self.x, self.y].iter().all(|index| index.unsigned_abs() <= 1 << TOP)
     }
 
     pub fn parent(self) -> Option<Self> {
@@ -106,19 +116,25 @@ impl Cell {
     /// Whether it is divided. A cell that splits has a parent that splits.
     ///
     /// Every reason to split must be judged on the whole of the surroundings. One that looked at
-    /// less would leave a vast cell beside small ones, with no gate anywhere near them.
-    pub fn splits(self, store: &Store, radius: f32) -> bool {
+    /// less would leave a vast cell beside small ones, with no portal anywhere near them.
+    pub fn splits(self, level: &Level, class: &Class) -> bool {
         if self.tier == 0 {
             return false;
         }
-        let side = self.side(radius);
-        let area = self.catchment(radius).grown(SURROUNDINGS * side);
-        let readable = store.grids(area, |grid| {
+        let (side, view) = (self.side(class), class.costs.solids(level));
+        let area = self.catchment(class).grown(SURROUNDINGS * side);
+        let readable = view.store.grids(area, |_, grid| {
             side <= MOST_TILES * grid.layout.size || !grid.bounds().meets(area)
         });
+        let minds_terrain = !class.costs.even || class.costs.barred != 0;
+        let has_detail = || {
+            (minds_terrain && view.store.terrain.has_detail_in(area, CELLS_AN_EDGE * side))
+                || view.store.has_link_in(area)
+        };
         let mut count = 0;
         !readable
-            || !store.walls(area, |wall| {
+            || (self.tier > FINE && has_detail())
+            || !view.walls(area, |wall| {
                 if !wall.crosses(area) {
                     return true;
                 }

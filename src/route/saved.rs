@@ -1,58 +1,86 @@
-//! Routes as saved. A search is saved as its question and the number of steps it has taken, and
-//! is run again on loading. Maps are saved in order, so equal states give equal bytes.
+//! Routes as saved. A search is saved as its question and the number of steps that it has taken,
+//! and is run again on loading. Maps are saved in order, so equal states give equal bytes.
 
-use super::atlas::{Atlas, Place, Receipt};
-use super::field::Field;
-use super::horde::{Horde, Layer, MOST_LAYERS};
-use super::path::{Errand, Path, Scout};
+use super::astar::{PathRequest, SlicedAStar};
+use super::cell::Cell;
+use super::class::Class;
+use super::edit_log::{EditLog, MOST_CHANGES};
+use super::exits::Exits;
+use super::flow_field::{Candidate, FlowField};
+use super::path::Path;
+use super::path_queue::Ticket;
+use super::priority::Priority;
+use super::request::GoalKey;
+use super::routes::Routes;
 use super::search::MOST_NODES;
-use super::{MOST_ERRANDS, MOST_FIELD_NODES, MOST_HORDES, Routes, State, radius_class};
+use super::searches::{Demand, MOST_FIELD_NODES, MOST_FIELDS, Searches};
+use super::shared_field::{Generation, Growth, MOST_AWAITED, MOST_GENERATIONS, SharedField};
+use super::tile_cache::{ClassTiles, Pinned, TileCache, Work};
 use crate::level::digest::Map;
-use crate::level::plane::usable;
-use crate::level::{Level, SavedLevel};
+use crate::level::plane::{Rect, usable, usable_length};
+use crate::level::{Edit, Level, MOST_EDITS, SavedLevel};
 use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+use serde::{Deserialize, Serialize};
 
 /// Searches are not run again past this many nodes in all. Fields stop growing well before it.
 const MOST_REPLAYED: usize = 2 * MOST_FIELD_NODES + MOST_NODES;
 
+/// A level by its place in [`SavedRoutes::levels`], and its version.
+type SavedPin = (u32, u64);
+
 #[derive(Serialize, Deserialize)]
-struct SavedLayer {
-    level: u32,
-    goal: Vec2,
+struct SavedGeneration {
+    pin: SavedPin,
+    goals: Arc<[Candidate]>,
+    readers: Rect,
     done: u32,
-    quota: u32,
-    born: u32,
+    growth: Growth,
+    born: f64,
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedHorde {
-    key: u64,
-    radius: f32,
-    used: u32,
-    layers: Vec<SavedLayer>,
+struct SavedField {
+    key: GoalKey,
+    class: Class,
+    readers: [Option<Rect>; 2],
+    used: f64,
+    generations: Vec<SavedGeneration>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedScout {
-    level: u32,
-    errand: Errand,
+struct SavedAStar {
+    id: u64,
+    priority: Priority,
+    pin: SavedPin,
+    request: PathRequest,
     done: u32,
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedRoutes {
-    now: u32,
-    level: u64,
+struct SavedClass {
+    class: Class,
+    used: f64,
+    /// The tiles that have been paid for.
+    cells: Vec<Cell>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedRoutes {
+    now: f64,
+    turn: u32,
     /// The levels that searches began in, each once.
     levels: Vec<SavedLevel>,
-    hordes: Vec<SavedHorde>,
-    scout: Option<SavedScout>,
-    queue: Vec<Errand>,
+    fields: Vec<SavedField>,
+    running: Option<SavedAStar>,
+    tickets: Vec<(u64, Ticket)>,
     paths: Vec<(u64, Path)>,
-    demand: Vec<((u64, u32), u32)>,
-    ledger: Vec<(Place, Receipt)>,
+    demand: Vec<(u64, Demand)>,
+    exits: Exits,
+    classes: Vec<SavedClass>,
+    log: EditLog,
+    /// The edits made since the last step.
+    backlog: Vec<Edit>,
 }
 
 fn in_order<K: Copy + Ord, V: Clone>(map: &Map<K, V>) -> Vec<(K, V)> {
@@ -61,125 +89,157 @@ fn in_order<K: Copy + Ord, V: Clone>(map: &Map<K, V>) -> Vec<(K, V)> {
     entries
 }
 
-impl Serialize for Routes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let state = &self.state;
-        let mut levels: Vec<Level> = Vec::new();
-        let mut number = |level: &Level| {
-            let known = levels.iter().position(|other| other.digest() == level.digest());
-            known.unwrap_or_else(|| {
-                levels.push(level.clone());
-                levels.len() - 1
-            }) as u32
-        };
-        let mut hordes = Vec::new();
-        for &Horde { key, radius, used, ref layers } in &state.hordes {
-            let layers = layers.iter().map(|&Layer { ref field, quota, born }| SavedLayer {
-                level: number(&field.search.level),
-                goal: field.goal,
-                done: field.done,
-                quota,
-                born,
-            });
-            hordes.push(SavedHorde { key, radius, used, layers: layers.collect() });
-        }
-        let scout = state.scout.as_ref().map(|scout| SavedScout {
-            level: number(&scout.search.level),
-            errand: scout.errand,
-            done: scout.done,
-        });
-        SavedRoutes {
-            now: state.now,
-            level: state.level,
-            levels: levels.iter().map(SavedLevel::of).collect(),
-            hordes,
-            scout,
-            queue: state.queue.iter().copied().collect(),
-            paths: in_order(&state.paths),
-            demand: in_order(&state.demand),
-            ledger: in_order(&self.atlas.ledger),
-        }
-        .serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Routes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let saved = SavedRoutes::deserialize(deserializer)?;
-        if !saved.is_sound() {
-            return Err(D::Error::custom("routes: a number or a count is out of range"));
-        }
-        saved.replay().ok_or_else(|| D::Error::custom("routes: a search does not fit its level"))
-    }
-}
-
-fn is_class(radius: f32) -> bool {
-    radius_class(radius, Vec2::ZERO, Vec2::ZERO) == radius
-}
-
-fn is_errand(errand: &Errand) -> bool {
-    usable(errand.from) && usable(errand.goal) && is_class(errand.radius)
-}
-
 impl SavedRoutes {
-    fn is_sound(&self) -> bool {
-        let horde = |horde: &SavedHorde| {
-            is_class(horde.radius)
-                && horde.layers.len() <= MOST_LAYERS
-                && horde.layers.iter().all(|layer| usable(layer.goal))
+    /// `level` is the one that is saved with them.
+    pub fn of(routes: &Routes, level: &Level) -> Self {
+        let Searches { fields, paths, queue, demand, turn } = &routes.searches;
+        let (mut digests, mut levels) = (Vec::new(), Vec::new());
+        let mut pin = |Pinned { level, version }: &Pinned| {
+            let known = digests.iter().position(|&digest| digest == level.digest());
+            let index = known.unwrap_or_else(|| {
+                digests.push(level.digest());
+                levels.push(SavedLevel::of(level));
+                levels.len() - 1
+            });
+            (index as u32, *version)
         };
-        let path = |(_, path): &(u64, Path)| {
-            path.goal.is_finite()
-                && path.points.iter().all(|(at, left)| at.is_finite() && left.is_finite())
-        };
-        self.hordes.len() <= MOST_HORDES
-            && self.hordes.iter().all(horde)
-            && self.queue.len() <= MOST_ERRANDS
-            && self.queue.iter().chain(self.scout.iter().map(|scout| &scout.errand)).all(is_errand)
-            && self.paths.iter().all(path)
+        let fields =
+            fields.iter().map(|&SharedField { key, class, ref generations, readers, used }| {
+                let generations =
+                    generations.iter().map(|Generation { field, growth, born }| SavedGeneration {
+                        pin: pin(&field.search.pinned),
+                        goals: field.goals.clone(),
+                        readers: field.readers,
+                        done: field.done,
+                        growth: growth.clone(),
+                        born: *born,
+                    });
+                SavedField { key, class, readers, used, generations: generations.collect() }
+            });
+        let fields = fields.collect();
+        let running = queue.running.as_ref().map(|&(id, priority, ref search)| SavedAStar {
+            id,
+            priority,
+            pin: pin(&search.search.pinned),
+            request: search.request,
+            done: search.done,
+        });
+        let classes = routes.cache.classes.iter().map(|tiles| SavedClass {
+            class: tiles.class,
+            used: tiles.used,
+            cells: in_order(&tiles.entries).into_iter().map(|(cell, _)| cell).collect(),
+        });
+        Self {
+            now: routes.now,
+            turn: *turn,
+            levels,
+            fields,
+            running,
+            tickets: queue.tickets.iter().map(|(&id, &ticket)| (id, ticket)).collect(),
+            paths: in_order(paths),
+            demand: in_order(demand),
+            exits: routes.exits.clone(),
+            classes: classes.collect(),
+            log: routes.cache.log.clone(),
+            backlog: routes.cache.edits_to(level),
+        }
     }
 
-    fn replay(self) -> Option<Routes> {
-        let levels: Vec<_> =
+    /// `None` if they hold a number or a count that no step could have put there.
+    pub fn load(self, level: &Level) -> Option<Routes> {
+        self.is_sound().then_some(())?;
+        let levels: Vec<Level> =
             self.levels.into_iter().map(|level| level.load().ok()).collect::<Option<_>>()?;
-        let mut atlas = Atlas::default();
-        let work = &mut atlas.work(i64::MAX, 0);
-        let (mut hordes, mut replayed) = (Vec::new(), 0);
-        for SavedHorde { key, radius, used, layers: saved } in self.hordes {
-            let mut layers = Vec::new();
-            for SavedLayer { level, goal, done, quota, born } in saved {
-                let mut field = Field::new(levels.get(level as usize)?, goal, radius, work);
+        let pinned = |(index, version): SavedPin| {
+            Some(Pinned { level: levels.get(index as usize)?.clone(), version })
+        };
+        let mut routes = Routes::default();
+        let Routes { searches, cache, .. } = &mut routes;
+        (cache.digest, cache.backlog, cache.log) = (level.digest(), self.backlog, self.log);
+        let (work, mut replayed) = (&mut Work::new(cache, i64::MAX, self.now), 0);
+        for SavedField { key, class, readers, used, generations: saved } in self.fields {
+            let mut generations = Vec::new();
+            for SavedGeneration { pin, goals, readers, done, growth, born } in saved {
+                let mut field = FlowField::new(pinned(pin)?, class, goals, readers);
                 while field.done < done && field.can_grow() {
                     field.advance(work);
                 }
-                replayed += field.search.marks.len().max(field.done as usize / 2);
-                if field.done != done || replayed > MOST_REPLAYED {
-                    return None;
-                }
-                layers.push(Layer { field: Arc::new(field), quota, born });
+                replayed += field.search.nodes().max(field.done as usize / 2);
+                (field.done == done && replayed <= MOST_REPLAYED).then_some(())?;
+                generations.push(Generation { field: Arc::new(field), growth, born });
             }
-            hordes.push(Horde { key, radius, layers, used });
+            searches.fields.push(SharedField { key, class, generations, readers, used });
         }
-        let mut scout = None;
-        if let Some(SavedScout { level, errand, done }) = self.scout {
-            let mut replay = Scout::default();
-            replay.begin(levels.get(level as usize)?, errand, work);
-            if (0..done).any(|_| replay.advance(work).is_some()) {
-                return None;
-            }
-            scout = Some(Arc::new(replay));
+        if let Some(SavedAStar { id, priority, pin, request, done }) = self.running {
+            let mut search = SlicedAStar::new(pinned(pin)?, request, work);
+            (0..done).all(|_| search.advance(work).is_none()).then_some(())?;
+            searches.queue.running = Some((id, priority, Arc::new(search)));
         }
-        let state = State {
-            now: self.now,
-            level: self.level,
-            hordes,
-            field_nodes: 0,
-            paths: Arc::new(self.paths.into_iter().collect()),
-            demand: self.demand.into_iter().collect(),
-            queue: self.queue.into(),
-            scout,
+        self.tickets.into_iter().for_each(|(id, ticket)| searches.queue.insert(id, ticket));
+        searches.paths = Arc::new(self.paths.into_iter().collect());
+        (searches.demand, searches.turn) = (self.demand.into_iter().collect(), self.turn);
+        cache.classes = self.classes.into_iter().map(|saved| saved.load(cache)).collect();
+        (routes.now, routes.exits) = (self.now, self.exits);
+        Some(routes)
+    }
+
+    fn is_sound(&self) -> bool {
+        let is_area = |area: &Rect| {
+            Rect::EVERYWHERE.grown(1e17).holds(area.low)
+                && Rect::EVERYWHERE.grown(1e17).holds(area.high)
         };
-        let atlas = atlas.restocking(self.ledger);
-        Some(Routes { state, atlas, ..Routes::default() })
+        let is_near = |point: Vec2| Rect::EVERYWHERE.holds(point);
+        let generation = |one: &SavedGeneration| {
+            !one.goals.is_empty()
+                && one.goals.iter().all(|goal| is_near(goal.at))
+                && is_area(&one.readers)
+                && one.growth.awaited.len() <= MOST_AWAITED
+                && one.growth.awaited.iter().all(|&(at, fit)| is_near(at) && usable_length(fit))
+        };
+        let field = |field: &SavedField| {
+            field.class.is_sound()
+                && field.readers.iter().flatten().all(is_area)
+                && field.generations.len() <= MOST_GENERATIONS
+                && field.generations.iter().all(generation)
+        };
+        let request = |request: &PathRequest| {
+            is_near(request.from)
+                && is_near(request.goal)
+                && request.class.is_sound()
+                && request.away.into_iter().chain([request.radius]).all(usable_length)
+                && (1.0..=2.0).contains(&request.greed)
+        };
+        let path = |(_, path): &(u64, Path)| {
+            (path.cursor as usize) < path.points.len()
+                && path.points.iter().map(|point| point.at).chain([path.goal]).all(is_near)
+                && path.gap.is_none_or(usable_length)
+        };
+        let areas = self.log.changes.iter().map(|change| &change.area);
+        let areas = areas.chain(self.backlog.iter().map(|edit| &edit.area));
+        self.now >= 0.0
+            && self.fields.len() <= MOST_FIELDS
+            && self.fields.iter().all(field)
+            && self.tickets.iter().all(|(_, ticket)| request(&ticket.request))
+            && self.running.iter().all(|running| request(&running.request))
+            && self.paths.iter().all(path)
+            && self.exits.0.values().all(|&exit| usable(exit))
+            && self
+                .classes
+                .iter()
+                .all(|saved| saved.class.is_sound() && saved.cells.iter().all(Cell::is_sound))
+            && self.log.changes.len() <= MOST_CHANGES
+            && self.backlog.len() <= MOST_EDITS
+            && areas.chain(self.demand.iter().map(|(_, demand)| &demand.area)).all(is_area)
+    }
+}
+
+impl SavedClass {
+    /// Takes the tiles that running the searches again has built, and leaves the rest to be built
+    /// when they are needed.
+    fn load(self, built: &TileCache) -> ClassTiles {
+        let built = built.classes.iter().find(|tiles| tiles.class.key() == self.class.key());
+        let entry = |cell: Cell| built.and_then(|tiles| tiles.entries.get(&cell)).cloned();
+        let entries = self.cells.into_iter().map(|cell| (cell, entry(cell).unwrap_or_default()));
+        ClassTiles::new(self.class, self.used, Arc::new(entries.collect()))
     }
 }

@@ -1,200 +1,324 @@
-//! A best-first search over the roadmap, which can stop after any node and go on later.
+//! A best-first search over the graph, which can stop after any node and go on later. It is A*
+//! (Hart, Nilsson and Raphael, 1968), from one source or many.
 
-use super::{atlas::Work, cell::Cell, patch::Patch};
-use crate::level::Level;
+use super::anchor::{ANCHOR_PRICE, anchor};
+use super::cell::Cell;
+use super::class::Class;
+use super::heuristic::{Direction, Heuristic};
+use super::nav_tile::{LinkEnd, NODE_BITS, NavTile};
+use super::tile_cache::{Pinned, Work};
 use crate::level::digest::Map;
 use crate::level::plane::length;
 use alloc::{collections::BinaryHeap, sync::Arc, vec::Vec};
 use core::cmp::Reverse;
 use glam::Vec2;
 
-/// A search stops growing at this many nodes, which take 16 MB.
-pub(super) const MOST_NODES: usize = 1 << 20;
+/// A search stops growing at this many nodes, which take 64 MB, or this many tiles.
+pub(super) const MOST_NODES: usize = 1 << 22;
+const MOST_VISITS: usize = 1 << 18;
 
-/// Operations to settle a node, besides one for every two of its links.
-const SETTLE_PRICE: u32 = 5;
+/// Operations to settle a node, besides one for every four of its edges.
+const SETTLE_PRICE: u32 = 3;
 
-/// The parent of a node that the search began at.
-pub(super) const NO_NODE: u32 = u32::MAX;
+/// A tile's place in the order that the search entered them, above the node's place in the tile.
+/// So a tie broken by number falls the same way on every machine, whatever the cache held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Node(u32);
 
-/// What is known of one node. Nodes are numbered in the order the search met them, so a tie
-/// broken by number falls the same way on every machine, whatever the atlas held.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
-    pub cost: f32,
-    pub parent: u32,
-    visit: u32,
-    /// The flood that settled it, counting from 1; 0 until one has.
-    pub flood: u32,
+impl Node {
+    const NONE: Self = Self(u32::MAX);
+
+    #[inline]
+    pub fn new(visit: usize, index: usize) -> Self {
+        Self((visit << NODE_BITS | index) as u32)
+    }
+
+    #[inline]
+    pub fn visit(self) -> usize {
+        (self.0 >> NODE_BITS) as usize
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        (self.0 % (1 << NODE_BITS)) as usize
+    }
 }
 
-/// A patch that the search has entered.
+/// The best route known between a node and a source.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Label {
+    pub cost: f32,
+    pub length: f32,
+    parent: Node,
+    /// The number of the source, below two flags.
+    tag: u32,
+}
+
+impl Label {
+    const SETTLED: u32 = 1 << 31;
+    const BY_LINK: u32 = 1 << 30;
+    const BLANK: Self = Self { cost: f32::INFINITY, length: 0.0, parent: Node::NONE, tag: 0 };
+
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.tag & Self::SETTLED != 0
+    }
+
+    /// Whether a link lies between the node and its parent.
+    pub fn is_by_link(&self) -> bool {
+        self.tag & Self::BY_LINK != 0
+    }
+
+    #[inline]
+    pub fn source(&self) -> u32 {
+        self.tag & !(Self::SETTLED | Self::BY_LINK)
+    }
+}
+
+/// A tile that the search has entered.
 #[derive(Clone, Debug)]
 pub(super) struct Visit {
-    pub patch: Arc<Patch>,
-    /// The number of its first node.
-    pub first: u32,
+    pub tile: Arc<NavTile>,
+    /// The place of its first node's label.
+    first: u32,
 }
 
-/// What draws a search toward a point: A* (Hart, Nilsson and Raphael, 1968). None is Dijkstra's.
+/// Where a body joins the graph of a class.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pull {
-    pub toward: Vec2,
-    pub weight: f32,
+pub(super) struct Terminal {
+    pub at: Vec2,
+    /// The radius to sweep with from there.
+    pub fit: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+impl Terminal {
+    pub fn new(pinned: &Pinned, class: &Class, point: Vec2, work: &mut Work) -> Self {
+        let view = class.costs.obstacles(&pinned.level);
+        let at = anchor(view, point, class.radius).unwrap_or(point);
+        work.spend(if at == point { 4 } else { ANCHOR_PRICE });
+        Self { at, fit: view.fit(at, class.radius) }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Search {
-    /// The level as it was at the start. An edit cannot spoil the search or keep it from ending.
-    pub level: Level,
-    pub radius: f32,
-    pull: Option<Pull>,
+    pub pinned: Pinned,
+    pub class: Class,
+    pub heuristic: Heuristic,
+    direction: Direction,
     cells: Map<Cell, u32>,
     /// A bit for each tier of which a cell has been entered.
-    pub tiers: u32,
-    visits: Vec<Visit>,
-    pub marks: Vec<Mark>,
+    tiers: u32,
+    pub visits: Vec<Visit>,
+    labels: Vec<Label>,
     /// The bits of a priority, which sort as it does, above the number of a node.
     open: BinaryHeap<Reverse<u64>>,
-    /// The flood under way. Each covers one region that a body cannot leave.
-    pub flood: u32,
-    /// The cost of the node last settled.
+    /// The priority of the node last settled.
     pub front: f32,
+    /// The half-widths of the gaps met that are too narrow for the class, in order.
+    pub gaps: Vec<f32>,
 }
 
 impl Search {
-    /// Starts afresh from `source`, keeping the memory.
-    pub fn begin(
-        &mut self,
-        level: &Level,
-        source: Vec2,
-        radius: f32,
-        pull: Option<Pull>,
-        work: &mut Work,
-    ) {
-        self.clear();
-        (self.level, self.radius, self.pull) = (level.clone(), radius, pull);
-        (self.flood, self.front) = (1, 0.0);
-        let cell = work.atlas.locate(level, source, radius);
-        let visit = self.enter(cell, work);
-        let Visit { patch, first } = self.visits[visit].clone();
-        let fit = level.fit(source, radius);
-        for (node, &at) in (first..).zip(&patch.nodes) {
-            if patch.is_clear(source, at, fit) {
-                self.seed(node, length(at - source));
-            }
+    pub fn new(pinned: Pinned, class: Class, direction: Direction, heuristic: Heuristic) -> Self {
+        Self {
+            pinned,
+            class,
+            heuristic,
+            direction,
+            cells: Map::default(),
+            tiers: 0,
+            visits: Vec::new(),
+            labels: Vec::new(),
+            open: BinaryHeap::new(),
+            front: 0.0,
+            gaps: Vec::new(),
         }
-        work.spend(patch.sight_price() * patch.nodes.len() as u32);
     }
 
-    pub fn clear(&mut self) {
-        self.cells.clear();
-        self.tiers = 0;
-        self.visits.clear();
-        self.marks.clear();
-        self.open.clear();
+    /// Opens the nodes that `terminal` sees. Returns the place of its tile in `visits`.
+    pub fn add_source(&mut self, terminal: Terminal, source: u32, work: &mut Work) -> usize {
+        let cell = work.locate(&self.pinned, &self.class, terminal.at);
+        let visit = self.enter(cell, work);
+        let tile = self.visits[visit].tile.clone();
+        for (index, &at) in tile.nodes.iter().enumerate() {
+            let (node, length) = (Node::new(visit, index), length(at - terminal.at));
+            if length < self.label(node).cost {
+                work.spend(tile.join_price());
+                let cost =
+                    tile.join(&self.pinned.level, &self.class, terminal.at, terminal.fit, at);
+                if let Some(cost) = cost {
+                    self.seed(node, cost + self.heuristic.penalty(terminal.at, at), length, source);
+                }
+            }
+        }
+        visit
+    }
+
+    pub fn seed(&mut self, node: Node, cost: f32, length: f32, source: u32) {
+        self.offer(node, Label { cost, length, parent: Node::NONE, tag: source });
+    }
+
+    fn offer(&mut self, node: Node, label: Label) {
+        let (at, place) = (self.position(node), self.place(node));
+        let old = &mut self.labels[place];
+        if label.cost < old.cost && !old.is_settled() {
+            *old = label;
+            self.open.push(entry(node, label.cost + self.heuristic.at(at)));
+        }
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.labels.len()
     }
 
     pub fn is_full(&self) -> bool {
-        self.marks.len() >= MOST_NODES
+        self.labels.len() >= MOST_NODES || self.visits.len() >= MOST_VISITS
     }
 
     pub fn is_drained(&self) -> bool {
         self.open.is_empty()
     }
 
-    pub fn visited(&self, cell: Cell) -> Option<&Visit> {
-        self.cells.get(&cell).map(|&visit| &self.visits[visit as usize])
+    /// The place in `visits` of the tile that holds `point`, if that has been entered.
+    pub fn visit_at(&self, point: Vec2) -> Option<usize> {
+        let Cell { x, y, .. } = Cell::at(point, 0, &self.class);
+        let tiers = 0..(u32::BITS - self.tiers.leading_zeros()) as u8;
+        let mut entered = tiers.filter(|tier| self.tiers >> tier & 1 == 1);
+        let visit =
+            entered.find_map(|tier| self.cells.get(&Cell { tier, x: x >> tier, y: y >> tier }));
+        visit.map(|&visit| visit as usize)
     }
 
     #[inline]
-    pub fn visit_of(&self, node: u32) -> &Visit {
-        &self.visits[self.marks[node as usize].visit as usize]
+    fn place(&self, node: Node) -> usize {
+        self.visits[node.visit()].first as usize + node.index()
     }
 
     #[inline]
-    pub fn position(&self, node: u32) -> Vec2 {
-        let visit = self.visit_of(node);
-        visit.patch.nodes[(node - visit.first) as usize]
+    pub fn label(&self, node: Node) -> &Label {
+        &self.labels[self.place(node)]
     }
 
-    /// The positions and costs of `node` and its forebears. A gate comes once, not once a side.
-    pub fn lineage(&self, node: u32) -> impl Iterator<Item = (Vec2, f32)> {
-        let parent =
-            |&node: &u32| Some(self.marks[node as usize].parent).filter(|&up| up != NO_NODE);
-        let mut last = None;
-        core::iter::successors(Some(node), parent)
-            .map(|node| (self.position(node), self.marks[node as usize].cost))
-            .filter(move |&(at, _)| last.replace(at) != Some(at))
+    /// The labels of the nodes of one tile.
+    pub fn labels(&self, visit: usize) -> &[Label] {
+        let Visit { tile, first } = &self.visits[visit];
+        &self.labels[*first as usize..][..tile.nodes.len()]
     }
 
+    #[inline]
+    pub fn position(&self, node: Node) -> Vec2 {
+        self.visits[node.visit()].tile.nodes[node.index()]
+    }
+
+    pub fn link_end(&self, node: Node) -> Option<&LinkEnd> {
+        self.visits[node.visit()].tile.link_end(node.index())
+    }
+
+    /// `node` and those between it and its source. A portal comes once, not once for each side.
+    pub fn ancestors(&self, node: Node) -> impl Iterator<Item = Node> {
+        let parent = |&node: &Node| Some(self.label(node).parent).filter(|&up| up != Node::NONE);
+        core::iter::successors(Some(node), parent).filter(move |&node| {
+            let is_twin = |up: Node| {
+                self.position(up) == self.position(node) && up.index() < self.portals(up)
+            };
+            node.index() >= self.portals(node) || !parent(&node).is_some_and(is_twin)
+        })
+    }
+
+    fn portals(&self, node: Node) -> usize {
+        self.visits[node.visit()].tile.portals.len()
+    }
+
+    /// The place of `cell` in `visits`.
     pub fn enter(&mut self, cell: Cell, work: &mut Work) -> usize {
         *self.cells.entry(cell).or_insert_with(|| {
             self.tiers |= 1 << cell.tier;
-            let patch = work.patch(&self.level, cell, self.radius);
-            let (visit, first) = (self.visits.len() as u32, self.marks.len() as u32);
-            let blank = Mark { cost: f32::INFINITY, parent: NO_NODE, visit, flood: 0 };
-            self.marks.resize(self.marks.len() + patch.nodes.len(), blank);
-            self.visits.push(Visit { patch, first });
-            visit
+            let (tile, first) = (work.tile(&self.pinned, &self.class, cell), self.labels.len());
+            self.labels.resize(first + tile.nodes.len(), Label::BLANK);
+            for gap in &tile.gaps {
+                if let Err(place) = self.gaps.binary_search_by(|known| known.total_cmp(gap)) {
+                    self.gaps.insert(place, *gap);
+                }
+            }
+            self.visits.push(Visit { tile, first: first as u32 });
+            self.visits.len() as u32 - 1
         }) as usize
     }
 
-    pub fn seed(&mut self, node: u32, cost: f32) {
-        self.marks[node as usize].cost = cost;
-        self.open.push(entry(self.pull, node, self.position(node), cost));
-    }
-
-    /// Settles the best open node, and returns it with its twin if it is a gate.
-    pub fn settle(&mut self, work: &mut Work) -> Option<(u32, Option<u32>)> {
+    /// Settles the best open node. Returns it, and its twin in the next tile if it is a portal.
+    pub fn settle(&mut self, work: &mut Work) -> Option<(Node, Option<Node>)> {
         let node = loop {
-            let node = self.open.pop()?.0 as u32;
-            work.spend(2);
-            if self.marks[node as usize].flood == 0 {
-                break node;
+            let Reverse(entry) = self.open.pop()?;
+            work.spend(1);
+            if !self.label(Node(entry as u32)).is_settled() {
+                self.front = f32::from_bits((entry >> 32) as u32);
+                break Node(entry as u32);
             }
         };
-        self.front = self.marks[node as usize].cost;
-        self.spread(node, work);
-        let Visit { patch, first } = self.visit_of(node);
-        let index = (node - first) as usize;
-        let Some(&neighbour) = patch.gates.get(index) else {
+        self.expand(node, work);
+        let (tile, label) = (&self.visits[node.visit()].tile, *self.label(node));
+        let Some(&neighbour) = tile.portals.get(node.index()) else {
+            if let Some(&end) = tile.link_end(node.index()) {
+                self.cross_link(node, end, work);
+            }
             return Some((node, None));
         };
-        let (at, beyond) = (patch.nodes[index], patch.neighbours[usize::from(neighbour)]);
+        let (at, beyond) = (tile.nodes[node.index()], tile.neighbours[usize::from(neighbour)]);
         let visit = self.enter(beyond, work);
-        let Visit { patch, first } = &self.visits[visit];
-        let twin = patch.gate_at(at).map(|index| first + index as u32);
-        let twin = twin.filter(|&twin| self.marks[twin as usize].flood == 0);
+        let twin = self.visits[visit].tile.portal_at(at).map(|index| Node::new(visit, index));
+        let twin = twin.filter(|&twin| !self.label(twin).is_settled());
         if let Some(twin) = twin {
-            let mark = &mut self.marks[twin as usize];
-            (mark.cost, mark.parent) = (self.front, node);
-            self.spread(twin, work);
+            let place = self.place(twin);
+            self.labels[place] = Label { parent: node, tag: label.source(), ..label };
+            self.expand(twin, work);
         }
         Some((node, twin))
     }
 
-    fn spread(&mut self, node: u32, work: &mut Work) {
-        let here = &mut self.marks[node as usize];
-        here.flood = self.flood;
-        let (so_far, Visit { patch, first }) = (here.cost, &self.visits[here.visit as usize]);
-        let index = (node - first) as usize;
-        let (from, links) = (patch.nodes[index], patch.links(index));
-        let marks = &mut self.marks[*first as usize..];
-        for &link in links {
-            let (mark, at) = (&mut marks[usize::from(link)], patch.nodes[usize::from(link)]);
-            let cost = so_far + length(at - from);
-            if (cost < mark.cost) & (mark.flood == 0) {
-                (mark.cost, mark.parent) = (cost, node);
-                self.open.push(entry(self.pull, first + u32::from(link), at, cost));
+    fn expand(&mut self, node: Node, work: &mut Work) {
+        let Visit { tile, first } = &self.visits[node.visit()];
+        let labels = &mut self.labels[*first as usize..][..tile.nodes.len()];
+        labels[node.index()].tag |= Label::SETTLED;
+        let (here, from) = (labels[node.index()], tile.nodes[node.index()]);
+        let edges = tile.edges_of(node.index());
+        work.spend(SETTLE_PRICE + edges.len() as u32 / 4);
+        for edge in edges {
+            let index = usize::from(tile.edges[edge]);
+            let (label, at) = (&mut labels[index], tile.nodes[index]);
+            let span = length(at - from);
+            let step = tile.weight.map_or_else(|| tile.costs[edge], |weight| weight * span);
+            let cost = here.cost + step + self.heuristic.penalty(from, at);
+            if (cost < label.cost) & !label.is_settled() {
+                *label =
+                    Label { cost, length: here.length + span, parent: node, tag: here.source() };
+                self.open.push(entry(Node::new(node.visit(), index), cost + self.heuristic.at(at)));
             }
         }
-        work.spend(SETTLE_PRICE + links.len() as u32 / 2);
+    }
+
+    fn cross_link(&mut self, node: Node, end: LinkEnd, work: &mut Work) -> Option<()> {
+        let LinkEnd { link, is_start, .. } = end;
+        (is_start == (self.direction == Direction::FromStart)).then_some(())?;
+        work.spend(ANCHOR_PRICE);
+        let (view, here) = (self.class.costs.obstacles(&self.pinned.level), *self.label(node));
+        let there = anchor(view, if is_start { link.to } else { link.from }, self.class.radius)?;
+        let cell = work.locate(&self.pinned, &self.class, there);
+        let visit = self.enter(cell, work);
+        let mut ends = self.visits[visit].tile.link_ends.iter();
+        let other = ends.find(|other| other.link == link && other.is_start != is_start)?;
+        let label = Label {
+            cost: here.cost + self.class.costs.link(&link)?,
+            length: here.length + link.length,
+            parent: node,
+            tag: here.source() | Label::BY_LINK,
+        };
+        self.offer(Node::new(visit, other.node.into()), label);
+        Some(())
     }
 }
 
 #[inline]
-fn entry(pull: Option<Pull>, node: u32, at: Vec2, cost: f32) -> Reverse<u64> {
-    let priority = pull.map_or(cost, |pull| cost + pull.weight * length(pull.toward - at));
-    Reverse(u64::from(priority.to_bits()) << 32 | u64::from(node))
+fn entry(node: Node, priority: f32) -> Reverse<u64> {
+    Reverse(u64::from(priority.to_bits()) << 32 | u64::from(node.0))
 }

@@ -1,7 +1,13 @@
 //! Carries routes over to another origin.
 
-use super::{Atlas, MOST_ERRANDS, Request, Routes, field::Field};
+use super::flow_field::{Candidate, FlowField};
+use super::request::GoalKey;
+use super::routes::Routes;
+use super::searches::{MOST_FIELD_NODES, Searches};
+use super::string_pull::Waypoint;
+use super::tile_cache::{ClassTiles, Pinned, Work};
 use crate::level::Level;
+use crate::level::plane::Rect;
 use crate::math::shifted_on_plan;
 use alloc::sync::Arc;
 use glam::Vec2;
@@ -10,47 +16,56 @@ impl Routes {
     /// Subtracts `offset` from every route, as was done to the level `old` to make `new`.
     ///
     /// Cells are fixed to the origin, so fields are flooded afresh. That is done here, outside the
-    /// budget, or a horde would lose its way until the flood came back to it.
+    /// budget, or a crowd would lose its way until the flood came back to it.
     pub fn shift(&mut self, offset: Vec2, [old, new]: [&Level; 2]) {
         let shift = |point: Vec2| shifted_on_plan(point, offset);
-        let carry_over = |digest: &mut u64| {
-            if *digest == old.digest() {
-                *digest = new.digest();
-            }
-        };
-        let state = &mut self.state;
-        carry_over(&mut state.level);
-        state.demand.clear();
-        for path in Arc::make_mut(&mut state.paths).values_mut() {
-            path.points = path.points.iter().map(|&(at, left)| (shift(at), left)).collect();
-            path.goal = shift(path.goal);
-            carry_over(&mut path.level);
+        let shift_area = |area: Rect| Rect { low: shift(area.low), high: shift(area.high) };
+        let Searches { fields, paths, queue, demand, .. } = &mut self.searches;
+        demand.clear();
+        self.exits.0.values_mut().for_each(|exit| *exit = shift(*exit));
+        for path in Arc::make_mut(paths).values_mut() {
+            let points = path.points.iter().map(|point| Waypoint {
+                at: shift(point.at),
+                link: point.link.map(|tag| old.shifted_link(tag, new)),
+                ..*point
+            });
+            (path.points, path.goal) = (points.collect(), shift(path.goal));
         }
-        if let Some(scout) = state.scout.take() {
-            state.queue.push_front(scout.errand);
-            state.queue.truncate(MOST_ERRANDS);
-        }
-        for errand in &mut state.queue {
-            (errand.from, errand.goal) = (shift(errand.from), shift(errand.goal));
+        // Its agent asks again.
+        queue.running = None;
+        for request in queue.tickets.values_mut().map(|ticket| &mut ticket.request) {
+            (request.from, request.goal) = (shift(request.from), shift(request.goal));
         }
 
-        self.atlas = Atlas::default();
-        let work = &mut self.atlas.work(i64::MAX, state.now);
-        let mut room = super::MOST_FIELD_NODES;
-        for horde in &mut state.hordes {
-            for layer in &mut horde.layers {
-                let Field { goal, done, .. } = *layer.field;
-                if horde.key == Request::point_key(goal) {
-                    horde.key = Request::point_key(shift(goal));
+        let cache = &mut self.cache;
+        (cache.backlog, cache.digest) = (cache.edits_to(old), new.digest());
+        let logged = cache.log.changes.iter_mut().map(|change| &mut change.area);
+        for area in logged.chain(cache.backlog.iter_mut().map(|edit| &mut edit.area)) {
+            *area = shift_area(*area);
+        }
+        for tiles in &mut cache.classes {
+            *tiles = ClassTiles::new(tiles.class, tiles.used, Arc::default());
+        }
+        let (work, mut room) = (&mut Work::new(cache, i64::MAX, self.now), MOST_FIELD_NODES);
+        for shared in fields {
+            shared.readers = shared.readers.map(|area| area.map(shift_area));
+            for generation in &mut shared.generations {
+                let old = &generation.field;
+                if shared.key == GoalKey::point(old.goal()) {
+                    shared.key = GoalKey::point(shift(old.goal()));
                 }
-                let mut field = Field::new(new, shift(goal), horde.radius, work);
+                let pinned = Pinned { level: new.clone(), version: old.search.pinned.version };
+                let goals = old.goals.iter().map(|goal| Candidate { at: shift(goal.at), ..*goal });
+                let mut field =
+                    FlowField::new(pinned, shared.class, goals.collect(), shift_area(old.readers));
                 // Other cells take another number of steps to reach as far.
-                let steps = done + done / 2;
-                while field.done < steps && field.can_grow() && field.search.marks.len() < room {
+                let steps = 2 * old.done;
+                while field.done < steps && field.can_grow() && field.search.nodes() < room {
                     field.advance(work);
                 }
-                room = room.saturating_sub(field.search.marks.len());
-                layer.field = Arc::new(field);
+                room = room.saturating_sub(field.search.nodes());
+                generation.field = Arc::new(field);
+                generation.growth.awaited.iter_mut().for_each(|(at, _)| *at = shift(*at));
             }
         }
     }

@@ -5,9 +5,10 @@
 
 use super::durable::is_sound;
 use crate::goal::Memory;
-use crate::route::Routes;
-use crate::step::{Guide, State};
-use alloc::{borrow::Cow, vec::Vec};
+use crate::level::Level;
+use crate::route::{Corridor, SavedRoutes};
+use crate::step::State;
+use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 /// A hash of the moves and the saved bytes of the golden run. A test keeps it current, so it
@@ -16,18 +17,18 @@ pub(super) const REVISION: &[u8; 16] = include_bytes!("revision.txt");
 
 /// Agents are in the order of the durable section.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Resume<'a> {
+pub(super) struct Resume {
     memories: Vec<Memory>,
-    guides: Vec<Guide>,
-    routes: Cow<'a, Routes>,
+    corridors: Vec<Corridor>,
+    routes: SavedRoutes,
 }
 
-impl<'a> Resume<'a> {
-    pub fn of(state: &'a State, order: &[usize]) -> Self {
+impl Resume {
+    pub fn of(state: &State, level: &Level, order: &[usize]) -> Self {
         // Taken apart in full, so that a new field cannot be left out unnoticed.
         let State {
             memories,
-            guides,
+            corridors,
             routes,
             roster: _,
             leaders: _,
@@ -37,21 +38,22 @@ impl<'a> Resume<'a> {
         } = state;
         Self {
             memories: order.iter().map(|&agent| memories[agent]).collect(),
-            guides: order.iter().filter_map(|&agent| guides.get(agent).copied()).collect(),
-            routes: Cow::Borrowed(routes),
+            corridors: order.iter().filter_map(|&agent| corridors.get(agent).copied()).collect(),
+            routes: SavedRoutes::of(routes, level),
         }
     }
 
     /// Completes a state from the durable section, unless this does not fit it.
-    pub fn apply(self, state: &mut State) {
+    pub fn apply(self, state: &mut State, level: &Level) {
         let count = state.memories.len();
         if self.memories.len() == count
-            && [0, count].contains(&self.guides.len())
+            && [0, count].contains(&self.corridors.len())
             && self.memories.iter().all(is_sound)
-            && self.guides.iter().all(Guide::is_sound)
+            && self.corridors.iter().all(Corridor::is_sound)
+            && let Some(routes) = self.routes.load(level)
         {
-            (state.memories, state.guides) = (self.memories, self.guides);
-            state.routes = self.routes.into_owned();
+            (state.memories, state.corridors) = (self.memories, self.corridors);
+            state.routes = routes;
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The one table of every setting in [`SteeringParams`], and of the tunings to start from.
 
 use crate::params::*;
+use crate::types::TERRAINS;
 use alloc::{format, string::String, vec, vec::Vec};
 use core::fmt;
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,8 @@ pub(super) enum Value {
     Flag(bool),
     Whole(u32),
     Number(f32),
+    /// A number for each terrain.
+    List([f32; TERRAINS]),
 }
 
 impl Value {
@@ -34,7 +37,7 @@ impl Value {
         match self {
             Self::Whole(whole) => Some(whole as f32),
             Self::Number(number) => Some(number),
-            Self::Off | Self::Flag(_) => None,
+            Self::Off | Self::Flag(_) | Self::List(_) => None,
         }
     }
 }
@@ -46,6 +49,7 @@ impl fmt::Display for Value {
             Self::Flag(flag) => flag.fmt(f),
             Self::Whole(whole) => whole.fmt(f),
             Self::Number(number) => number.fmt(f),
+            Self::List(_) => f.write_str("a list"),
         }
     }
 }
@@ -87,6 +91,24 @@ impl Field for u32 {
 
     fn expected(&self) -> String {
         format!("a whole number from 0 to {}", Self::MAX)
+    }
+}
+
+impl Field for [f32; TERRAINS] {
+    fn get(&self) -> Value {
+        Value::List(*self)
+    }
+
+    fn set(&mut self, value: Value) -> Option<()> {
+        let Value::List(list) = value else {
+            return None;
+        };
+        *self = list;
+        Some(())
+    }
+
+    fn expected(&self) -> String {
+        format!("a list of up to {TERRAINS} numbers")
     }
 }
 
@@ -181,4 +203,5 @@ table! {
     follow: FollowParams { gap, waypoint_radius }
     fear: FearParams { layers, radius, strength, safe_distance }
     flight: FlightParams { enabled, max_climb_rate, max_bank, bank_acceleration }
+    route: RouteParams { terrain_speed, terrain_cost, ignores_walls }
 }

@@ -13,8 +13,11 @@ pub(super) fn write(snapshot: &Snapshot) -> postcard::Result<Vec<u8>> {
     let ids = &snapshot.state.roster.ids;
     let mut order: Vec<_> = (0..ids.len()).collect();
     order.sort_unstable_by_key(|&agent| ids[agent]);
-    let sections =
-        (REVISION, durable::write(snapshot, &order), Resume::of(&snapshot.state, &order));
+    let sections = (
+        REVISION,
+        durable::write(snapshot, &order),
+        Resume::of(&snapshot.state, &snapshot.config.level, &order),
+    );
     postcard::to_allocvec(&sections)
 }
 
@@ -26,7 +29,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Snapshot, String> {
     if revision == *REVISION
         && let Ok(resume) = Resume::deserialize(reader)
     {
-        resume.apply(&mut snapshot.state);
+        resume.apply(&mut snapshot.state, &snapshot.config.level);
     }
     Ok(snapshot)
 }

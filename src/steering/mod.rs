@@ -7,10 +7,10 @@ mod saving;
 mod watch;
 mod world;
 
-use crate::level::{Lent, Navigator};
 use crate::math::make_room;
 use crate::neighbours::NeighbourIndex;
 use crate::params::SteeringParams;
+use crate::route::{Lent, Navigator};
 use crate::step::{Config, Core};
 use crate::types::{Agent, Counters, Error, Explanation, Kind, Move, Up, Vector};
 use alloc::vec::Vec;

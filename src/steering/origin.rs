@@ -1,10 +1,10 @@
 //! Moving the origin, for worlds too large for `f32`.
 
 use super::Steering;
-use crate::level::Airspace;
+use crate::level::{Airspace, Level};
 use crate::math::shifted;
 use crate::params::Rule;
-use crate::step::{Config, Core, Guide, State};
+use crate::step::{Config, Core, State};
 use crate::types::{Error, Up, Vector, narrow, widen};
 use alloc::sync::Arc;
 use glam::Vec3;
@@ -57,7 +57,7 @@ fn shift_core(core: &mut Core, given: Vec3, ground: Vec3) -> Result<(), Error> {
     let config = shifted_config(&core.config, given, ground)?;
     let levels = [&core.config.level, &config.level];
     core.state.routes.shift(ground.truncate(), levels);
-    shift_agents(&mut core.state, ground);
+    shift_agents(&mut core.state, ground, levels);
     core.config = config;
     Ok(())
 }
@@ -87,15 +87,11 @@ fn shifted_config(config: &Config, given: Vec3, ground: Vec3) -> Result<Config, 
     Ok(config)
 }
 
-fn shift_agents(state: &mut State, offset: Vec3) {
+fn shift_agents(state: &mut State, offset: Vec3, levels: [&Level; 2]) {
     for memory in &mut state.memories {
         memory.shift(offset);
     }
-    for guide in &mut state.guides {
-        match guide {
-            Guide::None => {}
-            Guide::Level(trail) => trail.shift(offset.truncate()),
-            Guide::Lent(directions) => directions.shift(offset),
-        }
+    for corridor in &mut state.corridors {
+        corridor.shift(offset, levels);
     }
 }

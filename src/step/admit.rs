@@ -3,8 +3,8 @@
 use super::batch::RUN;
 use super::census::Census;
 use super::profiles::Profiles;
-use super::route::Guide;
 use super::state::State;
+use crate::route::Corridor;
 
 use crate::goal::{Memory, World};
 
@@ -133,32 +133,35 @@ impl Input {
                 }
             }
         });
+        if self.profiles.list.iter().any(|profile| profile.slowed_by_terrain) {
+            super::terrain::slow_down(world, &mut self.locations, &mut self.profiles.list);
+        }
     }
 }
 
 /// Moves what is remembered from the order of `old_ids` to that of the roster. It works in place:
 /// a second array of memories would be a third of an agent's cost.
 fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u32>) {
-    let State { roster, memories, guides, .. } = state;
+    let State { roster, memories, corridors, .. } = state;
     let new_index = |&id: &u64| roster.index_of(id).map_or(NOBODY, |index| index as u32);
     refill(moves_to, old_ids.iter().map(new_index));
-    let (count, guided) = (roster.ids.len(), !guides.is_empty());
+    let (count, routed) = (roster.ids.len(), !corridors.is_empty());
     let room = count.max(memories.len());
     set_len(moves_to, room, NOBODY);
     set_len(memories, room, Memory::default());
-    set_len(guides, if guided { room } else { 0 }, Guide::None);
+    set_len(corridors, if routed { room } else { 0 }, Corridor::default());
     for index in 0..room {
         while ![index as u32, NOBODY].contains(&moves_to[index]) {
             let to = moves_to[index] as usize;
             memories.swap(index, to);
-            if guided {
-                guides.swap(index, to);
+            if routed {
+                corridors.swap(index, to);
             }
             moves_to.swap(index, to);
         }
     }
     memories.truncate(count);
-    guides.truncate(count);
+    corridors.truncate(count);
     for agent in (0..count).filter(|&agent| moves_to[agent] == NOBODY) {
         state.forget(agent);
     }

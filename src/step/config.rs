@@ -2,10 +2,10 @@
 
 use super::state::State;
 use crate::goal::{Plans, World};
-use crate::level::{Airspace, Ground, Level, Navigator};
+use crate::level::{Airspace, Level};
 use crate::math::{Space, clone_by_field};
 use crate::params::SteeringParams;
-use crate::route::Routes;
+use crate::route::{Exits, Ground, Navigator, Routes};
 use crate::types::{Error, Up};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -87,9 +87,10 @@ impl Config {
             space: Space::new(up.inward(self.wrap)),
             soft_bounds: self.soft_bounds.map(|corners| corners.map(|corner| up.inward(corner))),
             level,
+            exits: Exits::NONE,
             ground: navigator
                 .map(Ground::Lent)
-                .or(level.map(Ground::Level))
+                .or(level.map(|level| Ground::Level(level.view())))
                 .unwrap_or(Ground::Open),
             airspace: &self.airspace,
             plans: &self.plans,

@@ -8,8 +8,8 @@ use crate::crowd::{
 };
 use crate::goal::{Luck, World};
 use crate::index::{Packets, Scanner, Tree};
-use crate::level::Ground;
 use crate::math::{MAX_LENGTH, limit, min, refill, set_len};
+use crate::route::Ground;
 use crate::types::Counters;
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -108,33 +108,34 @@ impl Collisions {
         outcomes: &mut [Outcome],
     ) {
         let travel = |mover: &Mover| min(mover.speed_limit * world.dt, MAX_LENGTH);
+        let profile = |mover: &Mover| &world.bodies.profiles[mover.profile as usize];
         // In a loop of their own these tests overlap, with no branch waiting on each.
         let near_wall = |(ordinal, mover): (usize, &Mover)| {
             let (centre, reach) =
                 (packets.positions.at(ordinal).truncate(), mover.radius + travel(mover));
-            world.level.is_some_and(|level| !level.is_open_floor(centre, reach))
+            world.level_for(profile(mover)).is_some_and(|level| !level.is_open_floor(centre, reach))
         };
         refill(&mut self.near_wall, movers.iter().enumerate().map(near_wall));
         let lent = matches!(world.ground, Ground::Lent(_));
         for (ordinal, (mover, &agent)) in movers.iter().zip(&packets.sources).enumerate() {
-            let level = world.level.filter(|_| self.near_wall[ordinal]);
+            let level = world.level_for(profile(mover)).filter(|_| self.near_wall[ordinal]);
             if level.is_none() && !lent
                 || mover.role.has(Role::FIXED)
-                || mover.role.has(Role::FLIES)
+                || profile(mover).ignores_walls
             {
                 continue;
             }
             let (position, velocity) =
                 (world.body(agent as usize).position, &mut outcomes[ordinal].velocity);
             let (centre, travel) = (position.truncate(), travel(mover));
-            if let Some(exit) = level.and_then(|level| level.way_out(centre, mover.radius)) {
+            if let Some(exit) = level.and_then(|_| world.way_out(&world.body(agent as usize))) {
                 *velocity = limit((exit - centre).extend(0.0) / world.dt, mover.speed_limit);
                 self.loose[ordinal] = true;
                 continue;
             }
             self.barriers.walls.add(ordinal, |fences| {
                 if let Some(level) = level {
-                    level.fences(centre, mover.radius, travel, fences);
+                    level.planes(centre, mover.radius, travel, fences);
                 }
                 fences.extend(world.ground.edge_ahead(
                     position,

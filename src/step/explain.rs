@@ -5,8 +5,8 @@ use super::state::Roster;
 use crate::crowd::FEEL;
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::index::Tree;
-use crate::level::Ground;
 use crate::math::unit_or_zero;
+use crate::route::Ground;
 use crate::types::{Body, Explanation, Neighbour, Status, Term};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -15,7 +15,7 @@ use glam::Vec3;
 const NOTICEABLE: f32 = 0.05;
 /// A body is in the way within the angle of this cosine.
 const AHEAD: f32 = 0.5;
-/// The most corners of a route that are looked up. Each takes a search.
+/// The most corners of a navigator's route that are looked up. Each takes a search.
 const CORNERS: usize = 12;
 
 /// `stages` holds its velocity as it left avoidance, and then the walls, if those phases ran.
@@ -67,12 +67,12 @@ pub(super) fn explain(
         velocity,
         neighbours,
         terms,
-        route: route(world.ground_for(body), intent, body.radius),
+        route: Vec::new(),
         acceptance_radius: intent.acceptance,
         held_back_by: blocked_by.map(|_| Term::Contacts).or(worst_term(&after).filter(|_| steered)),
         blocked_by,
         target: world.chased_id(intent),
-        piece: world.piece_id(intent),
+        piece: world.piece_id(body, intent),
         waiting_for: intent.waiting_for(),
     }
 }
@@ -98,11 +98,23 @@ fn in_the_way(body: &Body, intent: &Intent, neighbours: &[Neighbour<Vec3>]) -> O
     ahead.filter(|&(_, cosine)| cosine > AHEAD).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
 }
 
-/// An agent knows only its next corner, so the later ones are looked up for the occasion.
-fn route(ground: Ground<'_>, intent: &Intent, radius: f32) -> Vec<Vec3> {
+/// The points from the agent's waypoint to its destination. `ahead` are those that the level's
+/// routes hold; a navigator is asked for its own.
+pub(super) fn route(world: &World<'_>, body: &Body, intent: &Intent, ahead: &[Vec3]) -> Vec<Vec3> {
     let end = intent.destination;
-    let next = |&from: &Vec3| ground.next_waypoint(from, end, radius);
     let first = Some(intent.via).filter(|_| intent.aim == Aim::Point && intent.beyond > 0.0);
-    let corners = core::iter::successors(first, next).take_while(|&corner| corner != end);
-    corners.take(CORNERS).chain([end]).collect()
+    let mut route: Vec<Vec3> = match world.ground_for(body) {
+        Ground::Lent(navigator) => {
+            let next = |&from: &Vec3| navigator.next_waypoint(from, end, body.radius);
+            let corners = core::iter::successors(first, next).take_while(|&corner| corner != end);
+            corners.take(CORNERS).collect()
+        }
+        _ => first
+            .into_iter()
+            .flat_map(|first| [first].into_iter().chain(ahead.iter().copied()))
+            .collect(),
+    };
+    route.push(end);
+    route.dedup();
+    route
 }

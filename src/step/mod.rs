@@ -19,14 +19,14 @@ mod route;
 mod sense;
 mod state;
 mod steer;
+mod terrain;
 
 pub(crate) use config::Config;
-pub(crate) use route::Guide;
 pub(crate) use state::State;
 
 use crate::goal::{Intent, Memory, World};
-use crate::level::Navigator;
 use crate::neighbours::Points;
+use crate::route::Navigator;
 use crate::types::{Counters, Error, Explanation, Location, Move, Phase};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -106,7 +106,7 @@ impl Core {
         } = &mut self.scratch;
         let state = self.paused.as_mut().unwrap_or(&mut self.state);
         let world = self.config.world(state, dt, navigator);
-        let State { roster, memories, guides, routes, leaders, .. } = state;
+        let State { roster, memories, corridors, routes, leaders, .. } = state;
         let watched = self.watched.and_then(|id| roster.index_of(id));
         let (census, counters) = (&input.census(), &mut Counters::default());
         let done = |phase| self.profiler.into_iter().for_each(|profiler| profiler(phase));
@@ -122,7 +122,8 @@ impl Core {
         decisions.assign(world, census, index, &senses.alarms, memories, leaders);
         decisions.run(world, census, senses, memories, intents);
         done(Phase::Decide);
-        router.run(world, routes, guides, memories, intents);
+        router.run(world, routes, corridors, memories, intents);
+        let world = &World { exits: &routes.exits, ..*world };
         done(Phase::Route);
         steerer.run(world, census, index, &senses.alarms, memories, intents);
         done(Phase::Steer);
@@ -136,7 +137,7 @@ impl Core {
 
         let explanation = world.watched.map(|agent| {
             let stages = avoidance.watched.zip(collisions.confined);
-            explain::explain(
+            let explanation = explain::explain(
                 world,
                 index.tree,
                 roster,
@@ -144,7 +145,9 @@ impl Core {
                 &memories[agent],
                 &intents[agent],
                 stages,
-            )
+            );
+            let route = explain::route(world, &world.body(agent), &intents[agent], &router.watched);
+            Explanation { route, ..explanation }
         });
         (state.tick, state.clock, state.last_dt) =
             (state.tick.wrapping_add(1), state.clock + f64::from(dt), world.dt);

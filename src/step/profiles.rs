@@ -101,6 +101,7 @@ impl Key {
             if stunned { 0.0 } else { given.max_speed.get().unwrap_or(params.max_speed).abs() },
         );
         let flies = is_3d && params.flight.enabled;
+        let ignores_walls = flies || params.route.ignores_walls;
         // Pushes with zeros of either sign are equal, so adding zero makes their profiles the same.
         let push =
             if flies || given.goal == Goal::Scripted { push } else { push.with_z(0.0) } + 0.0;
@@ -126,6 +127,12 @@ impl Key {
             stunned,
             fault,
             flies,
+            ignores_walls,
+            barred: params.route.barred(),
+            slowed_by_terrain: !ignores_walls
+                && fault.is_none()
+                && given.goal != Goal::Scripted
+                && params.route.is_ever_slowed(),
             pushed: !is_zero(push),
             holonomic: params.motion.max_turn_rate.is_none()
                 && min_speed == 0.0

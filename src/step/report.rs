@@ -86,8 +86,9 @@ fn report_run(
             status: intent.status,
             attack: intent.attack,
             target: world.chased_id(intent),
-            piece: world.piece_id(intent),
+            piece: world.piece_id(body, intent),
             waiting_for: intent.waiting_for(),
+            distance_left: intent.distance_left(body),
         };
         if body.fault.is_none() {
             (memory.position, memory.seen) = (body.position, true);

@@ -2,65 +2,25 @@
 
 use super::batch::RUN;
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, World};
-use crate::level::{CORNERS, Ground};
+use crate::level::Level;
 use crate::math::threads::{self, BATCH};
-use crate::math::{fetch_ahead, flat, make_room, max, set_len};
-use crate::route::{Directions, Guidance, Request, Routes, Trail, Way};
-use crate::types::{Body, Status};
+use crate::math::{fetch_ahead, flat, max, refill, set_len, stopping_speed, unit_or_zero};
+use crate::route::{
+    CORNERS, Corridor, Costs, Exits, Ground, Request, Routes, Way, follow_navigator,
+};
+use crate::types::{Body, Status, Wait};
 use alloc::vec::Vec;
 use glam::Vec3;
 
-/// What one agent remembers of its route.
-#[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Guide {
-    #[default]
-    None,
-    Level(Trail),
-    Lent(Directions),
-}
-
-#[cfg(feature = "serde")]
-impl Guide {
-    /// Whether its points are in range. Check a loaded one.
-    pub fn is_sound(&self) -> bool {
-        match self {
-            Self::None => true,
-            Self::Level(trail) => trail.is_sound(),
-            Self::Lent(directions) => directions.is_sound(),
-        }
-    }
-}
+/// An agent brakes to this share of its top speed by the start of a link.
+const LINK_PACE: f32 = 0.2;
 
 #[derive(Default)]
 pub(super) struct Router {
-    requests: Vec<Request>,
-    trails: Vec<Trail>,
-}
-
-/// The point that the agent needs a route to. All who follow one agent share a route to it, and
-/// turn off to their own places once it is in sight.
-#[inline]
-fn route_goal(world: &World<'_>, body: &Body, intent: &Intent) -> Option<Vec3> {
-    (intent.aim == Aim::Point && !body.flies)
-        .then(|| world.target_of(intent).map_or(intent.destination, |target| target.position))
-}
-
-#[inline]
-fn request(world: &World<'_>, body: &Body, intent: &Intent, goal: Vec3) -> Request {
-    let goal = goal.truncate();
-    let key = intent.target.map_or_else(
-        || Request::point_key(goal),
-        |target| Request::target_key(world.ids[target as usize]),
-    );
-    Request {
-        id: world.ids[body.agent],
-        position: body.position.truncate(),
-        goal,
-        radius: body.radius,
-        travel: body.max_speed * world.dt,
-        key,
-    }
+    /// By kind: for those that go round breakable pieces, and for those that go through.
+    costs: Vec<[Costs; 2]>,
+    /// The points of the watched agent's route that come after its waypoint.
+    pub watched: Vec<Vec3>,
 }
 
 impl Router {
@@ -68,162 +28,184 @@ impl Router {
         &mut self,
         world: &World<'_>,
         routes: &mut Routes,
-        guides: &mut Vec<Guide>,
+        corridors: &mut Vec<Corridor>,
         memories: &mut [Memory],
         intents: &mut [Intent],
     ) {
-        if world.ground.is_open() {
-            guides.clear();
-            return routes.forget_all();
+        self.watched.clear();
+        match world.level {
+            Some(level) => find_exits(world, level, routes, memories),
+            None => routes.forget_all(),
         }
-        set_len(guides, memories.len(), Guide::None);
-        self.plan(world, routes, world.route_budget, intents, guides);
-        follow(world, intents, guides, memories);
-    }
-
-    /// Spends this step's budget on the searches of the built-in level.
-    fn plan(
-        &mut self,
-        world: &World<'_>,
-        routes: &mut Routes,
-        budget: u32,
-        intents: &[Intent],
-        guides: &mut [Guide],
-    ) {
-        let Ground::Level(level) = world.ground else {
-            return;
-        };
-        self.requests.clear();
-        self.trails.clear();
-        make_room(&mut self.requests, intents.len());
-        make_room(&mut self.trails, intents.len());
-        for (ref body, (intent, guide)) in
-            world.bodies.iter_from(0).zip(intents.iter().zip(guides.iter_mut()))
-        {
-            fetch_ahead(intent, RUN);
-            fetch_ahead(guide, RUN);
-            let Some(goal) = route_goal(world, body, intent) else {
-                *guide = Guide::None;
-                continue;
+        if world.ground.is_open() {
+            return corridors.clear();
+        }
+        set_len(corridors, memories.len(), Corridor::default());
+        let breakable =
+            matches!(world.ground, Ground::Level(level) if level.store.has_breakables());
+        let costs = world.kinds.iter().map(|kind| {
+            let plain = Costs::new(&kind.route, false);
+            [plain, if breakable { Costs::new(&kind.route, true) } else { plain }]
+        });
+        refill(&mut self.costs, costs);
+        let costs = &self.costs[..];
+        if let (Ground::Level(_), Some(level)) = (world.ground, world.level) {
+            let request = |agent: usize| {
+                fetch_ahead(&intents[agent], RUN);
+                Some(request(world, costs, &world.body(agent), &intents[agent])?.0)
             };
-            self.requests.push(request(world, body, intent, goal));
-            match guide {
-                Guide::Level(trail) => self.trails.push(*trail),
-                _ => {
-                    self.trails.push(Trail::default());
-                    *guide = Guide::Level(Trail::default());
-                }
+            routes.plan(level, world.route_budget, world.dt, request, corridors);
+            if let Some(agent) = world.watched
+                && let Some(request) = request(agent)
+            {
+                let ahead = routes.route_ahead(level, &request, &corridors[agent]).into_iter();
+                self.watched.extend(ahead.map(|point| point.extend(intents[agent].destination.z)));
             }
         }
-        if world.dt > 0.0 {
-            routes.plan(level, budget, &self.requests, &mut self.trails);
-        } else {
-            Routes::hold(level, &self.requests, &mut self.trails);
-        }
-        for (guide, &trail) in
-            guides.iter_mut().filter(|guide| matches!(guide, Guide::Level(_))).zip(&self.trails)
+        let world = &World { exits: &routes.exits, ..*world };
+        let batches = intents
+            .chunks_mut(BATCH)
+            .zip(corridors.chunks_mut(BATCH))
+            .zip(memories.chunks_mut(BATCH));
+        threads::run_all(batches.enumerate(), |(batch, ((intents, corridors), memories))| {
+            let own = intents.iter_mut().zip(corridors).zip(memories);
+            for (body, ((intent, corridor), memory)) in
+                world.bodies.iter_from(batch * BATCH).zip(own)
+            {
+                fetch_ahead(intent, RUN);
+                fetch_ahead(corridor, RUN);
+                fetch_ahead(memory, RUN);
+                follow(world, costs, &body, intent, corridor, memory);
+            }
+        });
+    }
+}
+
+/// Takes in the level's edits, and chooses an exit for each agent that is inside a wall.
+fn find_exits(world: &World<'_>, level: &Level, routes: &mut Routes, memories: &[Memory]) {
+    let (new_walls, old) = (routes.update(level), core::mem::take(&mut routes.exits));
+    for (body, memory) in world.bodies.iter_from(0).zip(memories) {
+        fetch_ahead(memory, RUN);
+        let (id, centre) = (world.ids[body.agent], body.position.truncate());
+        let is_new = !memory.seen || body.jumped;
+        if (is_new || routes.is_edited_at(centre) || old.contains(id))
+            && can_leave_walls(&body)
+            && let Some(level) = world.level_for(&body).filter(|level| level.buries(centre))
         {
-            *guide = Guide::Level(trail);
+            let new_walls = new_walls.as_deref().filter(|_| !is_new).unwrap_or_default();
+            let old = if is_new { Exits::NONE } else { &old };
+            routes.exits.choose(id, level, centre, body.radius, old, new_walls);
         }
     }
 }
 
-fn follow(
+fn can_leave_walls(body: &Body) -> bool {
+    !body.is_scripted() && body.fault.is_none()
+}
+
+/// What the agent needs of the routes, and the height of its goal. All who go after one agent share
+/// a route to it, and turn off to their own places once it is in sight.
+#[inline(always)]
+fn request<'a>(
     world: &World<'_>,
-    intents: &mut [Intent],
-    guides: &mut [Guide],
-    memories: &mut [Memory],
-) {
-    let batches =
-        intents.chunks_mut(BATCH).zip(guides.chunks_mut(BATCH)).zip(memories.chunks_mut(BATCH));
-    threads::run_all(batches.enumerate(), |(batch, ((intents, guides), memories))| {
-        let own = intents.iter_mut().zip(guides).zip(memories);
-        for (body, ((intent, guide), memory)) in world.bodies.iter_from(batch * BATCH).zip(own) {
-            fetch_ahead(intent, RUN);
-            fetch_ahead(guide, RUN);
-            fetch_ahead(memory, RUN);
-            follow_one(world, &body, intent, guide, memory);
-        }
-    });
+    costs: &'a [[Costs; 2]],
+    body: &Body,
+    intent: &Intent,
+) -> Option<(Request<'a>, f32)> {
+    let flees = intent.flees && matches!(world.ground, Ground::Level(_));
+    if !(intent.aim == Aim::Point || flees) || body.ignores_walls {
+        return None;
+    }
+    let target = world.target_of(intent);
+    let goal = target.map_or(intent.destination, |target| target.position);
+    let request = Request {
+        id: world.ids[body.agent],
+        position: body.position.truncate(),
+        goal: goal.truncate(),
+        target: target.map(|target| world.ids[target.agent]),
+        away: flees.then(|| world.params(body).fear.safe_distance),
+        radius: body.radius,
+        travel: body.max_speed * world.dt,
+        costs: &costs[body.kind.index()][usize::from(intent.chases)],
+    };
+    Some((request, goal.z))
 }
 
 #[inline(always)]
-fn follow_one(
+fn follow(
     world: &World<'_>,
+    costs: &[[Costs; 2]],
     body: &Body,
     intent: &mut Intent,
-    guide: &mut Guide,
+    corridor: &mut Corridor,
     memory: &mut Memory,
 ) {
-    let Some(goal) = route_goal(world, body, intent) else {
-        if let Some(exit) = way_out(world, body) {
-            intent.destination = exit;
-        } else if intent.aim == Aim::Velocity && !body.flies {
-            intent.destination = world.ground.clip(body.position, intent.destination, body.radius);
-        }
-        return *guide = Guide::None;
+    let Some((request, height)) = request(world, costs, body, intent) else {
+        *corridor = Corridor::default();
+        return keep_destination_out_of_walls(world, body, intent);
     };
     // One that went on resting in a wall that fell on it would give that as its destination.
     if memory.velocity == Vec3::ZERO && way_out(world, body).is_some() {
         memory.progress = Default::default();
     }
-    let (guidance, height) = match (world.ground, &mut *guide) {
-        (Ground::Lent(navigator), guide) => {
-            let mut directions = if let Guide::Lent(directions) = *guide {
-                directions
-            } else {
-                Directions::default()
-            };
-            let guidance = directions.follow(
-                navigator,
-                [body.position, goal],
-                body.radius,
-                world.dt,
-                world.dice(body.agent).share(),
-            );
-            *guide = Guide::Lent(directions);
-            (guidance, directions.end.z)
-        }
-        (_, Guide::Level(trail)) => (trail.guidance(&request(world, body, intent, goal)), goal.z),
-        _ => return,
-    };
-    // The route to a building ends at one of its sides, and any other will do as well.
-    if guidance.end.distance_squared(goal.truncate()) > body.radius * body.radius
+    let mut end = corridor.end.extend(height);
+    if let Ground::Lent(navigator) = world.ground {
+        let (ends, luck) =
+            ([body.position, request.goal.extend(height)], world.dice(body.agent).share());
+        follow_navigator(navigator, &request, ends, corridor, world.dt, luck);
+        end = corridor.end.extend(corridor.height);
+    }
+    if intent.flees {
+        flee_by_route(body, corridor, intent);
+        keep_destination_out_of_walls(world, body, intent);
+    } else if corridor.end.distance_squared(request.goal) > body.radius * body.radius
         && let Some(stop) = straight_to_building(world, body, intent)
     {
+        // The route to a building ends at one of its sides, and any other will do as well.
         memory.progress.out_of_sight = false;
         (intent.destination, intent.via) = (stop, stop);
         intent.acceptance = body.acceptance_or(body.radius);
         return;
+    } else {
+        memory.progress.out_of_sight = corridor.way != Way::Direct || corridor.cut_off;
+        bend(world, body, corridor, end, intent);
     }
-    memory.progress.out_of_sight = guidance.way != Way::Direct || guidance.cut_off;
-    bend(world, body, &guidance, guidance.end.extend(height), intent);
+    if corridor.leads_to_link() {
+        stop_at_link(world, body, corridor, intent);
+    }
 }
 
-/// How far the body gets toward its destination, if its target is a building in plain view and no
+#[inline]
+fn keep_destination_out_of_walls(world: &World<'_>, body: &Body, intent: &mut Intent) {
+    if let Some(exit) = way_out(world, body) {
+        intent.destination = exit;
+    } else if intent.aim == Aim::Velocity {
+        let ground = world.ground_for(body);
+        intent.destination = ground.clip(body.position, intent.destination, body.radius);
+    }
+}
+
+/// Where a walker that is inside a wall is leaving it.
+#[inline]
+fn way_out(world: &World<'_>, body: &Body) -> Option<Vec3> {
+    Some(can_leave_walls(body).then(|| world.way_out(body))??.extend(body.position.z))
+}
+
+/// How far the body gets towards its destination, if its target is a building in plain view and no
 /// other wall is in the way.
 fn straight_to_building(world: &World<'_>, body: &Body, intent: &Intent) -> Option<Vec3> {
     let (ground, target, destination) =
-        (world.ground, world.target_of(intent)?, intent.destination);
+        (world.ground_for(body), world.target_of(intent)?, intent.destination);
     ground.shows_building(body.position, target.position, target.radius).then_some(())?;
     let stop = ground.clip(body.position, destination, body.radius);
     let beside = flat(stop - target.position).length() <= CORNERS * target.radius + body.radius;
     (beside || stop == destination).then_some(stop)
 }
 
-/// The nearest place to stand, for a walker that is inside a wall and able to leave it.
-#[inline]
-fn way_out(world: &World<'_>, body: &Body) -> Option<Vec3> {
-    let level =
-        world.level.filter(|_| !body.flies && !body.is_scripted() && body.fault.is_none())?;
-    let exit = level.way_out(body.position.truncate(), body.radius)?;
-    Some(exit.extend(body.position.z))
-}
-
-fn bend(world: &World<'_>, body: &Body, guidance: &Guidance, end: Vec3, intent: &mut Intent) {
-    let (ground, follows) = (world.ground, intent.target.is_some());
-    if follows && guidance.way == Way::Direct && !guidance.cut_off {
-        let straight = intent.via == intent.destination;
+fn bend(world: &World<'_>, body: &Body, corridor: &Corridor, end: Vec3, intent: &mut Intent) {
+    let is_direct = corridor.way == Way::Direct;
+    if intent.target.is_some() && is_direct && !corridor.cut_off {
+        let (ground, straight) = (world.ground_for(body), intent.via == intent.destination);
         intent.destination = ground.clip(end, intent.destination, body.radius);
         if straight {
             intent.via = intent.destination;
@@ -238,17 +220,42 @@ fn bend(world: &World<'_>, body: &Body, guidance: &Guidance, end: Vec3, intent: 
         intent.exit_speed = 0.0;
     }
     (intent.destination, intent.velocity) = (end, Vec3::ZERO);
-    intent.via = guidance.waypoint.extend(end.z);
-    intent.beyond = if guidance.way == Way::Direct {
-        0.0
-    } else {
-        max(guidance.remaining - guidance.waypoint.distance(body.position.truncate()), 0.0)
-    };
+    intent.via = corridor.waypoint().extend(end.z);
+    intent.beyond = if is_direct { 0.0 } else { corridor.beyond };
     if intent.arrival == ArrivalMode::Slot {
         intent.arrival = ArrivalMode::Queue;
     }
-    if guidance.cut_off {
+    if corridor.is_pending() {
+        intent.wait = Some(Wait::Route);
+    }
+    if corridor.cut_off {
         intent.status = Status::Unreachable;
         intent.acceptance = body.acceptance_or(world.params(body).motion.acceptance_radius);
+    }
+}
+
+/// Where a wall bars the way straight from its threat, a fleeing agent follows its route instead.
+fn flee_by_route(body: &Body, corridor: &Corridor, intent: &mut Intent) {
+    if corridor.way == Way::Via || corridor.leads_to_link() {
+        let heading = unit_or_zero((corridor.waypoint() - body.position.truncate()).extend(0.0));
+        *intent = Intent::at(body, heading * intent.velocity.length());
+    }
+}
+
+fn stop_at_link(world: &World<'_>, body: &Body, corridor: &Corridor, intent: &mut Intent) {
+    let start = corridor.waypoint().extend(body.position.z);
+    // A link of no length that ends at the goal must not pass for the goal.
+    (intent.via, intent.beyond) = (start, max(corridor.beyond, body.radius));
+    if corridor.way == Way::AtLink {
+        (intent.aim, intent.velocity, intent.status) = (Aim::Stand, Vec3::ZERO, Status::AtLink);
+        let link = world
+            .level
+            .zip(corridor.link)
+            .and_then(|(level, tag)| level.view().store.find_link(tag));
+        (intent.arrival, intent.piece) = (ArrivalMode::Alone, link.map(Into::into));
+    } else {
+        let room = max(start.distance(body.position) - body.radius, 0.0);
+        let pace = LINK_PACE + stopping_speed(room, body.acceleration, world.dt) / body.max_speed;
+        intent.speed_reserve = max(1.0 - pace, intent.speed_reserve);
     }
 }

@@ -1,8 +1,8 @@
 //! What the library remembers from step to step.
 
-use super::route::Guide;
 use crate::goal::Memory;
 use crate::math::clone_by_field;
+use crate::route::Corridor;
 use crate::route::Routes;
 use alloc::vec::Vec;
 use hashbrown::HashTable;
@@ -13,7 +13,7 @@ pub(crate) struct State {
     /// In the order of the roster.
     pub memories: Vec<Memory>,
     /// In the same order. Empty in the open.
-    pub guides: Vec<Guide>,
+    pub corridors: Vec<Corridor>,
     pub routes: Routes,
     /// Each led herd's company and the id of its leader, in order.
     pub leaders: Vec<(u64, u64)>,
@@ -23,13 +23,13 @@ pub(crate) struct State {
     pub clock: f64,
     pub last_dt: f32,
 }
-clone_by_field!(State { roster, memories, guides, routes, leaders, tick, clock, last_dt });
+clone_by_field!(State { roster, memories, corridors, routes, leaders, tick, clock, last_dt });
 
 impl State {
     pub fn forget(&mut self, agent: usize) {
         self.memories[agent] = Memory::default();
-        if let Some(guide) = self.guides.get_mut(agent) {
-            *guide = Guide::None;
+        if let Some(corridor) = self.corridors.get_mut(agent) {
+            *corridor = Corridor::default();
         }
     }
 }

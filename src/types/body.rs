@@ -36,6 +36,11 @@ pub(crate) struct Profile {
     pub stunned: bool,
     pub fault: Option<BadField>,
     pub flies: bool,
+    /// Whether the level is nothing to it, as it is to a flier.
+    pub ignores_walls: bool,
+    /// The terrains that it may not enter, one to a bit.
+    pub barred: u16,
+    pub slowed_by_terrain: bool,
     pub pushed: bool,
     /// Whether acceleration and top speed are its only limits.
     pub holonomic: bool,
@@ -89,6 +94,11 @@ impl Location {
     #[inline(always)]
     pub fn profile(&self) -> u32 {
         self.tag & !(Self::JUMPED | Self::SCAN_DUE)
+    }
+
+    #[inline(always)]
+    pub fn set_profile(&mut self, profile: u32) {
+        self.tag = self.tag - self.profile() + profile;
     }
 
     #[inline(always)]

@@ -59,3 +59,22 @@ pub struct PieceId {
     /// A hash of the piece as added, which tells apart the handles of two levels.
     pub(crate) check: u64,
 }
+
+impl PieceId {
+    /// A handle for a link of a game's own [`Navigator`](crate::Navigator). It names no piece of
+    /// any level.
+    ///
+    /// ```
+    /// assert_eq!(drove::PieceId::from_number(7).number(), Some(7));
+    /// ```
+    #[must_use]
+    pub const fn from_number(number: u64) -> Self {
+        Self { serial: u64::MAX, check: number }
+    }
+
+    /// The number that it was [made from](Self::from_number), or `None` for a piece of a level.
+    #[must_use]
+    pub const fn number(self) -> Option<u64> {
+        if self.serial == u64::MAX { Some(self.check) } else { None }
+    }
+}

@@ -4,6 +4,8 @@ use core::fmt;
 
 /// The most columns, and the most rows, in one tile grid.
 pub(crate) const MAX_TILES: usize = 8192;
+pub(crate) const MAX_CORNERS: usize = 65_536;
+pub(crate) const TERRAINS: usize = 16;
 
 /// Why a [`Level`](crate::Level) refused an edit. The level is as it was before the call.
 ///
@@ -60,6 +62,8 @@ pub enum LevelError {
     NoSuchPiece,
     /// The piece is not a tile grid.
     NotTiles,
+    /// The piece is not a segment, a polygon or a circle, so it cannot be broken.
+    NotBreakable,
 }
 
 impl fmt::Display for LevelError {
@@ -88,6 +92,9 @@ impl fmt::Display for LevelError {
             }
             Self::NoSuchPiece => f.write_str("the piece was removed, or belongs to another level"),
             Self::NotTiles => f.write_str("the piece is not a tile grid"),
+            Self::NotBreakable => {
+                f.write_str("breakable: the piece is not a segment, a polygon or a circle")
+            }
         }
     }
 }

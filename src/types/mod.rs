@@ -24,7 +24,7 @@ pub use explanation::{Explanation, Neighbour, Subject, Term};
 pub(crate) use goal::Goal;
 pub use handles::{FormationId, Kind, ObstacleId, PathId, PieceId};
 pub use level_error::LevelError;
-pub(crate) use level_error::MAX_TILES;
+pub(crate) use level_error::{MAX_CORNERS, MAX_TILES, TERRAINS};
 pub use moves::{BadField, Move, Status, Wait};
 pub use phase::Phase;
 pub(crate) use settings::Settings;

@@ -49,6 +49,11 @@ pub struct Move<V> {
     pub piece: Option<PieceId>,
     /// What it is waiting for, if anything. It is always set when the status is [`Status::Waiting`].
     pub waiting_for: Option<Wait>,
+    /// The length of the way still to go to `destination`, round walls and over links. It is 0 for
+    /// an agent that stands, unless at a link, and for a goal with no point. While the route is
+    /// [pending](Wait::Route) it is the straight distance.
+    #[doc(alias = "remaining_distance")]
+    pub distance_left: f32,
 }
 
 /// What an agent is waiting for: see [`Move::waiting_for`].
@@ -80,6 +85,10 @@ pub enum Wait {
     Shot,
     /// Nothing: it is a herd animal, grazing.
     Grazing,
+    /// Its route, which is still being sought. Meanwhile it is [`Moving`](Status::Moving) straight
+    /// for its goal.
+    #[doc(alias = "pathPending")]
+    Route,
 }
 
 impl fmt::Display for Wait {
@@ -89,6 +98,7 @@ impl fmt::Display for Wait {
             Self::Turn => "its turn",
             Self::Shot => "a shot",
             Self::Grazing => "grazing",
+            Self::Route => "its route",
         })
     }
 }
@@ -128,6 +138,10 @@ pub enum Status {
     Unreachable,
     /// It has a bad value, so it stands still and the others ignore it.
     Invalid(BadField),
+    /// It stands at the start of the [link](crate::Level::add_link) in [`Move::piece`], for the game
+    /// to move it across.
+    #[doc(alias = "isOnOffMeshLink")]
+    AtLink,
 }
 
 /// The field of an [`Agent`](crate::Agent) that holds a bad value: one that is not finite, is
@@ -183,6 +197,7 @@ impl Move<Vec3> {
         target: None,
         piece: None,
         waiting_for: None,
+        distance_left: 0.0,
     };
 
     /// The same move in the game's coordinates.
@@ -201,6 +216,7 @@ impl Move<Vec3> {
             target: self.target,
             piece: self.piece,
             waiting_for: self.waiting_for,
+            distance_left: self.distance_left,
         }
     }
 }
@@ -216,6 +232,7 @@ impl fmt::Display for Status {
             Self::Blocked => "blocked",
             Self::NoTarget => "no target",
             Self::Unreachable => "unreachable",
+            Self::AtLink => "at a link",
             Self::Invalid(field) => return write!(f, "invalid {field}"),
         })
     }

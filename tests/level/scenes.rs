@@ -11,7 +11,7 @@ fn play(scene: Scene, rests: bool) -> Run {
     let run = ScenePlayer::new(scene).unwrap().record().unwrap();
     let mut limits = vec![
         ("wall", run.wall(0.0), 0.02),
-        ("overlap", run.overlap(0.0), 0.05),
+        ("overlap", run.overlap(0.0), DEEPEST),
         ("speed", run.speed(), 1.01),
         ("shake", run.shake(), 0.5),
     ];

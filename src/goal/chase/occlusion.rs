@@ -1,7 +1,7 @@
 //! How much of each ring round a target is free of walls.
 
-use crate::level::Ground;
 use crate::math::{clamp, direction};
+use crate::route::Ground;
 use core::f32::consts::{PI, TAU};
 use glam::Vec3;
 

@@ -1,33 +1,29 @@
-//! A bare walker and some random levels, for the tests in this folder.
+//! Random levels, for the tests of levels and of routes.
 
 mod edits;
-mod routes;
-#[cfg(feature = "serde")]
-mod saving;
 mod walls;
 
 use super::*;
 use crate::Stroke;
-use crate::route::{Guidance, Request, Routes, Trail, Way};
 use fastrand::Rng;
 
-fn v(x: f32, y: f32) -> Vec2 {
+pub fn v(x: f32, y: f32) -> Vec2 {
     Vec2::new(x, y)
 }
 
-fn spot(rng: &mut Rng, side: f32) -> Vec2 {
+pub fn spot(rng: &mut Rng, side: f32) -> Vec2 {
     v(rng.f32(), rng.f32()) * side
 }
 
-fn block(low: Vec2, high: Vec2) -> [Vec2; 4] {
+pub fn block(low: Vec2, high: Vec2) -> [Vec2; 4] {
     plane::Rect { low, high }.corners()
 }
 
 /// The side of a random level.
-const SIDE: f32 = 30.0;
+pub const SIDE: f32 = 30.0;
 
 /// Polygons, circles and segments; or tiles; or both.
-fn random_level(seed: u64, scale: f32) -> Level {
+pub fn random_level(seed: u64, scale: f32) -> Level {
     let (rng, mut level) = (&mut Rng::with_seed(seed), Level::new());
     if seed.is_multiple_of(3) {
         level.add_bounds(Vec2::ZERO, Vec2::splat(SIDE * scale)).unwrap();
@@ -56,7 +52,7 @@ fn random_level(seed: u64, scale: f32) -> Level {
 }
 
 /// The distance to the nearest of `outlines`, worked out apart from the level's own geometry.
-fn brute_clearance(outlines: &[(PieceId, Stroke<Vec2>)], p: Vec2) -> f32 {
+pub fn brute_clearance(outlines: &[(PieceId, Stroke<Vec2>)], p: Vec2) -> f32 {
     let distance = |(_, outline): &(PieceId, Stroke<Vec2>)| match *outline {
         Stroke::Line(a, b) => {
             let t = ((p - a).dot(b - a) / (b - a).length_squared().max(1e-20)).clamp(0.0, 1.0);
@@ -67,15 +63,16 @@ fn brute_clearance(outlines: &[(PieceId, Stroke<Vec2>)], p: Vec2) -> f32 {
     outlines.iter().map(distance).fold(f32::INFINITY, f32::min).sqrt()
 }
 
-/// The move nearest to `wanted` that keeps within `fences`.
-fn slide(wanted: Vec2, fences: &[Fence]) -> Vec2 {
-    let limit = |fence: &Fence| -fence.room.max(0.0);
-    let excess = |d: Vec2, fence: &Fence| limit(fence) - d.dot(fence.normal);
-    let allowed = |d: &Vec2| fences.iter().all(|fence| excess(*d, fence) <= 1e-6 * wanted.length());
-    let slid = fences.iter().map(|f| wanted + f.normal * excess(wanted, f).max(0.0));
-    let wedged = fences.iter().flat_map(|f| {
-        let meet = move |g: &Fence| f.normal.perp() * limit(g) - g.normal.perp() * limit(f);
-        fences.iter().map(move |g| meet(g) / f.normal.perp_dot(g.normal))
+/// The move nearest to `wanted` that keeps within `planes`.
+pub fn slide(wanted: Vec2, planes: &[CollisionPlane]) -> Vec2 {
+    let limit = |plane: &CollisionPlane| -plane.room.max(0.0);
+    let excess = |d: Vec2, plane: &CollisionPlane| limit(plane) - d.dot(plane.normal);
+    let allowed = |d: &Vec2| planes.iter().all(|plane| excess(*d, plane) <= 1e-6 * wanted.length());
+    let slid = planes.iter().map(|f| wanted + f.normal * excess(wanted, f).max(0.0));
+    let wedged = planes.iter().flat_map(|f| {
+        let meet =
+            move |g: &CollisionPlane| f.normal.perp() * limit(g) - g.normal.perp() * limit(f);
+        planes.iter().map(move |g| meet(g) / f.normal.perp_dot(g.normal))
     });
     let moves =
         [wanted].into_iter().chain(slid).chain(wedged).filter(|d| d.is_finite()).filter(allowed);
@@ -85,71 +82,4 @@ fn slide(wanted: Vec2, fences: &[Fence]) -> Vec2 {
             if d.distance(wanted) < best.distance(wanted) { d } else { best }
         },
     )
-}
-
-/// Bodies that follow their guidance and ignore each other.
-#[derive(Clone, Default)]
-struct Crowd {
-    routes: Routes,
-    requests: Vec<Request>,
-    trails: Vec<Trail>,
-    walked: Vec<f32>,
-    budget: Option<u32>,
-}
-
-impl Crowd {
-    fn add(&mut self, position: Vec2, goal: Vec2, radius: f32, travel: f32) {
-        let (id, key) = (self.requests.len() as u64, Request::point_key(goal));
-        self.requests.push(Request { id, position, goal, radius, travel, key });
-        self.trails.push(Trail::default());
-        self.walked.push(0.0);
-    }
-
-    fn guidance(&self, index: usize) -> Guidance {
-        self.trails[index].guidance(&self.requests[index])
-    }
-
-    fn step(&mut self, level: &Level) {
-        let budget = self.budget.unwrap_or(Routes::DEFAULT_BUDGET);
-        self.routes.plan(level, budget, &self.requests, &mut self.trails);
-        let mut fences = Vec::new();
-        for i in 0..self.requests.len() {
-            let Request { position, radius, travel, .. } = self.requests[i];
-            let toward = |point: Vec2| (point - position).clamp_length_max(travel);
-            fences.clear();
-            level.fences(position, radius, travel, &mut fences);
-            let step = match level.way_out(position, radius) {
-                Some(place) => toward(place),
-                None => slide(toward(self.guidance(i).waypoint), &fences),
-            };
-            self.requests[i].position += step;
-            self.walked[i] += step.length();
-        }
-    }
-
-    fn run(&mut self, level: &Level, steps: usize) -> Vec<Vec2> {
-        (0..steps).for_each(|_| self.step(level));
-        self.requests.iter().map(|request| request.position).collect()
-    }
-
-    fn all_arrived(&self) -> bool {
-        self.requests.iter().all(|r| r.position.distance(r.goal) < r.radius)
-    }
-}
-
-/// Twelve bodies with one goal and twelve with their own, all in free places.
-fn random_crowd(level: &Level, seed: u64, radius: f32, travel: f32, scale: f32) -> Crowd {
-    let rng = &mut Rng::with_seed(!seed);
-    let mut place = || loop {
-        let point = spot(rng, SIDE) * scale;
-        if level.is_free(point, 1.2 * radius * scale) {
-            break point;
-        }
-    };
-    let (mut crowd, shared) = (Crowd::default(), place());
-    for i in 0..24 {
-        let goal = if i < 12 { shared } else { place() };
-        crowd.add(place(), goal, radius * scale, travel * scale);
-    }
-    crowd
 }

@@ -77,6 +77,7 @@ impl Serialize for Setting<'_> {
             Value::Flag(flag) => serializer.serialize_bool(flag),
             Value::Whole(whole) => serializer.serialize_u32(whole),
             Value::Number(number) => serializer.serialize_f32(number),
+            Value::List(list) => list[..].serialize(serializer),
         }
     }
 }

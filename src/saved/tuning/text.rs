@@ -3,6 +3,7 @@
 
 use super::draft::{BASE, Draft};
 use crate::saved::settings::Value;
+use crate::types::TERRAINS;
 use alloc::{format, string::String};
 use core::fmt::{self, Display};
 use serde::Deserializer;
@@ -100,8 +101,20 @@ impl<'de> Visitor<'de> for Entry<'_> {
         }
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, _: A) -> Result<(), A::Error> {
-        self.refuse("a list")
+    /// The terrains that a list leaves out get 1, which is the default of both settings that are lists.
+    fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> Result<(), A::Error> {
+        let mut list = [1.0; TERRAINS];
+        for index in 0..=TERRAINS {
+            match (numbers.next_element(), list.get_mut(index)) {
+                (Ok(None), _) => return self.take(Value::List(list)),
+                (Ok(Some(number)), Some(place)) => *place = number,
+                (Ok(Some(_)), None) => break,
+                (Err(_), _) => {
+                    return self.refuse("a list with something other than a number in it");
+                }
+            }
+        }
+        self.refuse("a list of more than 16")
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<(), A::Error> {

@@ -1,17 +1,19 @@
-//! Where a shortest way can bend: the corners of a polygon drawn round each jutting wall end.
+//! Corner nodes, where a shortest route can bend: the vertices of a polygon drawn round each convex
+//! corner of the walls, one radius away.
 
-use crate::level::plane::{Rect, heading, order};
-use crate::level::wall::{Sweep, Wall};
+use super::class::WIDEST;
+use crate::level::plane::{Rect, heading, order, slack};
+use crate::level::{Sweep, Wall};
 use crate::math::{max, sqrt};
 use alloc::vec::Vec;
 use glam::Vec2;
 
 /// A polygon may stand out this share of the body's radius from the arc it is drawn round.
-/// That lets a right angle have a single bend, whose corner stands out by 0.414.
+/// That lets a right angle have a single node, which stands out by 0.414.
 const LOOSE: f32 = 0.42;
 
 /// Beside another wall the polygon is drawn tighter, down to this, so as not to close the gap.
-const TIGHT: f32 = 0.01;
+const TIGHT: f32 = 0.004;
 
 /// Round a giant circle, halving stops here: the polygon is as tight as rounding allows.
 const MOST_HALVINGS: u32 = 11;
@@ -20,28 +22,30 @@ const MOST_HALVINGS: u32 = 11;
 const STRAIGHT: f32 = 1e-5;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bend {
+pub(super) struct Corner {
     pub at: Vec2,
-    /// The direction from the wall's end to the bend.
+    /// The direction from the wall's end to the node.
     pub outward: Vec2,
-    /// The sine of half the turn. A taut way leans no further than this in or out.
+    /// The sine of half the turn. A taut route leans no further than this towards `outward`.
     pub lean: f32,
 }
 
-/// The bends inside `area`, in a fixed order. Some may be inside a solid.
+/// Appends the corner nodes inside `area`, in a fixed order; some may be inside a solid. Appends to
+/// `gaps` the middle and the half-width of each gap that is too narrow, but not by half.
 pub(super) fn find(
     walls: &[Wall],
     area: Rect,
     radius: f32,
     ends: &mut Vec<(Vec2, Vec2)>,
-    out: &mut Vec<Bend>,
+    out: &mut Vec<Corner>,
+    gaps: &mut Vec<(Vec2, f32)>,
 ) {
-    out.clear();
     ends.clear();
-    let mut tracer = Tracer { walls, area, radius, out };
+    let mut tracer = Tracer { walls, area, radius, out, gaps };
     let near = area.grown(2.0 * radius);
     for wall in walls {
         if wall.a == wall.b {
+            tracer.note_gaps(wall.a, wall.bulge);
             for from in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
                 tracer.arc(wall.a, radius + wall.bulge, from, from.perp(), 0);
             }
@@ -53,6 +57,7 @@ pub(super) fn find(
     ends.sort_unstable_by(|a, b| order(a.0, b.0).then_with(|| order(a.1, b.1)));
     for meeting in ends.chunk_by(|a, b| a.0 == b.0) {
         if let Some((from, to)) = open_side(meeting) {
+            tracer.note_gaps(meeting[0].0, 0.0);
             tracer.corner(meeting[0].0, from, to);
         }
     }
@@ -78,10 +83,29 @@ struct Tracer<'a> {
     walls: &'a [Wall],
     area: Rect,
     radius: f32,
-    out: &'a mut Vec<Bend>,
+    out: &'a mut Vec<Corner>,
+    gaps: &'a mut Vec<(Vec2, f32)>,
 }
 
 impl Tracer<'_> {
+    /// The narrowest point of a passage always lies between a convex corner or a disc, and a wall.
+    fn note_gaps(&mut self, centre: Vec2, bulge: f32) {
+        let near = Rect::around(centre, bulge + 2.0 * self.radius);
+        for wall in self.walls.iter().filter(|wall| wall.bounds().meets(near)) {
+            let (normal, distance) = wall.away(centre);
+            let half = 0.5 * (distance - bulge);
+            let middle = centre - normal * (bulge + half);
+            let is_shut = half < self.radius - slack(middle, self.radius);
+            if is_shut
+                && WIDEST * half >= self.radius
+                && self.area.grown(self.radius).holds(middle)
+                && is_free(self.walls, middle, half)
+            {
+                self.gaps.push((middle, half));
+            }
+        }
+    }
+
     /// An arc of up to half a turn.
     fn corner(&mut self, centre: Vec2, from: Vec2, to: Vec2) {
         if from.dot(to) >= 0.0 {
@@ -93,7 +117,7 @@ impl Tracer<'_> {
         }
     }
 
-    /// An arc of up to a quarter turn: one bend where its end tangents meet, or two halves.
+    /// An arc of up to a quarter turn: one node where its end tangents meet, or two halves.
     fn arc(&mut self, centre: Vec2, reach: f32, from: Vec2, to: Vec2, halvings: u32) {
         let (outward, twice_cosine) = heading(from + to);
         let cosine = 0.5 * twice_cosine;
@@ -104,22 +128,22 @@ impl Tracer<'_> {
         }
         let stands_out = reach / cosine - reach;
         let last = halvings >= MOST_HALVINGS || stands_out <= TIGHT * self.radius;
-        let free = self.is_free(at);
+        let free = is_free(self.walls, at, self.radius);
         let roomy = || ends.iter().all(|&end| Sweep::new(at, end, self.radius).clears(self.walls));
         if last || (stands_out <= LOOSE * self.radius && free && roomy()) {
             if free && self.area.holds(at) {
                 let lean = sqrt(max(1.0 - cosine * cosine, 0.0));
-                self.out.push(Bend { at, outward, lean });
+                self.out.push(Corner { at, outward, lean });
             }
         } else {
             self.arc(centre, reach, from, outward, halvings + 1);
             self.arc(centre, reach, outward, to, halvings + 1);
         }
     }
+}
 
-    fn is_free(&self, at: Vec2) -> bool {
-        let least = self.radius - crate::level::plane::slack(at, self.radius);
-        let body = Rect::around(at, self.radius);
-        self.walls.iter().all(|wall| !wall.bounds().meets(body) || wall.away(at).1 >= least)
-    }
+/// Whether a disc overlaps none of `walls`.
+pub(super) fn is_free(walls: &[Wall], at: Vec2, radius: f32) -> bool {
+    let (least, body) = (radius - slack(at, radius), Rect::around(at, radius));
+    walls.iter().all(|wall| !wall.bounds().meets(body) || wall.away(at).1 >= least)
 }

@@ -1,36 +1,38 @@
-//! Where a way can pass from one cell to the next: points on the free stretches of their border.
+//! Portals, where a route can pass from one cell to the next: points on the free stretches of their border.
 
+use super::class::Class;
+use crate::level::Wall;
 use crate::level::plane::{Rect, slack};
-use crate::level::wall::Wall;
 use crate::math::{max, min, sqrt};
 use alloc::vec::Vec;
 use glam::Vec2;
 
-/// Gates on a border that is free from end to end. More would shorten ways by little.
+/// Portals on a border that is free from end to end. More would shorten routes by little.
 const PER_BORDER: f32 = 4.0;
 
-/// Gates are no closer than about this many radii, however short the border.
+/// Portals are no closer than about this many radii, however short the border.
 const CLOSEST: f32 = 5.0;
 
-/// Where gates are over this many radii apart, a wall at the end of the stretch gets one too, this
-/// many radii from touching it. Otherwise a way round that wall would swing wide.
+/// Where portals are over this many radii apart, a wall at the end of the stretch gets one too, this
+/// many radii from touching it. Otherwise a route round that wall would swing wide.
 const SPARSE: f32 = 7.0;
 const BESIDE: f32 = 0.125;
 
-/// Visits the gates of `border`, a box of no width or no height. Every free stretch gets one.
+/// Visits the portals of `border`, a box of no width or no height. Every free stretch gets one.
 pub(super) fn find(
     walls: &[Wall],
     border: Rect,
-    radius: f32,
+    class: &Class,
     blocked: &mut Vec<(f32, f32)>,
     mut visit: impl FnMut(Vec2),
 ) {
+    let (radius, scale) = (class.radius, class.scale());
     // Turned so that the border runs along x.
     let upright = border.low.x == border.high.x;
     let turn = |p: Vec2| if upright { Vec2::new(p.y, p.x) } else { p };
     let (start, end) = (turn(border.low), turn(border.high).x);
     let near = border.grown(radius);
-    // Half a graze, so that a body sees through every gap that has a gate.
+    // Half a graze, so that a body sees through every gap that has a portal.
     let graze = 0.5 * min(slack(border.low, radius), slack(border.high, radius));
     blocked.clear();
     for wall in walls.iter().filter(|wall| wall.bounds().meets(near)) {
@@ -39,13 +41,13 @@ pub(super) fn find(
     }
     blocked.push((end, end));
     blocked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let spacing = max((end - start.x) / PER_BORDER, CLOSEST * radius);
+    let spacing = max((end - start.x) / PER_BORDER, CLOSEST * scale);
     let mut free_from = start.x;
     for &(low, high) in blocked.iter() {
         let free = min(low, end) - free_from;
         if free > 0.0 {
             let count = ((free / spacing + 0.5) as i32).max(1);
-            if free > SPARSE * radius * count as f32 {
+            if free > SPARSE * scale * count as f32 {
                 let beside = [
                     (free_from > start.x, free_from + BESIDE * radius),
                     (low < end, low - BESIDE * radius),

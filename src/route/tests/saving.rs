@@ -1,9 +1,15 @@
 use super::*;
+use crate::level::SavedLevel;
 
-type Saved = (SavedLevel, Routes, Vec<Trail>);
+type Saved = (SavedLevel, SavedRoutes, Vec<Corridor>);
 
 fn save(level: &Level, crowd: &Crowd) -> String {
-    serde_json::to_string(&(SavedLevel::of(level), &crowd.routes, &crowd.trails)).unwrap()
+    serde_json::to_string(&(
+        SavedLevel::of(level),
+        SavedRoutes::of(&crowd.routes, level),
+        &crowd.corridors,
+    ))
+    .unwrap()
 }
 
 #[test]
@@ -14,9 +20,11 @@ fn a_restored_crowd_has_the_same_future_even_in_mid_search_and_after_an_edit() {
         if round % 3 == 2 {
             level.add_circle([round as f32, 15.0], 0.3).unwrap();
         }
-        let (loaded, routes, trails): Saved = serde_json::from_str(&save(&level, &crowd)).unwrap();
+        let (loaded, routes, corridors): Saved =
+            serde_json::from_str(&save(&level, &crowd)).unwrap();
         let loaded = loaded.load().unwrap();
-        let mut twin = Crowd { routes, trails, ..crowd.clone() };
+        let routes = routes.load(&loaded).unwrap();
+        let mut twin = Crowd { routes, corridors, ..crowd.clone() };
         assert_eq!(crowd.run(&level, 13), twin.run(&loaded, 13));
         assert_eq!(save(&level, &crowd), save(&loaded, &twin));
     }
@@ -38,11 +46,12 @@ fn corrupt_data_gives_an_error_or_a_crowd_that_still_runs() {
             start..end,
             ["0", "-1", "4294967295", "1e38", "1e-40", "7"][rng.usize(..6)],
         );
-        if let Ok((level, routes, trails)) = serde_json::from_str::<Saved>(&corrupt)
+        if let Ok((level, routes, corridors)) = serde_json::from_str::<Saved>(&corrupt)
             && let Ok(level) = level.load()
-            && trails.iter().all(Trail::is_sound)
+            && let Some(routes) = routes.load(&level)
+            && corridors.iter().all(Corridor::is_sound)
         {
-            let ends = Crowd { routes, trails, ..crowd.clone() }.run(&level, 3);
+            let ends = Crowd { routes, corridors, ..crowd.clone() }.run(&level, 3);
             assert!(ends.iter().all(|end| end.is_finite()));
             loaded += 1;
         }

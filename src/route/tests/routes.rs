@@ -54,7 +54,7 @@ fn on_random_levels_no_wall_is_crossed_and_no_reachable_goal_is_missed() {
             1.0,
         );
         let starts = crowd.run(&level, 0);
-        for _ in 0..(130.0 / crowd.requests[0].travel) as usize + 100 {
+        for _ in 0..(130.0 / crowd.trips[0].travel) as usize + 100 {
             let before = crowd.run(&level, 0);
             for (from, to) in
                 before.into_iter().zip(crowd.run(&level, 1)).filter(|(a, b)| a.distance(*b) > 1e-4)
@@ -63,12 +63,12 @@ fn on_random_levels_no_wall_is_crossed_and_no_reachable_goal_is_missed() {
                 assert!([0.33, 0.67, 1.0].into_iter().all(clear), "seed {seed}: {from} to {to}");
             }
         }
-        for (i, request) in crowd.requests.iter().enumerate() {
-            let (arrived, guidance) =
-                (request.position.distance(request.goal) < 0.01, crowd.guidance(i));
-            let story = format!("seed {seed}, from {}: {request:?} {guidance:?}", starts[i]);
+        for (i, request) in crowd.trips.iter().enumerate() {
+            let (arrived, corridor) =
+                (request.position.distance(request.goal) < 0.01, crowd.corridors[i]);
+            let story = format!("seed {seed}, from {}: {request:?} {corridor:?}", starts[i]);
             assert!(
-                arrived != guidance.cut_off && request.position.distance(guidance.end) < radius,
+                arrived != corridor.cut_off && request.position.distance(corridor.end) < radius,
                 "{story}"
             );
             if let Some(optimum) = lattice.distance(starts[i], request.goal, 1.09 * radius) {
@@ -115,9 +115,9 @@ fn a_gap_passes_the_bodies_that_fit_and_the_rest_get_as_near_as_they_can() {
             assert!(
                 end.distance([v(10.0, -9.0), v(-0.5, -9.0)][i % 2]) < 0.05,
                 "{i} of {count}: {end}, {:?}",
-                crowd.guidance(i)
+                crowd.corridors[i]
             );
-            assert_eq!(crowd.guidance(i).cut_off, i % 2 == 1);
+            assert_eq!(crowd.corridors[i].cut_off, i % 2 == 1);
         }
     }
 }
@@ -128,15 +128,19 @@ fn a_body_exactly_as_wide_as_a_corridor_passes() {
     level.add_tiles(Tiles::new(9, 9, 1.0), |x, y| y % 2 == 1 && x != [8, 0][y / 2 % 2]).unwrap();
     crowd.add(v(0.5, 0.5), v(8.5, 8.5), 0.5, 0.07);
     crowd.run(&level, 900);
-    assert!(crowd.all_arrived(), "{:?}", crowd.requests);
+    assert!(crowd.all_arrived(), "{:?}", crowd.trips);
 }
 
 #[test]
-fn a_goal_in_a_wall_moves_to_the_nearest_walkable_point() {
-    let (level, mut crowd) = (divided_room(2.0), Crowd::default());
-    crowd.add(v(-10.0, -9.0), v(0.4, -9.0), 0.5, 0.1);
-    assert!(crowd.run(&level, 400)[0].distance(v(1.0, -9.0)) < 0.01);
-    assert!(crowd.guidance(0).end.distance(v(1.0, -9.0)) < 0.01 && !crowd.guidance(0).cut_off);
+fn a_goal_in_a_wall_moves_to_the_walkers_side_unless_it_is_just_inside_another_face() {
+    let mut level = divided_room(2.0);
+    level.add_polygon(block(v(0.0, -12.0), v(4.0, -6.0))).unwrap();
+    for (goal, end) in [(v(2.5, -9.0), v(-0.5, -9.0)), (v(3.8, -9.0), v(4.5, -9.0))] {
+        let mut crowd = Crowd::default();
+        crowd.add(v(-10.0, -9.0), goal, 0.5, 0.1);
+        assert!(crowd.run(&level, 400)[0].distance(end) < 0.01);
+        assert!(crowd.corridors[0].end.distance(end) < 0.01 && !crowd.corridors[0].cut_off);
+    }
 }
 
 #[test]
@@ -145,11 +149,11 @@ fn a_horde_follows_a_door_and_a_teleport_even_while_the_level_never_rests() {
     let door = level.add_segment([0.2, 2.0], [0.2, 6.0]).unwrap();
     (0..30).for_each(|i| crowd.add(v(-15.0, i as f32 - 15.0), v(10.0, -9.0), 0.4, 0.1));
     crowd.run(&level, 300);
-    assert!(crowd.guidance(0).cut_off);
+    assert!(crowd.corridors[0].cut_off);
     assert!(level.remove(door));
     for goal in [v(10.0, -9.0), v(-3.0, 18.0)] {
-        crowd.requests.iter_mut().for_each(|request| request.goal = goal);
-        crowd.requests[0].position = -goal;
+        crowd.trips.iter_mut().for_each(|request| request.goal = goal);
+        crowd.trips[0].position = -goal;
         for step in 0..480 {
             let pebble = level.add_circle([19.0, step as f32 * 0.01], 0.1).unwrap();
             crowd.step(&level);
@@ -166,7 +170,7 @@ fn a_small_budget_delays_routes_but_loses_none() {
     (0..12)
         .for_each(|i| crowd.add(v(-15.0, -i as f32), v(10.0, -(i / 10) as f32 * 15.0), 0.4, 0.1));
     crowd.run(&level, 3);
-    assert!((0..12).filter(|&i| crowd.guidance(i).way == Way::Pending).count() >= 9);
+    assert!((0..12).filter(|&i| crowd.corridors[i].is_pending()).count() >= 9);
     crowd.run(&level, 2000);
     assert!(crowd.all_arrived());
 }
@@ -177,8 +181,8 @@ fn neither_the_order_of_requests_nor_a_rollback_changes_a_bit() {
     let mut crowd = Crowd { budget: Some(2000), ..random_crowd(&level, 5, 0.3, 0.1, 1.0) };
     for _ in 0..10 {
         let mut twin = crowd.clone();
-        twin.requests.reverse();
-        twin.trails.reverse();
+        twin.trips.reverse();
+        twin.corridors.reverse();
         assert!(twin.run(&level, 20).into_iter().rev().eq(crowd.run(&level, 20)));
     }
 }

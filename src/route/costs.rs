@@ -1,0 +1,156 @@
+//! What ground costs to one kind of agent.
+//!
+//! Every cost in a route comes from [`Costs::leg`] or [`Costs::link`], so whatever else should make
+//! a way dearer belongs here too.
+
+use crate::level::digest::Digest;
+use crate::level::plane::length;
+use crate::level::{Breakable, Level, LevelView, Link, LocalTerrain, Sweep};
+use crate::math::min;
+use crate::params::RouteParams;
+use crate::types::TERRAINS;
+use glam::Vec2;
+
+/// The most that a unit of length can cost. Sums of such costs over the largest level stay finite.
+const MOST_WEIGHT: f32 = 1e9;
+
+/// Detour would call this a query filter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Costs {
+    /// The cost of a unit of length on each terrain, at least 1.
+    weights: [f32; TERRAINS],
+    /// The terrains that may not be entered, one to a bit.
+    pub(super) barred: u16,
+    /// Whether routes may lead through breakable pieces.
+    pub(super) breaches: bool,
+    /// Whether all terrains that may be entered cost 1.
+    pub(super) even: bool,
+    /// A hash of the rest.
+    pub(super) key: u64,
+}
+
+impl Costs {
+    pub fn new(params: &RouteParams, breaches: bool) -> Self {
+        let barred = params.barred();
+        let weights = core::array::from_fn(|terrain| match params.terrain_speed[terrain] {
+            0.0 => 1.0,
+            speed => min(params.terrain_cost[terrain] / speed, MOST_WEIGHT),
+        });
+        let key = Digest(barred.into()).word(breaches.into());
+        let key = weights.iter().fold(key, |key, &weight| key.number(weight)).0;
+        Self { weights, barred, breaches, even: weights == [1.0; TERRAINS], key }
+    }
+
+    /// The costs of a kind to which all ground is alike.
+    pub fn plain() -> Self {
+        Self::new(&RouteParams::new(), false)
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn is_sound(&self) -> bool {
+        self.weights.iter().all(|weight| (1.0..=MOST_WEIGHT).contains(weight))
+    }
+
+    /// What stops a body.
+    #[inline]
+    pub(super) fn solids<'a>(&self, level: &'a Level) -> LevelView<'a> {
+        level.view().barring(self.barred)
+    }
+
+    /// What stops a route.
+    #[inline]
+    pub(super) fn obstacles<'a>(&self, level: &'a Level) -> LevelView<'a> {
+        self.solids(level).breached(self.breaches)
+    }
+
+    #[inline]
+    pub(super) fn weight(&self, terrain: u8) -> f32 {
+        self.weights[usize::from(terrain)]
+    }
+
+    fn weights_in(&self, level: &Level) -> impl Iterator<Item = f32> {
+        let met = level.view().store.terrain.in_use() & !self.barred;
+        (0..).zip(self.weights).filter(move |(terrain, _)| met >> terrain & 1 == 1).map(|(_, w)| w)
+    }
+
+    /// The least that a unit of length costs anywhere in `level`.
+    pub(super) fn least_weight(&self, level: &Level) -> f32 {
+        if self.even { 1.0 } else { self.weights_in(level).reduce(min).unwrap_or(1.0) }
+    }
+
+    /// Whether the cost of a walk in `level` is in proportion to its length.
+    pub(super) fn is_even_in(&self, level: &Level) -> bool {
+        let least = self.least_weight(level);
+        !self.breaches && (self.even || self.weights_in(level).all(|weight| weight == least))
+    }
+
+    /// The cost of taking `link`, unless it may not be taken.
+    pub(super) fn link(&self, link: &Link) -> Option<f32> {
+        (self.barred >> link.terrain & 1 == 0).then(|| link.length * self.weight(link.terrain))
+    }
+
+    /// The cost of a straight leg over `terrain` and through `breakables`.
+    #[inline]
+    pub(super) fn leg(
+        &self,
+        terrain: Option<&LocalTerrain>,
+        breakables: &[Breakable],
+        leg: Leg,
+    ) -> f32 {
+        let (mut weight, mut done) = (0.0, 0.0);
+        match terrain {
+            Some(terrain) => terrain.stretches(leg.from, leg.to, |terrain, share| {
+                weight += self.weight(terrain) * (share - core::mem::replace(&mut done, share));
+            }),
+            None => weight = 1.0,
+        }
+        let toll = |piece: &Breakable| piece.toll(&leg.sweep(), leg.to, leg.contact);
+        weight * length(leg.to - leg.from) + breakables.iter().map(toll).sum::<f32>()
+    }
+
+    /// As [`leg`](Self::leg), looking up what lies along it.
+    pub(super) fn leg_in(&self, level: &Level, leg: Leg) -> f32 {
+        let view = level.view();
+        let terrain = (!self.even).then(|| view.store.terrain.along(leg.from, leg.to));
+        let widest = Sweep::new(leg.from, leg.to, crate::math::max(leg.radius, leg.contact[1]));
+        let breakables = if self.breaches { view.breakables_along(&widest) } else { [].into() };
+        self.leg(terrain.as_ref(), &breakables, leg)
+    }
+
+    /// A cost that no route from `from` to `to` can beat.
+    pub(super) fn lower_bound(&self, level: &Level, from: Vec2, to: Vec2) -> f32 {
+        let weight = self.least_weight(level);
+        let (mut to_first, mut from_last) = (f32::INFINITY, f32::INFINITY);
+        for (link, cost) in self.shortcuts(level) {
+            to_first = min(to_first, weight * length(link.from - from));
+            from_last = min(from_last, cost + weight * length(to - link.to));
+        }
+        min(weight * length(to - from), to_first + from_last)
+    }
+
+    /// The links, with their costs, that beat a straight walk over the cheapest ground.
+    pub(super) fn shortcuts<'a>(&self, level: &'a Level) -> impl Iterator<Item = (&'a Link, f32)> {
+        let weight = self.least_weight(level);
+        let links = level.view().store.links.values();
+        let usable = links.filter_map(|link| Some((link, self.link(link)?)));
+        usable.filter(move |(link, cost)| *cost < weight * length(link.to - link.from))
+    }
+}
+
+/// A straight part of a route.
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    pub from: Vec2,
+    pub to: Vec2,
+    pub radius: f32,
+    /// At each end, how near a breakable piece counts as being in it. That is the route's radius
+    /// at a node, and 0 where a real body stands, since that has broken nothing yet.
+    pub contact: [f32; 2],
+}
+
+impl Leg {
+    fn sweep(&self) -> Sweep {
+        Sweep::new(self.from, self.to, self.radius)
+    }
+}
