@@ -1,11 +1,11 @@
 //! Asks one agent's goal what it wants.
 
-use super::chase::{self, Assignment, Separation};
+use super::chase::{self, Director, Separation};
+use super::escape::Alarm;
 use super::herd::{self, Centroid, HerdTable};
 use super::{Intent, Memory, World, flee, flock, follow, formation, gathering, path, wander};
 
 use crate::types::{Body, Goal, Status};
-use glam::Vec3;
 
 /// What was worked out for all agents together. Each list is by agent, and is empty unless some
 /// agent needs it. The results of a scan are current only for agents whose scan was due.
@@ -13,8 +13,8 @@ pub(crate) struct Findings<'a> {
     pub separations: &'a [Separation],
     pub centroids: &'a [Centroid],
 
-    pub alarms: &'a [Vec3],
-    pub assignments: &'a [Assignment],
+    pub alarms: &'a [Alarm],
+    pub director: &'a Director,
     pub herds: &'a HerdTable,
 }
 
@@ -36,10 +36,14 @@ pub(crate) fn decide(
             )
         }
         Goal::Scripted => *intent = Intent::stand(body, Status::Scripted),
-        Goal::Chase(_) => {
-            let assignment = found.assignments.get(body.agent);
-            chase::decide(world, body, &found.separations[body.agent], assignment, memory, intent)
-        }
+        Goal::Chase(_) | Goal::ChaseNearest(_) | Goal::ChasePiece(..) => chase::decide(
+            world,
+            body,
+            &found.separations[body.agent],
+            found.director,
+            memory,
+            intent,
+        ),
         Goal::Herd | Goal::HerdAround => {
             *intent = herd::decide(
                 world,

@@ -34,6 +34,17 @@ pub(crate) enum ArrivalMode {
     Slot,
 }
 
+/// Where an agent's route leads.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Routing {
+    /// To its target if it has one, and otherwise to its destination.
+    #[default]
+    Usual,
+    ToDestination,
+    /// It needs none: its goal has found the way clear.
+    Straight,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Intent {
     pub destination: Vec3,
@@ -47,6 +58,7 @@ pub(crate) struct Intent {
     pub shared_goal: Vec3,
     pub arrival: ArrivalMode,
     pub aim: Aim,
+    pub routing: Routing,
     pub status: Status,
     pub attack: bool,
     /// Whether its destination is only a place in a queue.
@@ -114,6 +126,12 @@ impl Intent {
     pub fn distance_left(&self, body: &Body) -> f32 {
         let is_on_its_way = self.aim == Aim::Point || self.status == Status::AtLink;
         if is_on_its_way { self.way_from(body) } else { 0.0 }
+    }
+
+    /// The index of the agent that its route leads to.
+    #[inline(always)]
+    pub fn route_target(&self) -> Option<u32> {
+        self.target.filter(|_| self.routing == Routing::Usual)
     }
 
     /// The length of the way that is left.

@@ -1,17 +1,18 @@
 //! All that is remembered about one agent from step to step.
 
-use super::chase::ChaseMemory;
+use super::chase::{ChaseMemory, Order};
+use super::escape::Escape;
 use super::formation::FormationMemory;
 use super::herd::HerdMemory;
 use super::path::PathMemory;
 use super::progress::Progress;
 use super::script::Script;
-use super::timer::{TIMER_SLACK, count_down};
+use super::timer::{TIMER_SLACK, with_remainder};
 use super::{Luck, World};
 use crate::behaviour::FlockSteer;
 use crate::math::{max, min};
 use crate::params::SteeringParams;
-use crate::types::{Body, Goal};
+use crate::types::{Body, Goal, Status};
 use glam::Vec3;
 
 /// A move longer than this many radii, and this many times what its speed explains, is a teleport.
@@ -31,12 +32,16 @@ pub(crate) struct Memory {
     pub flagged: Vec3,
     pub flagged_acceptance: f32,
     pub bank: f32,
+    /// Seconds until it may attack. In the step in which that runs out, it is the negative remainder.
     pub cooldown: f32,
     pub scan_in: f32,
     pub progress: Progress,
     pub goal: GoalMemory,
     /// False until its first step is over.
     pub seen: bool,
+    /// As last reported.
+    pub status: Status,
+    pub escape: Escape,
 }
 
 /// What is forgotten when the goal changes. The records that hold an id are packed, which keeps
@@ -97,7 +102,7 @@ impl Memory {
                 _ => {}
             }
         }
-        count_down(&mut self.cooldown, world.dt);
+        self.cooldown = with_remainder(self.cooldown, world.dt);
         if let Some(interval) = scan_interval(body, world.params(body)) {
             body.scan_due = self.tick_scan(world, body.agent, interval, body.jumped || !same_goal);
         }
@@ -108,8 +113,9 @@ impl Memory {
     fn keep_goal(&mut self, body: &Body) -> bool {
         use GoalMemory as Kept;
         self.goal = match (body.goal, &self.goal) {
-            (Goal::Chase(id), Kept::Chase(chase)) if chase.target == id => return true,
-            (Goal::Chase(id), _) => Kept::Chase(ChaseMemory::new(id)),
+            (Goal::Chase(id), _) => return self.keep_chase(Order::Agent, id),
+            (Goal::ChaseNearest(_), _) => return self.keep_chase(Order::Anyone, 0),
+            (Goal::ChasePiece(serial, _), _) => return self.keep_chase(Order::Piece, serial),
             (Goal::Herd | Goal::HerdAround, Kept::Herd(herd))
                 if herd.group_key == body.group_key() =>
             {
@@ -146,6 +152,16 @@ impl Memory {
         };
         self.progress = Progress::default();
         false
+    }
+
+    #[inline(always)]
+    fn keep_chase(&mut self, order: Order, target: u64) -> bool {
+        let is_same = matches!(&self.goal, GoalMemory::Chase(chase) if chase.is_for(order, target));
+        if !is_same {
+            (self.goal, self.progress) =
+                (GoalMemory::Chase(ChaseMemory::new(order, target)), Progress::default());
+        }
+        is_same
     }
 
     /// A fresh agent scans at once, and from then on at a phase of its own. Returns whether it
@@ -185,7 +201,9 @@ impl Memory {
 #[inline(always)]
 fn scan_interval(body: &Body, params: &SteeringParams) -> Option<f32> {
     match body.goal {
-        Goal::Chase(_) => Some(params.chase.scan_interval),
+        Goal::Chase(_) | Goal::ChaseNearest(_) | Goal::ChasePiece(..) => {
+            Some(params.chase.scan_interval)
+        }
         Goal::Herd | Goal::HerdAround => Some(params.herd.scan_interval),
         Goal::Flock | Goal::FlockTo => Some(params.flock.scan_interval),
         Goal::Idle

@@ -2,6 +2,7 @@
 
 pub(crate) mod chase;
 mod decide;
+pub(crate) mod escape;
 pub(crate) mod fear;
 mod flee;
 pub(crate) mod flock;
@@ -22,7 +23,7 @@ mod wander;
 mod world;
 
 pub(crate) use decide::{Findings, decide};
-pub(crate) use intent::{Aim, ArrivalMode, Intent};
+pub(crate) use intent::{Aim, ArrivalMode, Intent, Routing};
 pub(crate) use memory::{GoalMemory, Memory};
 pub(crate) use plans::{Plans, Waypoints, check_path, check_shape};
 pub(crate) use world::{Luck, World};

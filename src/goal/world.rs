@@ -115,12 +115,6 @@ impl<'a> World<'a> {
         Some(self.level?.piece(intent.piece?)?.0)
     }
 
-    /// The agent that `intent` goes after.
-    #[inline(always)]
-    pub fn target_of(&self, intent: &Intent) -> Option<Body<'a>> {
-        intent.target.map(|target| self.body(target as usize))
-    }
-
     /// The agent that `body`'s goal names, if it is present and valid.
     #[inline(always)]
     pub fn target(&self, body: &Body) -> Option<Body<'a>> {

@@ -34,6 +34,22 @@ impl Tree {
         packets.dedup();
     }
 
+    /// Visits, in the index's order, the source of each point whose body may reach within `radius`
+    /// of `point`. A body counts by its extent.
+    pub fn for_each_within(&self, point: Vec3, radius: f32, mut visit: impl FnMut(usize)) {
+        let (mut packets, points) = (SmallVec::new(), &self.packets);
+        self.packets_near(point, Reach::ball(radius), &mut packets);
+        let point = self.space.fold(point);
+        for ordinal in packets.iter().flat_map(|&packet| points.list[packet as usize].ordinals()) {
+            let reach = radius + points.extents[ordinal];
+            if self.space.offset(point, points.positions.at(ordinal)).length_squared()
+                <= reach * reach
+            {
+                visit(points.sources[ordinal] as usize);
+            }
+        }
+    }
+
     /// Every point no farther than `radius`, in ordinal order. `ids` is indexed by source.
     fn collect(&self, ids: &[u64], point: Vec3, radius: f32) -> Found {
         let (mut packets, mut found) = (SmallVec::new(), Found::new());

@@ -35,7 +35,7 @@ pub(crate) use breakable::Breakable;
 pub use cast::Hit;
 pub(crate) use journal::{Edit, Effect, MOST_EDITS, net_edits};
 pub(crate) use link::Link;
-pub(crate) use piece::PieceKey;
+pub(crate) use piece::{Footprint, PieceKey};
 pub use query::Tile;
 #[cfg(feature = "serde")]
 pub(crate) use saved::{SavedLevel, SavedShape};

@@ -123,3 +123,17 @@ pub(crate) fn stopping_speed(distance: f32, deceleration: f32, dt: f32) -> f32 {
 pub(crate) fn is_zero(v: Vec3) -> bool {
     (v.x.to_bits() | v.y.to_bits() | v.z.to_bits()) << 1 == 0
 }
+
+/// An integer that sorts as the number does.
+#[inline(always)]
+pub(crate) fn ordered(x: f32) -> u32 {
+    let bits = (x + 0.0).to_bits();
+    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
+}
+
+/// Whether something at `offset` may be on the same ground: within `height` of a slope of 45
+/// degrees or less. Anything steeper is taken to be on another floor.
+#[inline(always)]
+pub(crate) fn is_same_ground(offset: Vec3, height: f32) -> bool {
+    offset.z.abs() <= height || offset.z.abs() - height <= flat(offset).length()
+}

@@ -10,8 +10,9 @@ use crate::types::Error;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ChaseParams {
-    /// It stops this near to its destination; with [`surround`](Self::surround), this is the radius
-    /// of the innermost ring. Default 1.3 m. Too small, and chasers press against their target.
+    /// It stops this near to its destination. With [`surround`](Self::surround), the innermost ring is
+    /// no wider than this, and draws in if that lets one more ring stand within range. Default 1.3 m.
+    /// Too small, and chasers press against their target.
     pub acceptance_radius: f32,
     /// Other chasers nearer than this push its destination away. Default 3 m. Too small, and a
     /// horde runs in single file.
@@ -24,6 +25,15 @@ pub struct ChaseParams {
     /// It attacks when nearer than this to the target's centre. Default 2.5 m. Below the sum of the
     /// two radii, solid bodies never attack.
     pub attack_range: f32,
+    /// It attacks when its surface is nearer than this to the target's, whatever their two sizes. When
+    /// set, it replaces [`attack_range`](Self::attack_range). Less than a twentieth of its radius counts
+    /// as that much. Default `None`. Too long, and blows land from thin air.
+    #[doc(alias = "weapon_range")]
+    pub reach: Option<f32>,
+    /// Whether it closes no further once it can attack, and holds its ground. It still shuffles to let
+    /// a friend reach a place. Default off, which makes a horde walk on round its target as it attacks.
+    #[doc(alias = "hold_position")]
+    pub stop_in_range: bool,
     /// Seconds between attacks. Default 1.
     pub attack_cooldown: f32,
     /// Whether it keeps its destination from each attack until the cooldown has passed. Default on,
@@ -55,6 +65,8 @@ impl ChaseParams {
             separation_strength: 1.5,
             scan_interval: 0.2,
             attack_range: scaled(2.5, radius),
+            reach: None,
+            stop_in_range: false,
             attack_cooldown: 1.0,
             commit_to_attack: true,
             surround: true,
@@ -69,7 +81,14 @@ impl ChaseParams {
         Self { surround: false, lead_time: 0.0, ..self }
     }
 
-    pub(super) fn validate(&self) -> Result<(), Error> {
+    /// Whether it chases by the founding rule alone.
+    #[inline(always)]
+    pub(crate) fn is_classic(&self) -> bool {
+        !self.surround && self.lead_time == 0.0 && self.reach.is_none() && !self.stop_in_range
+    }
+
+    /// `radius` is that of its kind.
+    pub(super) fn validate(&self, radius: f32) -> Result<(), Error> {
         Rule::Amount.check("chase.acceptance_radius", self.acceptance_radius)?;
         Rule::Amount.check("chase.separation_radius", self.separation_radius)?;
         Rule::Amount.check("chase.separation_strength", self.separation_strength)?;
@@ -77,8 +96,12 @@ impl ChaseParams {
         Rule::Amount.check("chase.attack_range", self.attack_range)?;
         Rule::Amount.check("chase.attack_cooldown", self.attack_cooldown)?;
         Rule::Amount.check("chase.lead_time", self.lead_time)?;
-        let in_range = crate::math::max(self.attack_range.next_down(), 0.0);
-        Rule::Between(0.0, in_range, "from 0 to below chase.attack_range")
+        Rule::Amount.check_if_set("chase.reach", self.reach)?;
+        let (range, words) = match self.reach {
+            Some(reach) => (reach + 2.0 * radius, "from 0 to below chase.reach plus two radii"),
+            None => (self.attack_range, "from 0 to below chase.attack_range"),
+        };
+        Rule::Between(0.0, crate::math::max(range.next_down(), 0.0), words)
             .check("chase.keep_distance", self.keep_distance)?;
         Rule::Between(1.0, 1000.0, "from 1 to 1000")
             .check("chase.attacks_per_turn", self.attacks_per_turn as f32)

@@ -128,6 +128,42 @@ impl SteeringParams {
         }
     }
 
+    /// Tuning for a unit that fights at contact: it walks up until it is within half its radius of
+    /// its target, stands, and stays with a target that moves.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// let mut steering = Steering::new(SteeringParams::melee(0.4, 4.0))?;
+    /// let zombie = |id, x| Agent::new(id, [x, 0.0]).chase(0);
+    /// let moves = steering.step([zombie(1, 0.9), zombie(2, -1.2), Agent::new(0, [0.0; 2])], 0.016)?;
+    /// assert!(moves[0].attack && !moves[1].attack);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
+    pub fn melee(radius: f32, max_speed: f32) -> Self {
+        let mut params = Self::ranged(radius, max_speed, 0.5 * radius);
+        params.chase.commit_to_attack = false;
+        params
+    }
+
+    /// Tuning for a unit that shoots: it stops where it has a clear shot within `reach` of its
+    /// target's surface, and stands while it fires.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// let mut steering = Steering::new(SteeringParams::ranged(0.4, 3.0, 8.0))?;
+    /// let agents = [Agent::new(1, [7.0, 0.0]).chase(0), Agent::new(0, [0.0, 0.0]).scripted()];
+    /// let rifleman = steering.step(agents, 0.016)?[0];
+    /// assert!(rifleman.attack && rifleman.velocity == [0.0, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
+    pub fn ranged(radius: f32, max_speed: f32, reach: f32) -> Self {
+        let mut params = Self::new(radius, max_speed);
+        (params.chase.reach, params.chase.stop_in_range) = (Some(reach), true);
+        params
+    }
+
     /// Checks every setting, as [`Steering::new`](crate::Steering::new) does.
     ///
     /// ```
@@ -146,7 +182,7 @@ impl SteeringParams {
         Rule::Amount.check("height", self.height)?;
         self.motion.validate()?;
         self.crowd.validate()?;
-        self.chase.validate()?;
+        self.chase.validate(self.radius)?;
         self.herd.validate()?;
         self.flock.validate()?;
         self.wander.validate()?;

@@ -14,7 +14,10 @@ pub(super) const BASES: &[(&str, Base)] = &[
     ("flock_swarm", SteeringParams::flock_swarm),
     ("flock_mill", SteeringParams::flock_mill),
     ("flock_school", SteeringParams::flock_school),
+    ("melee", SteeringParams::melee),
 ];
+/// How many of those the first release had.
+pub(super) const FIRST_BASES: usize = 5;
 
 /// What a file gives for a setting. Binary formats hold these, so add variants only at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -188,8 +191,7 @@ table! {
     chase: ChaseParams {
         acceptance_radius, separation_radius, separation_strength, scan_interval, attack_range,
         attack_cooldown, commit_to_attack, surround, lead_time, keep_distance, max_attackers,
-        attacks_per_turn,
-    }
+        attacks_per_turn, reach, stop_in_range, }
     herd: HerdParams {
         radius, scan_interval, patrol_radius, acceptance_radius, graze_time, rejoin_radius,
         spacing, pace, travel_time, travel_interval, home_radius, has_leader,

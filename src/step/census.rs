@@ -1,14 +1,12 @@
 //! Which sorts of agent are present, so that phases with nothing to do can be skipped.
 
-use crate::goal::World;
+use crate::goal::{World, chase::Chasers};
 use crate::params::SteeringParams;
 use crate::types::{Goal, Profile};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Census {
-    pub chasers: bool,
-    pub surrounders: bool,
-    pub capped_attackers: bool,
+    pub chasers: Chasers,
     pub herds: bool,
     pub leaders: bool,
     pub flockers: bool,
@@ -41,10 +39,12 @@ impl Census {
         }
         self.blind_spots |= profile.mask != u32::MAX || profile.layers == 0;
         match profile.goal {
-            Goal::Chase(_) => {
-                self.chasers = true;
-                self.surrounders |= params.chase.surround;
-                self.capped_attackers |= params.chase.max_attackers.is_some();
+            Goal::Chase(_) | Goal::ChaseNearest(_) | Goal::ChasePiece(..) => {
+                self.chasers.any = true;
+                self.chasers.surround |= params.chase.surround;
+                self.chasers.take_turns |= params.chase.max_attackers.is_some();
+                self.chasers.choose |= matches!(profile.goal, Goal::ChaseNearest(_));
+                self.chasers.attack_pieces |= matches!(profile.goal, Goal::ChasePiece(..));
             }
             Goal::Herd | Goal::HerdAround => {
                 self.herds = true;

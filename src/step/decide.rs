@@ -4,50 +4,56 @@ use super::batch::{Batch, fetch_next};
 use super::census::Census;
 use super::index::Index;
 use super::sense::Senses;
-use crate::goal::chase::{Assignment, AttackSlots, AttackTokens};
+use super::state::Roster;
+use crate::goal::chase::Director;
+use crate::goal::escape::Alarm;
 use crate::goal::formation::FormationSlots;
 use crate::goal::herd::HerdTable;
 use crate::goal::surroundings::fly_round;
 use crate::goal::{self, Findings, Intent, Memory, World};
+use crate::index::Sorter;
 use crate::math::{set_len, threads};
 use alloc::vec::Vec;
-use glam::Vec3;
 
 #[derive(Default)]
 pub(super) struct Decisions {
-    attack_tokens: AttackTokens,
-    attack_slots: AttackSlots,
-    /// By agent. Empty if nobody surrounds a target.
-    assignments: Vec<Assignment>,
+    director: Director,
     formation_slots: FormationSlots,
     herds: HerdTable,
 }
 
 impl Decisions {
+    /// Settles whom or what each chaser is after.
+    pub fn find_targets(
+        &mut self,
+        world: &World<'_>,
+        census: &Census,
+        index: Index<'_>,
+        roster: &Roster,
+        sorter: &mut Sorter,
+        memories: &mut [Memory],
+    ) {
+        self.director.find_targets(
+            world,
+            census.chasers,
+            index.tree,
+            sorter,
+            |id| roster.index_of(id),
+            memories,
+        );
+    }
+
     /// Gives out attack tokens, attack slots and formation slots, and elects herd leaders.
     pub fn assign(
         &mut self,
         world: &World<'_>,
         census: &Census,
         index: Index<'_>,
-        alarms: &[Vec3],
+        alarms: &[Alarm],
         memories: &mut [Memory],
         leaders: &mut Vec<(u64, u64)>,
     ) {
-        if census.capped_attackers {
-            self.attack_tokens.assign(world, memories);
-        }
-        self.assignments.clear();
-        if census.surrounders {
-            set_len(&mut self.assignments, memories.len(), Assignment::default());
-            self.attack_slots.assign(
-                world,
-                memories,
-                index.agents,
-                index.ordinals,
-                &mut self.assignments,
-            );
-        }
+        self.director.assign(world, census.chasers, index.tree, index.ordinals, memories);
         if census.formations {
             self.formation_slots.assign(world, memories, index.agents);
         }
@@ -68,8 +74,8 @@ impl Decisions {
         intents: &mut Vec<Intent>,
     ) {
         let Senses { separations, centroids, flock_steers, alarms, .. } = senses;
-        let (assignments, herds) = (&self.assignments, &self.herds);
-        let found = &Findings { separations, centroids, alarms, assignments, herds };
+        let (director, herds) = (&self.director, &self.herds);
+        let found = &Findings { separations, centroids, alarms, director, herds };
         set_len(intents, memories.len(), Intent::default());
         threads::run_all(Batch::all(memories, intents), |batch| {
             batch.for_each_run(world, &mut |run, _| {

@@ -81,10 +81,11 @@ fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool
         return unit_or_zero(body.movable(intent.shared_goal - body.position));
     }
     let (way, speed) = unit_and_length(own);
-    let deliberate = speed > SHUFFLING * body.max_speed
-        || own.dot(intent.velocity) > 0.0 && intent.aim == Aim::Velocity;
-    if deliberate && !turn_limited || body.is_scripted() {
+    if body.is_scripted() || speed > SHUFFLING * body.max_speed && !turn_limited {
         way
+    } else if intent.aim == Aim::Velocity && own.dot(intent.velocity) > 0.0 {
+        // Penned in, it faces the way that it means to go, and not the way that it is jostled.
+        unit_or_zero(intent.velocity)
     } else {
         intent.facing_at_rest.extend(0.0)
     }

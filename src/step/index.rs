@@ -66,7 +66,7 @@ impl Indexing {
         let (tree, ordinals) = (&points.tree, &mut self.ordinals);
         let agents = &tree.packets.sources;
         ordinals.clear();
-        if census.can_hinder(world) || census.surrounders {
+        if census.can_hinder(world) || census.chasers.surround {
             set_len(ordinals, bodies.len(), NOBODY);
             (0..).zip(agents).for_each(|(ordinal, &agent)| ordinals[agent as usize] = ordinal);
         }

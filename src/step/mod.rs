@@ -119,6 +119,7 @@ impl Core {
         done(Phase::Index);
         senses.run(world, census, index.tree, memories, sorter, counters);
         done(Phase::Sense);
+        decisions.find_targets(world, census, index, roster, sorter, memories);
         decisions.assign(world, census, index, &senses.alarms, memories, leaders);
         decisions.run(world, census, senses, memories, intents);
         done(Phase::Decide);

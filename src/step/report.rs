@@ -91,7 +91,7 @@ fn report_run(
             distance_left: intent.distance_left(body),
         };
         if body.fault.is_none() {
-            (memory.position, memory.seen) = (body.position, true);
+            (memory.position, memory.seen, memory.status) = (body.position, true, intent.status);
         }
     });
 }

@@ -1,7 +1,7 @@
 //! The route phase: bends each walker's way round the walls.
 
 use super::batch::RUN;
-use crate::goal::{Aim, ArrivalMode, Intent, Memory, World};
+use crate::goal::{Aim, ArrivalMode, Intent, Memory, Routing, World};
 use crate::level::Level;
 use crate::math::threads::{self, BATCH};
 use crate::math::{fetch_ahead, flat, max, refill, set_len, stopping_speed, unit_or_zero};
@@ -113,10 +113,13 @@ fn request<'a>(
     intent: &Intent,
 ) -> Option<(Request<'a>, f32)> {
     let flees = intent.flees && matches!(world.ground, Ground::Level(_));
-    if !(intent.aim == Aim::Point || flees) || body.ignores_walls {
+    if !(intent.aim == Aim::Point || flees)
+        || body.ignores_walls
+        || intent.routing == Routing::Straight
+    {
         return None;
     }
-    let target = world.target_of(intent);
+    let target = intent.route_target().map(|target| world.body(target as usize));
     let goal = target.map_or(intent.destination, |target| target.position);
     let request = Request {
         id: world.ids[body.agent],
@@ -142,6 +145,7 @@ fn follow(
 ) {
     let Some((request, height)) = request(world, costs, body, intent) else {
         *corridor = Corridor::default();
+        memory.progress.out_of_sight &= intent.routing != Routing::Straight;
         return keep_destination_out_of_walls(world, body, intent);
     };
     // One that went on resting in a wall that fell on it would give that as its destination.
@@ -195,7 +199,7 @@ fn way_out(world: &World<'_>, body: &Body) -> Option<Vec3> {
 /// other wall is in the way.
 fn straight_to_building(world: &World<'_>, body: &Body, intent: &Intent) -> Option<Vec3> {
     let (ground, target, destination) =
-        (world.ground_for(body), world.target_of(intent)?, intent.destination);
+        (world.ground_for(body), world.body(intent.route_target()? as usize), intent.destination);
     ground.shows_building(body.position, target.position, target.radius).then_some(())?;
     let stop = ground.clip(body.position, destination, body.radius);
     let beside = flat(stop - target.position).length() <= CORNERS * target.radius + body.radius;
@@ -204,7 +208,7 @@ fn straight_to_building(world: &World<'_>, body: &Body, intent: &Intent) -> Opti
 
 fn bend(world: &World<'_>, body: &Body, corridor: &Corridor, end: Vec3, intent: &mut Intent) {
     let is_direct = corridor.way == Way::Direct;
-    if intent.target.is_some() && is_direct && !corridor.cut_off {
+    if intent.route_target().is_some() && is_direct && !corridor.cut_off {
         let (ground, straight) = (world.ground_for(body), intent.via == intent.destination);
         intent.destination = ground.clip(end, intent.destination, body.radius);
         if straight {

@@ -4,13 +4,13 @@
 use super::census::Census;
 use crate::behaviour::{FlockKernel, FlockSteer, Sums, SumsKernel, Totals};
 use crate::goal::chase::Separation;
+use crate::goal::escape::{Alarm, Escape, Threats};
 use crate::goal::herd::Centroid;
 use crate::goal::{Memory, World, flock};
-use crate::index::{Columns, Filter, Scanner, Search, Sorter, Subset, Tree};
-use crate::math::{fetch_ahead, limit, set_len, threads, unit_and_length};
-use crate::types::{Counters, Goal};
+use crate::index::{Columns, Filter, Reach, Scanner, Search, Sorter, Subset, Tree};
+use crate::math::{fetch_ahead, is_same_ground, set_len, threads, unit_and_length};
+use crate::types::{Body, Counters};
 use alloc::vec::Vec;
-use glam::Vec3;
 
 /// The most chasers that one's separation looks through, unless its kind is classic. A packed
 /// siege with default tuning needs about a third of this.
@@ -27,8 +27,8 @@ pub(super) struct Senses {
     pub separations: Vec<Separation>,
     pub centroids: Vec<Centroid>,
     pub flock_steers: Vec<FlockSteer>,
-    /// By agent: away from threats, and 1 long when one is upon it. Empty if nobody fears anything.
-    pub alarms: Vec<Vec3>,
+    /// By agent. Empty if nobody fears anything.
+    pub alarms: Vec<Alarm>,
 }
 
 /// What every scan works with.
@@ -51,7 +51,7 @@ impl Senses {
         counters: &mut Counters,
     ) {
         let survey = &mut Survey { world, everyone, memories, sorter, counters };
-        if census.chasers {
+        if census.chasers.any {
             self.separate_chasers(survey);
         }
         if census.herds {
@@ -72,8 +72,7 @@ impl Senses {
         // Every chaser counts. Queries are tagged by kind, which settles their reach and cap.
         let chasers = self.subset.among(everyone, world.bodies.len(), sorter, |agent| {
             let body = world.body(agent);
-            matches!(body.goal, Goal::Chase(_))
-                .then(|| (0, body.scan_due.then_some(body.kind.0.into())))
+            body.goal.chases().then(|| (0, body.scan_due.then_some(body.kind.0.into())))
         });
         let search = |tag: u64| {
             let params = &world.kinds[chasers.query_tag.unwrap_or(tag) as usize];
@@ -160,7 +159,7 @@ impl Senses {
     }
 
     fn find_threats(&mut self, survey: &mut Survey<'_>, feared: u32) {
-        let Survey { world, everyone, sorter, .. } = survey;
+        let Survey { world, everyone, memories, sorter, .. } = survey;
         // Threats are tagged by their layers, and queries by kind and by the layers that they fear.
         let some = |layers: u32| (layers != 0).then_some(layers);
         let threat = |agent: usize| some(world.body(agent).layers & feared).map(u64::from);
@@ -173,21 +172,40 @@ impl Senses {
         let search = |tag: u64| {
             let params = &world.kinds[(tag >> 32) as usize];
             Search {
-                reach: params.reach(params.fear.radius, world.is_3d && params.flight.enabled),
+                reach: Reach {
+                    radius: params.fear.radius,
+                    height: Some(params.height + params.fear.radius),
+                },
                 cap: usize::MAX,
                 filter: Filter::Sharing(tag & u64::from(u32::MAX)),
             }
         };
+        // The kernel only finds out who may have a threat near, which is seldom.
         let kernel = SumsKernel { search: &search, velocities: None, strangers: &[] };
-        set_len(&mut self.alarms, world.bodies.len(), Vec3::ZERO);
+        set_len(&mut self.alarms, world.bodies.len(), Alarm::default());
         self.sums.scan(threats, fearful, &kernel, |first, sums, ()| {
-            for (sums, &ordinal) in
+            for (_, &ordinal) in
                 sums.iter().zip(&fearful.sources[first..]).filter(|(sums, _)| sums.count > 0)
             {
                 let agent = everyone.packets.sources[ordinal as usize] as usize;
-                let radius = world.params(&world.body(agent)).fear.radius;
-                self.alarms[agent] = limit(sums.separation, radius) / radius;
+                self.alarms[agent] =
+                    weigh_threats(world, threats, &world.body(agent), memories[agent].escape);
             }
         });
     }
+}
+
+/// Fear carries up a slope, but not through a floor.
+fn weigh_threats(world: &World<'_>, threats: &Tree, body: &Body, resolve: Escape) -> Alarm {
+    let (params, mut seen) = (world.params(body), Threats::default());
+    threats.for_each_within(body.position, 2.0 * params.fear.radius + params.height, |agent| {
+        let threat = world.body(agent);
+        let offset = world.space.offset(body.position, threat.position);
+        if threat.layers & params.fear.layers & !body.layers != 0
+            && is_same_ground(offset, params.storey(body.flies))
+        {
+            seen.add(body.movable(offset), params.fear.radius);
+        }
+    });
+    seen.alarm(resolve)
 }

@@ -3,12 +3,12 @@
 use super::batch::{Batch, fetch_next};
 use super::census::Census;
 use super::index::Index;
+use crate::goal::escape::{Alarm, Escape};
 use crate::goal::fear::take_fright;
 use crate::goal::gathering::Gatherings;
 use crate::goal::travel::travel;
 use crate::goal::{Intent, Memory, World};
 use crate::math::threads;
-use glam::Vec3;
 
 #[derive(Default)]
 pub(super) struct Steerer {
@@ -21,7 +21,7 @@ impl Steerer {
         world: &World<'_>,
         census: &Census,
         index: Index<'_>,
-        alarms: &[Vec3],
+        alarms: &[Alarm],
         memories: &mut [Memory],
         intents: &mut [Intent],
     ) {
@@ -40,10 +40,11 @@ impl Steerer {
                     }
                 });
                 if !alarms.is_empty() {
-                    run.each(|body, _, intent| {
+                    run.each(|body, memory, intent| {
+                        memory.escape = Escape::of(&alarms[body.agent]);
                         // A herd takes fright together, in its stampede.
                         if !body.goal.herds() {
-                            take_fright(world, body, alarms[body.agent], intent);
+                            take_fright(world, body, alarms[body.agent].away, intent);
                         }
                     });
                 }

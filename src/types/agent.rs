@@ -1,7 +1,7 @@
 //! One agent, as the game sees it this frame.
 
 use super::settings::{Given, Settings};
-use super::{FormationId, Goal, Kind, PathId, Up, Vector};
+use super::{FormationId, Goal, Kind, PathId, PieceId, Up, Vector};
 use glam::Vec3;
 
 /// One agent in one frame: where it is and what it wants. Make it afresh for every step.
@@ -87,6 +87,42 @@ impl<V> Agent<V> {
     #[inline]
     pub fn chase(self, target_id: u64) -> Self {
         self.aiming(Goal::Chase(target_id), None)
+    }
+
+    /// Goal: [`chase`](Self::chase) whichever other agent on any of these [layers](Self::with_layers) is
+    /// nearest. It keeps that target until another is clearly nearer, and reports it as
+    /// [`Move::target`](crate::Move::target). With nobody to chase, its status is `NoTarget`.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::melee(0.4, 4.0))?;
+    /// const HEROES: u32 = 1 << 1;
+    /// let hero = |id, x| Agent::new(id, [x, 0.0]).with_layers(HEROES).scripted();
+    /// let orc = Agent::new(1, [0.0, 0.0]).chase_nearest(HEROES);
+    /// assert_eq!(steering.step([orc, hero(7, 20.0), hero(8, -9.0)], 0.016)?[0].target, Some(8));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[inline]
+    #[doc(alias = "attack_move", alias = "acquire_target")]
+    pub fn chase_nearest(self, layers: u32) -> Self {
+        self.aiming(Goal::ChaseNearest(layers), None)
+    }
+
+    /// Goal: attack a piece of the steering's [`Level`](crate::Level) from all round it, with range
+    /// measured to its nearest edge. Once the piece is removed, the status is `NoTarget`.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// let mut steering = Steering::new(SteeringParams::melee(0.4, 4.0))?;
+    /// let tower = steering.level_mut().add_circle([0.0, 0.0], 2.0)?;
+    /// let step = steering.step([Agent::new(1, [2.5, 0.0]).chase_piece(tower)], 0.016)?[0];
+    /// assert!(step.attack && step.piece == Some(tower));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[inline]
+    #[doc(alias = "attack_building")]
+    pub fn chase_piece(self, piece: PieceId) -> Self {
+        self.aiming(Goal::ChasePiece(piece.serial, piece.check as u32), None)
     }
 
     /// Goal: roam with the others of its kind and group. See [`HerdParams`](crate::HerdParams).

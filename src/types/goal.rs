@@ -9,6 +9,10 @@ pub(crate) enum Goal {
     Idle,
     Scripted,
     Chase(u64),
+    /// On any of these layers.
+    ChaseNearest(u32),
+    /// A serial number and half of its check, which keeps every goal to two words.
+    ChasePiece(u64, u32),
     Herd,
     HerdAround,
     Flock,
@@ -40,7 +44,9 @@ impl Goal {
             | Self::Wander
             | Self::FollowPath(..)
             | Self::MoveTo
-            | Self::MoveAt => None,
+            | Self::MoveAt
+            | Self::ChaseNearest(_)
+            | Self::ChasePiece(..) => None,
         }
     }
 
@@ -55,6 +61,8 @@ impl Goal {
     fn payload(&self) -> (u64, u32) {
         match *self {
             Self::Chase(id) | Self::Flee(id) | Self::Follow(id) => (id, 0),
+            Self::ChaseNearest(layers) => (0, layers),
+            Self::ChasePiece(serial, check) => (serial, check),
             Self::FollowPath(path, waypoint) => (path.0.into(), waypoint),
             Self::InFormation(id, formation) => (id, formation.0),
             Self::Idle
@@ -67,6 +75,11 @@ impl Goal {
             | Self::MoveTo
             | Self::MoveAt => (0, 0),
         }
+    }
+
+    #[inline(always)]
+    pub fn chases(&self) -> bool {
+        matches!(self, Self::Chase(_) | Self::ChaseNearest(_) | Self::ChasePiece(..))
     }
 
     #[inline(always)]

@@ -42,7 +42,7 @@ pub struct Move<V> {
     pub status: Status,
     /// Whether a chaser attacks in this step. It is true once for each cooldown.
     pub attack: bool,
-    /// The agent that it chases, which for `chase_nearest` is the one
+    /// The agent that it chases, which for [`chase_nearest`](crate::Agent::chase_nearest) is the one
     /// that it chose.
     pub target: Option<u64>,
     /// The piece of the level that it attacks or is on its way to attack.

@@ -3,7 +3,7 @@
 use crate::goal::{Luck, World};
 use crate::math::limit;
 use crate::types::Body;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 /// In company, each chaser aims this many radii to a side of its own, which breaks an exact file.
 const FLANK: f32 = 1.5;
@@ -26,10 +26,6 @@ pub(crate) struct AttackToken {
 }
 
 impl AttackToken {
-    pub fn is_held(&self) -> bool {
-        self.held
-    }
-
     pub fn may_attack(&self) -> bool {
         self.held && self.attacks_left > 0
     }
@@ -39,33 +35,98 @@ impl AttackToken {
     }
 }
 
+/// A place that it goes to by a route of its own.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Post {
+    pub spot: Vec2,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Purpose {
+    /// It has a shot from there, though it cannot walk straight to its target.
+    Vantage,
+    /// That is its slot, and a wall is in the way.
+    Slot,
+    /// It stands there to let others by.
+    MakeWay,
+}
+
+/// What sort of order a chaser has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Order {
+    Agent,
+    Piece,
+    /// `chase_nearest`, before and after it has chosen a target.
+    Anyone,
+    Chosen,
+}
+
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(Rust, packed(4))]
 pub(crate) struct ChaseMemory {
-    pub target: u64,
+    /// The id of an agent, or the serial number of a piece.
+    target: u64,
+    order: Order,
     /// The push from other chasers, as last scanned.
     pub separation: Vec3,
     /// The destination kept since its attack, while `committed`.
     pub kept: Vec3,
     pub token: AttackToken,
     pub committed: bool,
+    pub(super) post: Option<Post>,
+    /// Seconds until it may look for a post again.
+    pub search_in: f32,
+    /// Whether no route led to its target when it last asked for one.
+    pub cut_off: bool,
+    /// Whether it had yet to reach a slot or a shot in the last step.
+    pub en_route: bool,
+    pub lacks_shot: bool,
+    /// Whether it is in a passage that another needs, and so may not stop.
+    pub passing: bool,
 }
 
 impl ChaseMemory {
-    pub fn new(target: u64) -> Self {
+    pub fn new(order: Order, target: u64) -> Self {
         Self {
             target,
+            order,
             separation: Vec3::ZERO,
             kept: Vec3::ZERO,
             token: AttackToken::default(),
             committed: false,
+            post: None,
+            search_in: 0.0,
+            cut_off: false,
+            en_route: true,
+            lacks_shot: true,
+            passing: false,
         }
     }
 
-    /// Stops keeping the destination of its last attack.
+    /// Whether it was made for this order.
+    #[inline(always)]
+    pub fn is_for(&self, order: Order, target: u64) -> bool {
+        self.order == order && self.target == target
+            || (self.order, order) == (Order::Chosen, Order::Anyone)
+    }
+
+    /// The id of the agent that a `chase_nearest` has chosen.
+    pub fn chosen(&self) -> Option<u64> {
+        (self.order == Order::Chosen).then_some(self.target)
+    }
+
+    pub fn choose(&mut self, id: u64) {
+        *self = Self { separation: self.separation, ..Self::new(Order::Chosen, id) };
+    }
+
+    /// Gives up its post, and the destination of its last attack.
     pub fn release(&mut self) {
-        self.committed = false;
+        (self.committed, self.post, self.passing) = (false, None, false);
     }
 
     /// Takes in a scan, whose count includes the chaser itself.
@@ -87,5 +148,9 @@ impl ChaseMemory {
     /// Follows the origin to `offset`.
     pub fn shift(&mut self, offset: Vec3) {
         self.kept = crate::math::shifted(self.kept, offset);
+        self.post = self.post.map(|post| Post {
+            spot: crate::math::shifted_on_plan(post.spot, offset.truncate()),
+            ..post
+        });
     }
 }

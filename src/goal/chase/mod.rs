@@ -1,33 +1,50 @@
 //! The chase: fan out on the way in, take a place by the target, and attack.
+//!
+//! The [`Director`] settles what chasers compete for: targets (`target`, `nearest`), turns to attack
+//! (`tokens`) and places to attack from (`slots`, `posts`). Then each chaser [decides](decide).
 
+mod approach;
 mod breadth;
+mod building;
+mod director;
+mod ladder;
+mod lead;
 mod memory;
-mod occlusion;
+mod nearest;
+mod outline;
+mod posts;
+mod ring;
+mod sight;
 mod slots;
+mod stance;
+mod target;
 mod tokens;
+mod walls;
 
-pub(crate) use memory::{ChaseMemory, Separation};
-pub(crate) use slots::{Assignment, AttackSlots};
-pub(crate) use tokens::AttackTokens;
+pub(crate) use director::{Chasers, Director};
+pub(crate) use memory::{ChaseMemory, Order, Separation};
 
-use super::{ArrivalMode, GoalMemory, Intent, Memory, World};
-use crate::math::{bearing, direction, is_zero, limit, max, min, sqrt};
+use super::timer::count_down;
+use super::{ArrivalMode, GoalMemory, Intent, Memory, Routing, World};
+use crate::math::{flat, is_zero, max, unit_or_zero};
 use crate::types::{Body, Status, Wait};
-use glam::{Vec2, Vec3};
-use slots::{AttackSlot, Stance};
+use approach::Approach;
 
-/// The push from other chasers is held to this share of the distance left, so that every chaser
-/// keeps closing in.
-const WIDEST_FAN: f32 = 0.75;
-/// Going round a ring, a chaser heads for a point this many radii on, but at most this angle.
-const LOOK_ROUND: (f32, f32) = (3.0, 0.6);
+use glam::Vec3;
+use ladder::{AttackSlot, DRAW_FAR};
+use memory::{Post, Purpose};
+use stance::{Stance, TOLERANCE};
+
+/// A kind that stops in range strikes only while it is no faster than its target by this share of its
+/// top speed. It brakes in time for each blow, and shuffles between them.
+const STANDING: f32 = 0.08;
 
 #[inline(always)]
 pub(super) fn decide(
     world: &World<'_>,
     body: &Body,
     scanned: &Separation,
-    assignment: Option<&Assignment>,
+    director: &Director,
     memory: &mut Memory,
     intent: &mut Intent,
 ) {
@@ -35,127 +52,175 @@ pub(super) fn decide(
     let GoalMemory::Chase(chase) = &mut memory.goal else {
         return *intent = Intent::stand(body, Status::Idle);
     };
+    let assignment = director.slots.assignments.get(body.agent);
     if body.scan_due {
-        let push = assignment
-            .map_or(scanned.push, |assignment| scanned.push + assignment.widening.extend(0.0));
+        let push =
+            assignment.map_or(scanned.push, |given| scanned.push + given.widening.extend(0.0));
         chase.scanned(world, body, Separation { push, ..*scanned });
     }
-    let slot = assignment.and_then(|assignment| assignment.slot);
-    let Some(target) = &world.target(body) else {
+    let Some(target) = &director.targets.of(world, body) else {
         chase.release();
         return *intent = Intent::stand(body, Status::NoTarget);
     };
-    let centre = world.space.image(target.position, body.position);
-    let squared = body.movable(centre - body.position).length_squared();
     let stance = Stance::new(params, body, target);
-    let (destination, acceptance, party) = if params.chase.surround {
-        close_in(centre, sqrt(squared), chase.separation, &stance, slot)
-    } else {
-        (centre + chase.separation, params.chase.acceptance_radius, ArrivalMode::Alone)
-    };
-    *intent = Intent {
-        arrival: party,
-        shared_goal: centre,
-        target: Some(target.agent as u32),
-        chases: true,
-        faces_target: true,
-        ..Intent::towards(destination, body.acceptance_or(acceptance))
-    };
-    if let Some(slot) = slot {
-        go_round(intent, body, centre, slot.radius);
-    }
-    // Out of sight it follows a route to the target itself.
-    if params.chase.lead_time > 0.0 && !memory.progress.is_out_of_sight(world) {
-        lead(intent, body, target, params.chase.lead_time);
-    }
-
-    chase.committed &= memory.cooldown > 0.0 && !(target.jumped && params.chase.surround);
-    let in_range = squared < stance.range * stance.range
-        && (centre.z - body.position.z).abs() <= params.storey(body.flies);
+    let nearest = target.nearest(world, body.position, stance.range + DRAW_FAR * body.radius);
+    let has_shot = stance.has_shot(world, body, target, body.position, nearest);
     let allowed = params.chase.max_attackers.is_none() || chase.token.may_attack();
-    intent.attack = in_range && allowed && memory.cooldown == 0.0 && world.dt > 0.0;
-    let ground = world.ground_for(body);
-    intent.attack = intent.attack
-        && (target.flies
-            || ground.is_clear(body.position, centre, 0.0)
-            || ground.shows_building(body.position, centre, target.radius));
+    let waits_for_token = !allowed && !chase.token.held;
+    let slot = assignment.and_then(|given| given.slot).filter(|_| chase.post.is_none());
+    if let Some(slot) = slot.filter(|slot| slot.crosses) {
+        let spot = target.centre.truncate() + slot.foot.at(slot.distance);
+        chase.post = Some(Post { spot, purpose: Purpose::Slot });
+    }
+    let slot = slot.filter(|slot| !slot.crosses);
+    let distance = body.movable(nearest - body.position).length();
+    let approach = &Approach {
+        world,
+        body,
+        target,
+        stance,
+        nearest,
+        distance,
+        has_shot,
+        waits_for_token,
+        passing: chase.passing,
+    };
+
+    if params.chase.is_classic() && target.building.is_none() {
+        *intent = Intent {
+            faces_target: true,
+            ..Intent::towards(target.centre + chase.separation, params.chase.acceptance_radius)
+        };
+        intent.acceptance = body.acceptance_or(intent.acceptance);
+    } else {
+        let hidden = memory.progress.is_out_of_sight(world);
+        if chase.post.is_none() {
+            chase.cut_off = hidden && memory.status == Status::Unreachable;
+        }
+        *intent = pursue(approach, chase, slot, hidden);
+    }
+    (intent.shared_goal, intent.chases) = (target.centre, true);
+    intent.target = target.agent.map(|agent| agent.agent as u32);
+    intent.piece = target.building.and_then(|building| building.piece);
+
+    chase.committed &= memory.cooldown > 0.0;
+    let armed = has_shot && allowed && !body.stunned;
+    let mut ready = armed && memory.cooldown <= 0.0 && world.dt > 0.0;
+    if params.chase.stop_in_range && armed {
+        let speed = (body.velocity - memory.carried).length();
+        ready &= speed <= target.velocity.length() + STANDING * body.max_speed;
+        let shuffles = is_zero(intent.velocity)
+            && !chase.passing
+            && memory.progress.resting_for().is_none()
+            && intent.way_from(body) > intent.acceptance;
+        if shuffles && memory.cooldown * body.acceleration <= speed {
+            (intent.destination, intent.via, intent.beyond) = (body.position, body.position, 0.0);
+        }
+    }
+    intent.attack = ready;
     if intent.attack {
-        memory.cooldown = params.chase.attack_cooldown;
+        // The part of this step that was left over counts, or the rate would depend on the frame rate.
+        let overdue = if params.chase.is_classic() { 0.0 } else { -memory.cooldown };
+        memory.cooldown = max(params.chase.attack_cooldown - overdue, 0.0);
         chase.token.attacked();
         (chase.kept, chase.committed) = (intent.destination, params.chase.commit_to_attack);
     }
     if chase.committed {
-        intent.destination = world.space.image(chase.kept, body.position);
-        (intent.via, intent.beyond, intent.velocity) = (intent.destination, 0.0, Vec3::ZERO);
-        if let Some(slot) = slot {
-            go_round(intent, body, centre, slot.radius);
+        keep_destination(approach, chase, slot, intent);
+    }
+    intent.waits = params.chase.surround && (!has_shot || waits_for_token);
+    intent.wait = if waits_for_token {
+        Some(Wait::Turn)
+    } else {
+        (!has_shot && distance < stance.range).then_some(Wait::Shot)
+    };
+    // One that holds its ground is gone round, and makes room only as its slot moves.
+    intent.priority_bias = (chase.token.held || params.chase.stop_in_range && armed).into();
+}
+
+/// Where it goes for any kind but `classic`. It is `hidden` if a wall was in its way in the last step.
+#[inline(always)]
+fn pursue(
+    approach: &Approach<'_>,
+    chase: &mut ChaseMemory,
+    slot: Option<AttackSlot>,
+    hidden: bool,
+) -> Intent {
+    let &Approach { world, body, target, has_shot, .. } = approach;
+    let params = &world.params(body).chase;
+    count_down(&mut chase.search_in, world.dt);
+    if params.surround && target.agent.is_some_and(|agent| agent.jumped)
+        || world.ground.is_open() && (chase.post.is_some() || chase.passing)
+    {
+        chase.release();
+    }
+    let mut intent = if let Some(post) = chase.post {
+        // A post may only just have its shot, so it goes all the way there until it has one.
+        let acceptance = if has_shot || post.purpose != Purpose::Vantage {
+            TOLERANCE * body.radius
+        } else {
+            0.0
+        };
+        let (arrival, status) = match post.purpose {
+            Purpose::MakeWay => (ArrivalMode::Alone, Status::Unreachable),
+            _ => (ArrivalMode::Slot, Status::Moving),
+        };
+        Intent {
+            arrival,
+            routing: Routing::ToDestination,
+            status,
+            ..Intent::towards(post.spot.extend(body.position.z), acceptance)
         }
+    } else if params.surround || target.building.is_some() {
+        approach.close_in(chase.separation, slot)
+    } else if params.reach.is_some() || params.stop_in_range {
+        Intent { arrival: ArrivalMode::Alone, ..approach.close_in(chase.separation, None) }
+    } else {
+        Intent::towards(target.centre + chase.separation, params.acceptance_radius)
+    };
+    intent.acceptance = body.acceptance_or(intent.acceptance);
+    if let Some(slot) = slot {
+        approach.go_round(&mut intent, slot.distance);
+    }
+    // Out of sight it follows a route to the target itself.
+    let sees = !hidden && chase.post.is_none();
+    if sees {
+        lead::lead(approach, slot.is_some_and(|slot| slot.gives_way), &mut intent);
+    }
+    if target.building.is_none() {
+        intent.faces_target = sees || has_shot;
+    } else {
+        intent.facing_at_rest = unit_or_zero(flat(approach.nearest - body.position)).truncate();
+    }
+    chase.lacks_shot = !has_shot;
+    chase.en_route = !has_shot && (slot.is_none() || intent.way_from(body) > body.radius);
+    intent
+}
+
+/// Holds a chaser to the destination that it had when it attacked.
+#[inline(always)]
+fn keep_destination(
+    approach: &Approach<'_>,
+    chase: &mut ChaseMemory,
+    slot: Option<AttackSlot>,
+    intent: &mut Intent,
+) {
+    let (world, body, stands) = (approach.world, approach.body, is_zero(approach.target.velocity));
+    if approach.target.building.is_some()
+        || chase.post.is_some()
+        || stands && approach.has_shot && world.params(body).chase.stop_in_range
+    {
+        // There is nothing to dodge, and a friend may need it to shuffle along.
+        chase.kept = intent.destination;
+        return;
+    }
+    intent.destination = world.space.image(chase.kept, body.position);
+    (intent.via, intent.beyond, intent.velocity) = (intent.destination, 0.0, Vec3::ZERO);
+    if let Some(slot) = slot {
+        approach.go_round(intent, slot.distance);
     }
     // One that holds its ground as the target moves on must not be a rock to the rest.
-    if chase.committed && !is_zero(target.velocity) {
+    if !stands {
         intent.arrival = ArrivalMode::Alone;
-    }
-    intent.waits = params.chase.surround && !(in_range && (allowed || chase.token.is_held()));
-    intent.wait = (!allowed && !chase.token.is_held()).then_some(Wait::Turn);
-    intent.priority_bias = chase.token.is_held().into();
-}
-
-/// A destination, its acceptance radius and a party. Far off, the destination is the target plus
-/// the separation. Nearer, it slides to the place.
-#[inline(always)]
-fn close_in(
-    centre: Vec3,
-    distance: f32,
-    separation: Vec3,
-    stance: &Stance,
-    slot: Option<AttackSlot>,
-) -> (Vec3, f32, ArrivalMode) {
-    let fan = limit(separation, WIDEST_FAN * max(distance - 0.5 * stance.nearest, 0.0));
-    let Some(slot) = slot else {
-        return (centre + fan, stance.nearest, ArrivalMode::Queue);
-    };
-    let spot = (direction(slot.bearing) * slot.radius).extend(0.0);
-    let (near, far) = (slot.nearness, 1.0 - slot.nearness);
-    let acceptance = stance.tolerance * near + min(stance.nearest, slot.radius) * far;
-    (centre + spot * near + fan * far, acceptance, ArrivalMode::Slot)
-}
-
-/// Aims at where the destination will be, and near it matches the target's velocity.
-#[inline(always)]
-fn lead(intent: &mut Intent, body: &Body, target: &Body, most: f32) {
-    let velocity = body.movable(target.velocity);
-    if is_zero(velocity) || body.max_speed == 0.0 {
-        return;
-    }
-    let way =
-        max(body.movable(intent.destination - body.position).length() - intent.acceptance, 0.0);
-    // Against an oncoming target the way is soon covered; a longer lead would point behind the chaser.
-    let oncoming =
-        max(-velocity.dot(crate::math::unit_or_zero(intent.destination - body.position)), 0.0);
-    let time = min(way / (body.max_speed + oncoming), most);
-    intent.destination += velocity * time;
-    intent.via += velocity * time;
-    intent.velocity = velocity * (1.0 - time / most);
-}
-
-/// Bends the way so that it keeps outside the circle of the agent's own ring.
-fn go_round(intent: &mut Intent, body: &Body, centre: Vec3, ring: f32) {
-    let (from, to) =
-        ((body.position - centre).truncate(), (intent.destination - centre).truncate());
-    if from.dot(to) > 0.0 && from.perp_dot(to).abs() < body.radius * from.length() {
-        return;
-    }
-    let ring = min(ring, to.length());
-    // The angle at the centre between a point and the end of its tangent to the ring.
-    let horizon = |point: Vec2| {
-        bearing(Vec2::new(ring, sqrt(max(point.length_squared() - ring * ring, 0.0))))
-    };
-    let (start, turn) = (bearing(from), bearing(Vec2::new(from.dot(to), from.perp_dot(to))));
-    let seen =
-        horizon(from) + min(LOOK_ROUND.0 * body.radius / max(ring, body.radius), LOOK_ROUND.1);
-    let hidden = turn.abs() - seen - horizon(to);
-    if hidden > 0.0 {
-        intent.via = centre + (direction(start + seen.copysign(turn)) * ring).extend(0.0);
-        intent.beyond = hidden * ring + to.length() - ring;
     }
 }

@@ -1,347 +1,358 @@
-//! Places round a target.
+//! Attack slots: who competes with whom for a place by a target, and in what order.
 //!
-//! Chasers fill rings from the inside out, nearest first, and within a ring keep their order of
-//! bearing, so no two need to cross. Nothing is remembered: once all stand in their places, the
-//! same places come out again.
+//! Chasers with one target that like the same distance are a *band*, and share rings.
 
 use super::breadth::{pace, widen};
-use super::occlusion::RingOcclusion;
+use super::ladder::{AttackSlot, Band, Claimant, DRAW_FAR, LANE, Ladder, Obstacle, nearness};
+use super::memory::Purpose;
+use super::outline::Outline;
+use super::sight::Sight;
+use super::stance::{Stance, TOLERANCE};
+use super::target::{Target, Targets};
 use crate::goal::{GoalMemory, Memory, World};
-use crate::index::Sorter;
-use crate::math::{bearing, clamp, max, min, sqrt};
-use crate::params::SteeringParams;
-use crate::types::{Body, Goal};
+use crate::index::{Sorter, Tree};
+use crate::math::{is_same_ground, max, min, ordered, set_len, sqrt};
+use crate::types::Body;
 use alloc::vec::Vec;
+use glam::{Vec2, Vec3};
 
-/// The distance between neighbouring places, in body radii.
-const PITCH: f32 = 2.25;
-/// How near to its place counts as there, in body radii; less where attack range is tight.
-const TOLERANCE: (f32, f32) = (0.25, 0.05);
-/// A place draws a chaser fully from this many radii away, and not at all from beyond the second.
-const DRAW: (f32, f32) = (8.0, 24.0);
-/// The share of those that is left when the target is as fast as the chaser. Places that cannot be
-/// caught up with would only string the horde out behind them.
+/// The share of a slot's draw that is left when the target is as fast as the chaser. Slots that
+/// cannot be caught up with would only string the horde out behind them.
 const DRAW_IN_PURSUIT: f32 = 0.5;
+/// Rings reach at most this many times the root of a band's summed squared radii: twice what they
+/// need in the open, since walls may hide most of each.
+const DEPTH: f32 = 3.0;
+/// A body slower than this share of a chaser's top speed stands, and so takes up a slot.
+const STANDING: f32 = 0.2;
+/// Such a body counts as this share of its size, so that those who touch it can stay where they are.
+pub(super) const SNUG: f32 = 0.9;
 
-/// The distances at which one chaser deals with its target, between centres.
-pub(crate) struct Stance {
-    pub range: f32,
-    /// The radius of the innermost ring.
-    pub nearest: f32,
-    pub tolerance: f32,
-}
+/// The band of all that fight at close quarters. Those of others are the bits of a distance.
+const MELEE: u32 = 0;
+/// In a band, marks those that wait for an attack token.
+const WAITS: u32 = 1 << 31;
+/// In place of a band, marks those still finding their way round walls. They sort last.
+const EN_ROUTE: u32 = u32::MAX;
 
-impl Stance {
-    #[inline(always)]
-    pub fn new(params: &SteeringParams, body: &Body, target: &Body) -> Self {
-        let chase = &params.chase;
-        if !chase.surround {
-            return Self { range: chase.attack_range, nearest: 0.0, tolerance: 0.0 };
-        }
-        let excess =
-            max(body.radius - params.radius, 0.0) + max(target.radius - params.radius, 0.0);
-        let (range, touching) = (chase.attack_range + excess, body.radius + target.radius);
-        let closest = max(touching, chase.keep_distance);
-        let tolerance =
-            clamp(0.25 * (range - closest), TOLERANCE.1 * body.radius, TOLERANCE.0 * body.radius);
-        let (inner, outer) = (touching + tolerance, range - 2.0 * tolerance);
-        // The first ring draws in if that lets one more ring stand within range.
-        let pitch = PITCH * body.radius;
-        let spare = (outer - inner) - ((outer - inner) / pitch) as u32 as f32 * pitch;
-        let melee = max(min(chase.acceptance_radius + excess, inner + spare), inner);
-        let nearest = if chase.keep_distance > 0.0 { max(closest, inner) } else { melee };
-        Self { range, nearest, tolerance }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct AttackSlot {
-    pub bearing: f32,
-    pub radius: f32,
-    /// How strongly it draws its chaser, from above 0 to 1.
-    pub nearness: f32,
-}
+/// Its target above its band, and then its front above its ordinal.
+type Claim = [u64; 2];
 
 /// What a chaser is given in one step.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Assignment {
+pub(super) struct Assignment {
     pub slot: Option<AttackSlot>,
     /// Added to its separation, to keep the pack wide.
-    pub widening: glam::Vec2,
+    pub widening: Vec2,
 }
 
+/// What slots are shared out from.
 #[derive(Clone, Copy)]
-struct Member {
-    /// Its distance less its radius: bodies of all sizes line up by their fronts.
-    front: f32,
-    bearing: f32,
-    radius: f32,
-    /// The unit of [`DRAW`].
-    draw: f32,
-    ordinal: u32,
-    agent: u32,
-}
-
-/// A run of members that would crowd each other, and so move as one.
-#[derive(Clone, Copy)]
-struct Bunch {
-    /// The weighted mean of their bearings, less each one's offset in a tight ring.
-    token: f32,
-    weight: f32,
-    end: usize,
+pub(super) struct Crowd<'a> {
+    pub world: &'a World<'a>,
+    pub tree: &'a Tree,
+    pub targets: &'a Targets,
+    pub memories: &'a [Memory],
 }
 
 #[derive(Default)]
-pub(crate) struct AttackSlots {
-    /// Those of one ring.
-    members: Vec<Member>,
-    bunches: Vec<Bunch>,
+pub(super) struct AttackSlots {
+    /// By agent. Empty if nobody surrounds a target.
+    pub assignments: Vec<Assignment>,
     sorter: Sorter,
+    seating: Seating,
 }
 
-/// An integer that sorts as the number does.
-#[inline(always)]
-fn ordered(x: f32) -> u64 {
-    let bits = (x + 0.0).to_bits();
-    u64::from(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31))
+/// Working memory for one band.
+#[derive(Default)]
+struct Seating {
+    claimants: Vec<Claimant>,
+    sight: Sight,
+    ladder: Ladder,
 }
-
-/// A chaser's place in the queue for rings: its band, and then its front above its ordinal. Chasers
-/// with one target and one sort of stance are a band, and share rings.
-type Claim = [u64; 2];
-
-/// In a band, marks those that wait for a turn to attack.
-const WAITS: u32 = 1 << 31;
 
 impl AttackSlots {
-    /// Gives a place to every chaser that surrounds. `agents` lists them by ordinal, and `ordinals` leads
-    /// back.
-    pub fn assign(
-        &mut self,
-        world: &World<'_>,
-        memories: &[Memory],
-        agents: &[u32],
-        ordinals: &[u32],
-        assignments: &mut [Assignment],
-    ) {
-        let chasers = world.bodies.iter_from(0).zip(memories).zip(ordinals);
-        let claims =
-            chasers.filter_map(|((body, memory), &ordinal)| claim(world, &body, memory, ordinal));
-        let mut sorter = core::mem::take(&mut self.sorter);
-        let claims = sorter.sort_pairs(agents.len(), claims);
-        // A lone melee chaser has nobody to make room for.
-        for band in claims
-            .chunk_by(|a, b| a[0] == b[0])
-            .filter(|band| band.len() > 1 || band[0][0] as u32 != 0)
+    /// `ordinals` has each agent's place in the tree.
+    pub fn assign(&mut self, crowd: Crowd<'_>, ordinals: &[u32]) {
+        set_len(&mut self.assignments, ordinals.len(), Assignment::default());
+        let agents = crowd.world.bodies.iter_from(0).zip(ordinals);
+        let claims = agents.filter_map(|(body, &ordinal)| crowd.claim(&body, ordinal));
+        for rivals in
+            self.sorter.sort_pairs(ordinals.len(), claims).chunk_by(|a, b| a[0] >> 32 == b[0] >> 32)
         {
-            self.seat(world, agents, band, assignments);
+            let (bands, en_route) =
+                rivals.split_at(rivals.partition_point(|claim| claim[0] as u32 != EN_ROUTE));
+            for band in bands.chunk_by(|a, b| a[0] == b[0]) {
+                self.seating.seat(crowd, band, en_route, &mut self.assignments);
+            }
         }
-        self.sorter = sorter;
+    }
+}
+
+impl<'a> Crowd<'a> {
+    #[inline(always)]
+    fn body_of(&self, [_, place]: &Claim) -> Body<'a> {
+        self.world.body(self.tree.packets.sources[*place as u32 as usize] as usize)
     }
 
+    /// One that is on its way round a wall to a slot counts as there already, and so keeps it.
+    #[inline(always)]
+    fn position_of(&self, body: &Body) -> Vec3 {
+        match &self.memories[body.agent].goal {
+            GoalMemory::Chase(chase) if !self.world.ground.is_open() => {
+                chase.post.map_or(body.position, |post| post.spot.extend(body.position.z))
+            }
+            _ => body.position,
+        }
+    }
+
+    #[inline(always)]
+    fn claim(&self, body: &Body, ordinal: u32) -> Option<Claim> {
+        let (world, memory, params) =
+            (self.world, &self.memories[body.agent], self.world.params(body));
+        let GoalMemory::Chase(chase) = &memory.goal else {
+            return None;
+        };
+        if !params.chase.surround
+            || body.max_speed == 0.0
+            || chase.post.is_some_and(|post| post.purpose != Purpose::Slot)
+        {
+            return None;
+        }
+        let target = &self.targets.of(world, body)?;
+        let position = self.position_of(body);
+        let offset = position - target.nearest(world, position, 0.0);
+        let band = if chase.post.is_some() {
+            self.band_of(body, target)
+        } else if target.building.is_some() {
+            let stance = Stance::new(params, body, target);
+            super::approach::is_before_building(
+                world,
+                body,
+                target,
+                &stance,
+                body.position - offset,
+            )
+            .then_some(())?;
+            self.band_of(body, target)
+        } else if chase.passing || memory.progress.is_out_of_sight(world) {
+            (!chase.cut_off).then_some(EN_ROUTE)?
+        } else {
+            self.band_of(body, target)
+        };
+        let front = body.movable(offset).length() - body.radius;
+        let claim = [
+            u64::from(target.key) << 32 | u64::from(band),
+            u64::from(ordered(front)) << 32 | u64::from(ordinal),
+        ];
+        is_same_ground(offset, params.storey(body.flies)).then_some(claim)
+    }
+
+    #[inline(always)]
+    fn band_of(&self, body: &Body, target: &Target<'_>) -> u32 {
+        let params = self.world.params(body);
+        let has_token = || matches!(&self.memories[body.agent].goal, GoalMemory::Chase(chase) if chase.token.held);
+        let distance = if params.chase.keep_distance > 0.0 {
+            params.chase.keep_distance
+        } else if params.chase.stop_in_range && Stance::new(params, body, target).ranged {
+            params.chase.reach.unwrap_or(params.chase.attack_range)
+        } else {
+            0.0
+        };
+        distance.to_bits()
+            | (u32::from(params.chase.max_attackers.is_some() && !has_token()) * WAITS)
+    }
+}
+
+impl Seating {
     fn seat(
         &mut self,
-        world: &World<'_>,
-        agents: &[u32],
-        mut band: &[Claim],
+        crowd: Crowd<'_>,
+        claims: &[Claim],
+        en_route: &[Claim],
         assignments: &mut [Assignment],
     ) {
-        let body_of = |&[_, slot]: &Claim| world.body(agents[slot as u32 as usize] as usize);
-        let (sort, body) = (band[0][0] as u32, &body_of(&band[0]));
-        let Some(target) = &world.target(body) else {
+        let (world, id, first) = (crowd.world, claims[0][0] as u32, &crowd.body_of(&claims[0]));
+        let Some((target, outline)) =
+            crowd.targets.of(world, first).and_then(|target| Some((target, target.outline()?)))
+        else {
             return;
         };
-        widen(world, target, band.iter().map(body_of), |agent, push| {
-            assignments[agent].widening = push
-        });
-        let first_front = |body: &Body| {
-            let stance = Stance::new(world.params(body), body, target);
-            if sort & WAITS != 0 {
-                stance.range + body.radius
-            } else {
-                stance.nearest - body.radius
-            }
+        // A lone melee chaser has nobody to make room for.
+        if claims.len() == 1 && id == MELEE && en_route.is_empty() {
+            return;
+        }
+        if let Some(agent) = &target.agent {
+            widen(world, agent, claims.iter().map(|claim| crowd.body_of(claim)), |chaser, push| {
+                assignments[chaser].widening = push
+            });
+        }
+        let Some(Needs { smallest, stance, front, in_range, area }) =
+            self.enrol(crowd, &target, outline, claims)
+        else {
+            return;
         };
-        // One front for all, or a member could stand behind the next ring and lose its rank.
-        let (mut front, mut last, mut area) = (first_front(body), body.profile_index, 0.0);
-        for body in band.iter().map(body_of) {
-            if core::mem::replace(&mut last, body.profile_index) != body.profile_index {
-                front = if sort == 0 { min } else { max }(front, first_front(&body));
+        self.ladder.obstacles.clear();
+        // In a firefight those that have a shot stay put. Two lines that each made room would meet.
+        if stance.ranged && target.fights() && en_route.is_empty() {
+            for holder in self.claimants.extract_if(.., |claimant| claimant.holds) {
+                let offset =
+                    world.space.offset(target.centre, world.body(holder.agent as usize).position);
+                self.ladder.obstacles.push(Obstacle::new(
+                    outline,
+                    offset.truncate(),
+                    SNUG * holder.radius,
+                    false,
+                ));
             }
-            area += body.radius * body.radius;
+            if self.claimants.is_empty() {
+                return;
+            }
         }
-        // Twice what the rings need in the open, since walls may hide most of each.
-        let distance = front + 3.0 * sqrt(area);
-        let mut horizon = RingOcclusion::new(
-            world.ground_for(body),
-            target.position,
-            distance,
-            body.radius,
-            band.len(),
+        let rings = smallest.radius + target.radius + stance.tolerance
+            ..front + smallest.radius + DEPTH * sqrt(area);
+        // Priority claims a slot once its holder is near enough to be on its way to one.
+        let rank = |claimant: &Claimant| {
+            let near = claimant.front < rings.end + DRAW_FAR * claimant.radius;
+            core::cmp::Reverse(if near { claimant.priority } else { i16::MIN })
+        };
+        if self.claimants.iter().any(|claimant| claimant.priority != first.priority) {
+            self.claimants.sort_by_key(rank);
+        }
+        self.sight.cast(world, &smallest, &target, outline, rings.clone(), claims.len());
+        if self.sight.has_sectors() {
+            for claimant in &mut self.claimants {
+                claimant.sector = self.sight.sector_of(outline, claimant.station, rings.start);
+            }
+            self.claimants.sort_by_key(|claimant| claimant.sector);
+        }
+
+        let obstacles = &mut self.ladder.obstacles;
+        let offset = |body: &Body| world.space.offset(target.centre, body.position).truncate();
+        let passers = en_route.iter().map(|claim| crowd.body_of(claim));
+        let passers =
+            passers.take_while(|body| offset(body).length() < rings.end + LANE * body.radius);
+        obstacles.extend(
+            passers.map(|body| Obstacle::new(outline, offset(&body), LANE * body.radius, true)),
         );
-        let mut first = true;
-        while !band.is_empty() {
-            let whole = horizon.focus(front + body_of(&band[0]).radius);
-            if whole == 0.0 {
-                break;
+        let reach = target.building.map_or(0.0, |_| 0.5 * outline.circumference(0.0))
+            + max(stance.range, front + smallest.radius)
+            + smallest.radius;
+        crowd.tree.for_each_within(target.centre, reach, |agent| {
+            let other = &world.body(agent);
+            let stands = other.velocity.length() < STANDING * smallest.max_speed
+                && other.layers & smallest.mask != 0
+                && (other.position.z - target.centre.z).abs() <= world.params(&smallest).height
+                && target.agent.is_none_or(|target| target.agent != agent);
+            // Those with other slots round the same target make room by their own rings.
+            let is_rival = || {
+                crowd.targets.key(other) == target.key
+                    && other.max_speed > 0.0
+                    && (!stance.ranged
+                        || crowd
+                            .claim(other, 0)
+                            .is_some_and(|claim| claim[0] as u32 & !WAITS == id & !WAITS))
+            };
+            if stands && !is_rival() {
+                obstacles.push(Obstacle::new(outline, offset(other), SNUG * other.radius, false));
             }
-            let ring = &mut self.members;
-            let waiting = band
-                .iter()
-                .map(|claim| Member::new(world, &body_of(claim), target, claim[1] as u32));
-            fill(ring, waiting, front, whole);
-            spread(
-                ring,
-                front,
-                core::mem::take(&mut first),
-                (&horizon, whole),
-                &mut self.bunches,
-                assignments,
-            );
-            front += PITCH * ring.iter().map(|m| m.radius).sum::<f32>() / ring.len() as f32;
-            band = &band[ring.len()..];
+        });
+
+        let band = &Band {
+            world,
+            target: &target,
+            outline,
+            sight: &self.sight,
+            radius: smallest.radius,
+            front,
+            in_range,
+            closest: (stance.ranged && id & WAITS == 0).then_some(rings.start - smallest.radius),
+            surrounds: !world.params(&smallest).chase.stop_in_range && !target.fights(),
+            is_rammed: target.agent.is_some_and(|agent| agent.is_scripted())
+                && claims
+                    .iter()
+                    .map(|claim| crowd.body_of(claim))
+                    .take_while(|body| {
+                        offset(body).length() < target.radius + (1.0 + TOLERANCE) * body.radius
+                    })
+                    .any(|body| offset(&body).dot(target.velocity.truncate()) > 0.0),
+        };
+        for claimants in self.claimants.chunk_by_mut(|a, b| a.sector == b.sector) {
+            self.ladder.fill(band, claimants, |agent, slot| assignments[agent].slot = Some(slot));
         }
     }
-}
 
-#[inline(always)]
-fn claim(world: &World<'_>, body: &Body, memory: &Memory, ordinal: u32) -> Option<Claim> {
-    let params = world.params(body);
-    let surrounds =
-        params.chase.surround && body.max_speed > 0.0 && matches!(body.goal, Goal::Chase(_));
-    let offset =
-        world.space.offset(world.target(body).filter(|_| surrounds)?.position, body.position);
-    if offset.z.abs() > params.storey(body.flies) || memory.progress.is_out_of_sight(world) {
-        return None;
-    }
-    let waits = params.chase.max_attackers.is_some()
-        && !matches!(&memory.goal, GoalMemory::Chase(chase) if chase.token.is_held());
-    let sort = if waits || params.chase.keep_distance > 0.0 {
-        params.chase.keep_distance.to_bits() | (u32::from(waits) * WAITS)
-    } else {
-        0
-    };
-    let front = body.movable(offset).length() - body.radius;
-    Some([
-        u64::from(body.target()) << 32 | u64::from(sort),
-        ordered(front) << 32 | u64::from(ordinal),
-    ])
-}
-
-impl Member {
-    #[inline(always)]
-    fn new(world: &World<'_>, body: &Body, target: &Body, ordinal: u32) -> Self {
-        let offset = world.space.offset(target.position, body.position);
-        Self {
-            front: body.movable(offset).length() - body.radius,
-            bearing: bearing(offset.truncate()),
-            radius: body.radius,
-            draw: body.radius * (1.0 - (1.0 - DRAW_IN_PURSUIT) * pace(body, target)),
-            ordinal,
-            agent: body.agent as u32,
+    /// Lists the claimants, and sums up what they need. `None` if all are still too far off.
+    fn enrol<'a>(
+        &mut self,
+        crowd: Crowd<'a>,
+        target: &Target<'_>,
+        outline: &Outline,
+        claims: &[Claim],
+    ) -> Option<Needs<'a>> {
+        let (world, id, first) = (crowd.world, claims[0][0] as u32, crowd.body_of(&claims[0]));
+        let mut stance = Stance::new(world.params(&first), &first, target);
+        let liked = |stance: &Stance, body: &Body| {
+            if id & WAITS == 0 { stance.ring - body.radius } else { stance.range + body.radius }
+        };
+        let mut needs = Needs {
+            smallest: first,
+            stance,
+            front: liked(&stance, &first),
+            in_range: f32::INFINITY,
+            area: 0.0,
+        };
+        let mut profile = first.profile_index;
+        self.claimants.clear();
+        for claim in claims {
+            let body = &crowd.body_of(claim);
+            let (params, offset) =
+                (world.params(body), world.space.offset(target.centre, crowd.position_of(body)));
+            if core::mem::replace(&mut profile, body.profile_index) != body.profile_index {
+                stance = Stance::new(params, body, target);
+                // One front for all, or a member could stand behind the next ring and lose its rank.
+                needs.front =
+                    if id & WAITS == 0 { min } else { max }(needs.front, liked(&stance, body));
+                if body.radius < needs.smallest.radius {
+                    (needs.smallest, needs.stance) = (*body, stance);
+                }
+            }
+            needs.in_range =
+                min(needs.in_range, stance.range - 2.0 * stance.tolerance - body.radius);
+            needs.area += body.radius * body.radius;
+            let (station, distance) = outline.locate(offset.truncate());
+            let distance =
+                if body.flies { sqrt(distance * distance + offset.z * offset.z) } else { distance };
+            let pace = target.agent.map_or(0.0, |agent| pace(body, &agent));
+            let claimant = Claimant {
+                agent: body.agent as u32,
+                ordinal: claim[1] as u32,
+                station,
+                front: distance - body.radius,
+                radius: body.radius,
+                draw: body.radius * (1.0 - (1.0 - DRAW_IN_PURSUIT) * pace),
+                priority: body.priority,
+                holds: params.chase.stop_in_range && distance < stance.range,
+                sector: 0,
+            };
+            if self.claimants.is_empty()
+                && nearness(claimant.front, needs.front, claimant.draw) == 0.0
+            {
+                return None;
+            }
+            self.claimants.push(claimant);
         }
+        Some(needs)
     }
 }
 
-/// The angle that a member takes up in the ring at `front`.
-#[inline(always)]
-fn width(member: &Member, front: f32) -> f32 {
-    // Twice the arcsine, by its series.
-    let sine = min(0.5 * PITCH * member.radius / (front + member.radius), 1.0);
-    2.0 * sine * (1.0 + sine * sine / 6.0)
-}
-
-/// Fills the ring at `front`, of which the angle `whole` is open, with the first of `waiting`.
-#[inline(always)]
-fn fill(ring: &mut Vec<Member>, waiting: impl Iterator<Item = Member>, front: f32, whole: f32) {
-    let mut taken = 0.0;
-    ring.clear();
-    for member in waiting {
-        taken += width(&member, front);
-        if taken <= whole || ring.is_empty() {
-            ring.push(member);
-        } else {
-            break;
-        }
-    }
-}
-
-/// Moves the members of one ring as little as will part them: an isotonic regression, by pooling
-/// adjacent violators. The first ring spreads all the way round.
-fn spread(
-    ring: &mut [Member],
+/// What the members of a band ask of their rings.
+struct Needs<'a> {
+    /// Rays are cast for this one.
+    smallest: Body<'a>,
+    stance: Stance,
+    /// The front of the ring that they would like, and of the farthest that all can attack from.
     front: f32,
-    first: bool,
-    (horizon, whole): (&RingOcclusion, f32),
-    bunches: &mut Vec<Bunch>,
-    assignments: &mut [Assignment],
-) {
-    let nearness = |member: &Member| {
-        let far = DRAW.1 * member.draw + 0.5 * front;
-        clamp((far - (member.front - front)) / ((DRAW.1 - DRAW.0) * member.draw), 0.0, 1.0)
-    };
-    // Members are in order of distance, so those out of the ring's draw are at the end.
-    let drawn = ring.iter().rposition(|member| nearness(member) > 0.0).map_or(0, |last| last + 1);
-    let ring = &mut ring[..drawn];
-    if ring.is_empty() {
-        return;
-    }
-    ring.iter_mut().for_each(|member| member.bearing = horizon.close_up(member.bearing));
-    ring.sort_unstable_by_key(|member| ordered(member.bearing) << 32 | u64::from(member.ordinal));
-    open_at_widest_gap(ring, whole);
-    let mut slack = max(whole - ring.iter().map(|member| width(member, front)).sum::<f32>(), 0.0);
-    let extra = if first {
-        core::mem::take(&mut slack) / ring.iter().map(nearness).sum::<f32>()
-    } else {
-        0.0
-    };
-    let span = |member: &Member| width(member, front) + extra * nearness(member);
-
-    bunches.clear();
-    let (mut offset, mut mean, mut total) = (0.0, 0.0, 0.0);
-    for (i, member) in ring.iter().enumerate() {
-        let weight = max(nearness(member), f32::EPSILON);
-        let mut bunch =
-            Bunch { token: member.bearing - offset - 0.5 * span(member), weight, end: i + 1 };
-        (offset, mean, total) =
-            (offset + span(member), mean + bunch.token * weight, total + weight);
-        while let Some(before) = bunches.pop_if(|before| before.token > bunch.token) {
-            bunch.weight += before.weight;
-            bunch.token += (before.token - bunch.token) * (before.weight / bunch.weight);
-        }
-        bunches.push(bunch);
-    }
-    // The two ends meet round the back, so the turns may differ by no more than the slack.
-    let (least, most) = (bunches[0].token, bunches[bunches.len() - 1].token);
-    let low = if most - least > slack {
-        clamp(mean / total - 0.5 * slack, least, most - slack)
-    } else {
-        least
-    };
-    let (mut offset, mut start) = (0.0, 0);
-    for bunch in bunches.iter() {
-        for member in &ring[start..bunch.end] {
-            let bearing = horizon
-                .open_out(clamp(bunch.token, low, low + slack) + offset + 0.5 * span(member));
-            let radius = front + member.radius;
-            if nearness(member) > 0.0 {
-                assignments[member.agent as usize].slot =
-                    Some(AttackSlot { bearing, radius, nearness: nearness(member) });
-            }
-            offset += span(member);
-        }
-        start = bunch.end;
-    }
-}
-
-/// Rotates a ring sorted by bearing so that it starts after its widest gap, bearings still rising.
-fn open_at_widest_gap(ring: &mut [Member], whole: f32) {
-    let mut widest = (ring[0].bearing + whole - ring[ring.len() - 1].bearing, 0);
-    for (i, pair) in ring.windows(2).enumerate() {
-        if pair[1].bearing - pair[0].bearing > widest.0 {
-            widest = (pair[1].bearing - pair[0].bearing, i + 1);
-        }
-    }
-    ring[..widest.1].iter_mut().for_each(|member| member.bearing += whole);
-    ring.rotate_left(widest.1);
+    in_range: f32,
+    /// The sum of their squared radii.
+    area: f32,
 }

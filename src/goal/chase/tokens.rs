@@ -1,8 +1,10 @@
 //! Fair turns at attacking, for kinds with a cap on attackers.
 
 use super::memory::AttackToken;
-use super::slots::Stance;
+use super::stance::Stance;
+use super::target::{Target, Targets};
 use crate::goal::{GoalMemory, Memory, World};
+use crate::math::is_same_ground;
 use crate::types::Body;
 use alloc::vec::Vec;
 
@@ -17,11 +19,11 @@ const QUEUE_DEPTH: f32 = 20.0;
 type Claim = (u32, bool, i32, u32, u64, u32);
 
 #[derive(Default)]
-pub(crate) struct AttackTokens(Vec<Claim>);
+pub(super) struct AttackTokens(Vec<Claim>);
 
 impl AttackTokens {
     /// Ends the turns that are over, and gives free ones to those that have waited longest.
-    pub fn assign(&mut self, world: &World<'_>, memories: &mut [Memory]) {
+    pub fn assign(&mut self, world: &World<'_>, targets: &Targets, memories: &mut [Memory]) {
         self.0.clear();
         for (agent, (ref body, memory)) in
             world.bodies.iter_from(0).zip(memories.iter_mut()).enumerate()
@@ -31,9 +33,14 @@ impl AttackTokens {
             };
             let (token, cooling) = (&mut chase.token, memory.cooldown > 0.0);
             let capped = world.params(body).chase.max_attackers.is_some();
-            let Some(target) = &world.target(body).filter(|target| {
-                capped && is_by(world, body, target) && !memory.progress.is_out_of_sight(world)
-            }) else {
+            let Some(target) = &targets.of(world, body).filter(|_| capped && !body.stunned) else {
+                *token = AttackToken::default();
+                continue;
+            };
+            let hidden = target.building.is_none()
+                && chase.post.is_none()
+                && memory.progress.is_out_of_sight(world);
+            let Some(distance) = distance_in_queue(world, body, target, hidden) else {
                 *token = AttackToken::default();
                 continue;
             };
@@ -45,10 +52,10 @@ impl AttackTokens {
             if token.held && (token.attacks_left == 0 && !cooling || token.waited > PATIENCE) {
                 *token = AttackToken::default();
             }
-            let distance = world.space.offset(body.position, target.position).length();
+
             let waited = if token.held { 0 } else { -(token.waited.to_bits() as i32) };
             self.0.push((
-                body.target(),
+                target.key,
                 !token.held,
                 waited,
                 distance.to_bits(),
@@ -78,10 +85,20 @@ impl AttackTokens {
     }
 }
 
-/// Whether a chaser is near enough, and able, to take a turn.
-fn is_by(world: &World<'_>, body: &Body, target: &Body) -> bool {
-    let (params, offset) = (world.params(body), world.space.offset(body.position, target.position));
-    let reach = if body.max_speed > 0.0 { QUEUE_DEPTH * body.radius } else { 0.0 };
-    body.movable(offset).length() < Stance::new(params, body, target).range + reach
-        && offset.z.abs() <= params.storey(body.flies)
+/// Its distance, if a chaser is near enough to take a turn. One that is `hidden` by a wall needs a shot.
+fn distance_in_queue(
+    world: &World<'_>,
+    body: &Body,
+    target: &Target<'_>,
+    hidden: bool,
+) -> Option<f32> {
+    let (params, depth) =
+        (world.params(body), if body.max_speed > 0.0 { QUEUE_DEPTH * body.radius } else { 0.0 });
+    let stance = Stance::new(params, body, target);
+    let nearest = target.nearest(world, body.position, stance.range + depth);
+    let offset = nearest - body.position;
+    let is_near = body.movable(offset).length() < stance.range + depth
+        && is_same_ground(offset, params.storey(body.flies));
+    (is_near && (!hidden || stance.has_shot(world, body, target, body.position, nearest)))
+        .then(|| offset.length())
 }

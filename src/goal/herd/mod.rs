@@ -10,11 +10,12 @@ pub(crate) use centroid::Centroid;
 pub(crate) use memory::HerdMemory;
 pub(crate) use table::HerdTable;
 
+use super::escape::Alarm;
 use super::timer::count_down;
 use super::{GoalMemory, Intent, Memory, World};
 use crate::math::min;
 use crate::types::{Body, Status, Wait};
-use glam::Vec3;
+
 use mood::Mood;
 use stampede::stampede;
 
@@ -28,7 +29,7 @@ pub(super) fn decide(
     body: &Body,
     scanned: &Centroid,
     herds: &HerdTable,
-    alarms: &[Vec3],
+    alarms: &[Alarm],
     memory: &mut Memory,
 ) -> Intent {
     let params = &world.params(body).herd;

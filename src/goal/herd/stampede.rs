@@ -2,6 +2,7 @@
 
 use super::HerdMemory;
 use crate::behaviour::wandering::wander_heading;
+use crate::goal::escape::Alarm;
 use crate::goal::surroundings::{keep_in_bounds, shy_away};
 use crate::goal::{Luck, World};
 use crate::math::{clamp, direction, max, min, sqrt, unit_and_length, unit_or_zero};
@@ -27,16 +28,16 @@ const LOOK_AHEAD: f32 = 6.0;
 /// Close up, fear alone counts and the herd scatters. The alarm spreads from the `most_alarmed`.
 pub(super) fn stampede(
     world: &World<'_>,
-    alarms: &[Vec3],
+    alarms: &[Alarm],
     body: &Body,
     most_alarmed: usize,
     herd: &HerdMemory,
 ) -> Option<Vec3> {
     let params = world.params(body);
-    let own = *alarms.get(body.agent)?;
+    let Alarm { away: own, cornered } = *alarms.get(body.agent)?;
     let panic = clamp((own.length() - PANIC.0) / (PANIC.1 - PANIC.0), 0.0, 1.0);
     let to_centroid = body.movable(world.space.offset(body.position, herd.centroid));
-    let news = news(world, body, to_centroid, &world.body(most_alarmed), alarms[most_alarmed]);
+    let news = news(world, body, to_centroid, &world.body(most_alarmed), alarms[most_alarmed].away);
     // It does not run with the herd if that would be toward a threat that it can see.
     let trust = if own == Vec3::ZERO {
         1.0
@@ -51,7 +52,9 @@ pub(super) fn stampede(
     let (inward, distance) = unit_and_length(to_centroid);
     let huddle = HUDDLE * body.radius * sqrt(herd.count as f32);
     let pull = clamp(distance / huddle - 0.5, 0.0, 1.0) * (1.0 - panic);
-    let bolt = direction(BOLT * panic * world.luck(body.agent, Luck::Temperament).signed());
+    // Bolting scatters a herd. One that is alone, or making for a gap, keeps its line.
+    let scatter = if cornered || herd.count == 1 { 0.0 } else { BOLT * panic };
+    let bolt = direction(scatter * world.luck(body.agent, Luck::Temperament).signed());
     let away = bolt.rotate(away.truncate()).extend(away.z);
     let whim =
         wander_heading(world.luck(body.agent, Luck::Temperament).bits(), world.clock, body.flies);

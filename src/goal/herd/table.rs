@@ -1,9 +1,10 @@
 //! What a whole herd shares: its leader, and news of danger.
 
+use crate::goal::escape::Alarm;
 use crate::goal::{GoalMemory, Memory, World};
 use crate::math::Dice;
 use alloc::vec::Vec;
-use glam::Vec3;
+
 use hashbrown::HashTable;
 
 /// Agents are named by their index.
@@ -33,12 +34,12 @@ impl HerdTable {
         &mut self,
         world: &World<'_>,
         memories: &[Memory],
-        alarms: &[Vec3],
+        alarms: &[Alarm],
         leaders: &mut Vec<(u64, u64)>,
     ) {
         let alarm = |agent: usize| {
             (
-                alarms.get(agent).map_or(0, |alarm| alarm.length_squared().to_bits()),
+                alarms.get(agent).map_or(0, |alarm| alarm.away.length_squared().to_bits()),
                 world.ids[agent],
             )
         };

@@ -2,7 +2,7 @@
 //! the rest follow, may come last.
 
 use crate::params::SteeringParams;
-use crate::saved::settings::{BASES, Base, Value, settings};
+use crate::saved::settings::{BASES, Base, FIRST_BASES, Value, settings};
 use crate::types::Error;
 use alloc::{format, string::String, vec::Vec};
 use core::fmt::Display;
@@ -95,7 +95,7 @@ impl Draft {
             let all = settings(&mut params);
             self.given.iter().filter(|&&(index, value)| !all[index].field.get().is(value)).count()
         };
-        let bases = BASES.iter().map(|&(_, base)| base);
+        let bases = BASES[..FIRST_BASES].iter().map(|&(_, base)| base);
         bases.filter(|_| self.given.len() >= WHOLE_KIND).min_by_key(differences)
     }
 
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn a_whole_kind_takes_newer_settings_from_the_constructor_that_made_it() {
-        for &(name, base) in BASES {
+        for &(name, base) in &BASES[..FIRST_BASES] {
             let mut edited = base(16.0, 90.0);
             (edited.crowd.contacts, edited.chase.attack_range) = (true, 700.0);
             let nearest = draft(edited, |_| true).nearest_base().unwrap();

@@ -1,0 +1,82 @@
+//! All that is settled for chasers together, before each decides.
+
+use super::memory::ChaseMemory;
+use super::nearest::Choices;
+use super::posts;
+use super::slots::{AttackSlots, Crowd};
+use super::target::Targets;
+use super::tokens::AttackTokens;
+use crate::goal::{GoalMemory, Memory, World};
+use crate::index::{Sorter, Tree};
+use crate::types::Body;
+use alloc::vec::Vec;
+
+/// Which parts of the work a step has any use for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Chasers {
+    pub any: bool,
+    pub surround: bool,
+    pub take_turns: bool,
+    pub choose: bool,
+    pub attack_pieces: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Director {
+    pub(super) targets: Targets,
+    pub(super) slots: AttackSlots,
+    choices: Choices,
+    tokens: AttackTokens,
+    reviewed: Vec<(usize, ChaseMemory)>,
+}
+
+impl Director {
+    /// Settles each chaser's target. `index_of` finds an id.
+    pub fn find_targets(
+        &mut self,
+        world: &World<'_>,
+        chasers: Chasers,
+        tree: &Tree,
+        sorter: &mut Sorter,
+        index_of: impl Fn(u64) -> Option<usize>,
+        memories: &mut [Memory],
+    ) {
+        self.targets.clear();
+        if chasers.choose {
+            self.choices.choose(world, tree, sorter, index_of, memories);
+        }
+        if chasers.choose || chasers.attack_pieces || chasers.surround && !world.ground.is_open() {
+            self.targets.resolve(world, |agent| self.choices.chosen[agent]);
+        }
+    }
+
+    /// Gives out attack tokens, posts and attack slots. `ordinals` has each agent's place in `tree`.
+    pub fn assign(
+        &mut self,
+        world: &World<'_>,
+        chasers: Chasers,
+        tree: &Tree,
+        ordinals: &[u32],
+        memories: &mut [Memory],
+    ) {
+        let targets = &self.targets;
+        if chasers.take_turns {
+            self.tokens.assign(world, targets, memories);
+        }
+        self.slots.assignments.clear();
+        if !chasers.surround {
+            return;
+        }
+        if !world.ground.is_open() {
+            // Each reads the others as they were, so the order of the input changes nothing.
+            let crowd = Crowd { world, tree, targets, memories };
+            let review = |body: Body<'_>| Some((body.agent, posts::review(crowd, &body)?));
+            self.reviewed
+                .extend(world.bodies.iter_from(0).filter(|body| body.scan_due).filter_map(review));
+            for (agent, chase) in self.reviewed.drain(..) {
+                memories[agent].goal = GoalMemory::Chase(chase);
+            }
+        }
+        self.slots.assign(Crowd { world, tree, targets, memories }, ordinals);
+    }
+}
