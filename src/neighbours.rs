@@ -23,9 +23,11 @@ use smallvec::SmallVec;
 /// assert_eq!(index.nearest([28.0, 0.0], 1)[..], [(3, 2.0)]);
 /// # Ok::<(), drove::Error>(())
 /// ```
+#[doc(alias("NeighborIndex", "spatial_hash", "proximity_grid", "KdTree"))]
 pub struct NeighbourIndex<V> {
     pub(crate) points: Points,
-    /// Its own points keep their axes; those of a `Steering` are in ground coordinates.
+    /// Converts queries to the axes of the stored points. For a game's own index it is `Up::Z`,
+    /// which changes nothing; the index of a `Steering` holds ground coordinates.
     pub(crate) up: Up,
     scratch: Scratch,
     vector: PhantomData<fn() -> V>,
@@ -80,7 +82,7 @@ struct Scratch {
 }
 
 impl<V> NeighbourIndex<V> {
-    /// Follows the origin to `offset`, which is in ground coordinates.
+    /// Moves the origin to `offset`, which is in ground coordinates.
     pub(crate) fn shift(&mut self, offset: Vec3) {
         let Scratch { locations, sorter, .. } = &mut self.scratch;
         let packets = &self.points.tree.packets;
@@ -175,6 +177,7 @@ impl<V> NeighbourIndex<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[must_use]
+    #[doc(alias("query_radius", "neighbors"))]
     pub fn within<const N: usize>(&self, point: V, radius: f32) -> SmallVec<[(u64, f32); 16]>
     where
         V: Vector<N>,
@@ -194,6 +197,7 @@ impl<V> NeighbourIndex<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[must_use]
+    #[doc(alias = "knn")]
     pub fn nearest<const N: usize>(&self, point: V, k: usize) -> SmallVec<[(u64, f32); 16]>
     where
         V: Vector<N>,
@@ -279,10 +283,10 @@ impl Points {
 }
 
 impl Scratch {
-    /// Hands `take` the sources of some points, and the sums of each.
+    /// Calls `take` on one batch of points at a time, with their sources and their sums.
     fn scan(&mut self, tree: &mut Tree, radius: f32, take: &mut dyn FnMut(&[u32], &[Sums])) {
         let sources = &tree.packets.sources;
-        // Reads out of order overlap only in a loop that does nothing else.
+        // A loop of nothing but scattered reads lets their cache misses overlap.
         let given = &self.given[..];
         self.velocities.fill(sources.len(), |ordinal| given[sources[ordinal] as usize]);
         tree.is_3d |= self.velocities.mend(sources.len());

@@ -52,6 +52,7 @@ pub fn flee<V: Vector<N>, const N: usize>(position: V, threat: V, speed: f32) ->
 /// assert_eq!(position, door);
 /// ```
 #[must_use]
+#[doc(alias = "arrival")]
 pub fn arrive<V: Vector<N>, const N: usize>(position: V, target: V, pace: Pace) -> V {
     or_zero(|| Some(arrival(vector(position)?, vector(target)?, pace)))
 }

@@ -1,4 +1,4 @@
-//! One wanted velocity from several.
+//! One preferred velocity from several.
 
 use super::checked::{amount, ceiling, or_zero, vector};
 use crate::math::{limit, unit_and_length};
@@ -7,9 +7,9 @@ use glam::Vec3;
 
 /// The sum of each velocity times its weight, shortened to `max_speed` if it is faster.
 ///
-/// Weights must not be negative, and need not add up to 1: a behaviour with nothing to say slows no
-/// other. `max_speed` may be infinite. Opposite wishes cancel; see [`blend_by_priority`] for when
-/// one must win.
+/// Weights must not be negative, and need not add up to 1, so a behaviour that returns zero does
+/// not slow the others. `max_speed` may be infinite. Opposite velocities cancel; see
+/// [`blend_by_priority`] for when one must win.
 ///
 /// ```
 /// use drove::behaviour::{blend_weighted, flee, seek};
@@ -19,6 +19,7 @@ use glam::Vec3;
 /// assert_eq!(blend_weighted(wishes, 4.0), [1.0, 3.0]);
 /// ```
 #[must_use]
+#[doc(alias = "weighted_sum")]
 pub fn blend_weighted<V: Vector<N>, const N: usize>(
     velocities: impl IntoIterator<Item = (V, f32)>,
     max_speed: f32,
@@ -40,6 +41,7 @@ pub fn blend_weighted<V: Vector<N>, const N: usize>(
 /// assert_eq!(blend_by_priority([no_danger, dodge, travel], 4.0), [3.0, 1.0]);
 /// ```
 #[must_use]
+#[doc(alias = "prioritized_acceleration_allocation")]
 pub fn blend_by_priority<V: Vector<N>, const N: usize>(
     velocities: impl IntoIterator<Item = V>,
     max_speed: f32,

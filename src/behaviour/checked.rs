@@ -1,4 +1,4 @@
-//! Checks at the door, so that the arithmetic behind it can trust its input.
+//! Checks on the arguments of the public functions, so that their arithmetic can trust its input.
 
 use crate::math::{MAX_LENGTH, all_in_range, min};
 use crate::types::{Vector, narrow, widen};

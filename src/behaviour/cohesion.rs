@@ -50,8 +50,8 @@ impl Mean {
     }
 }
 
-/// Each packet's summed offsets from the low corner of its box, so that a packet wholly in reach
-/// is added at once. That keeps a wide herd radius cheap without a cap.
+/// For each packet, the sum of its points' offsets from the low corner of its box. A packet wholly
+/// within reach is then added in one step, so a wide herd radius is cheap and needs no cap.
 #[derive(Default)]
 pub(crate) struct Totals(Vec<Vec3>);
 

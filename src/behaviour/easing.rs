@@ -18,6 +18,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 /// assert_eq!(match_velocity([3.0, 0.0], [4.0, 0.0], 8.0, 0.25), [4.0, 0.0]);
 /// ```
 #[must_use]
+#[doc(alias = "velocity_matching")]
 pub fn match_velocity<V: Vector<N>, const N: usize>(
     velocity: V,
     target_velocity: V,
@@ -44,6 +45,7 @@ pub fn match_velocity<V: Vector<N>, const N: usize>(
 /// assert!((facing.to_angle() - 0.5).abs() < 1e-4);
 /// ```
 #[must_use]
+#[doc(alias = "look_at")]
 pub fn face<V: Vector<N>, const N: usize>(
     position: V,
     facing: V,
@@ -74,7 +76,7 @@ fn facing_after(facing: Vec3, offset: Vec3, most: f32, is_3d: bool) -> Vec3 {
     }
 }
 
-/// [`turn_towards`] in the game's own axes. That takes the third axis for up, which in a 3D game
+/// [`turn_towards`] on the game's own axes. That function takes z for up, so in a y-up game it
 /// would make an about-turn a somersault.
 pub(super) fn turned(from: Vec3, to: Vec3, most: Vec2, is_3d: bool) -> Vec3 {
     if is_3d {

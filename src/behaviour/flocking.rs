@@ -10,7 +10,7 @@ use core::borrow::Borrow;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
 
-/// The most flockmates that a flocker looks through.
+/// The cap on one query's candidates, which bounds the cost of a very dense flock.
 const MOST_MATES: usize = 2048;
 
 /// Beyond any radius.
@@ -76,13 +76,14 @@ pub fn cohesion<V: Vector<N>, const N: usize>(
 pub(crate) struct FlockSteer {
     /// The direction of their weighted sum, or the agent's own heading if they cancel out.
     pub heading: Vec3,
-    /// From -1, for its least speed, to 1, for its top speed.
-    pub haste: f32,
-    /// How far an edge has bent the heading, as a squared chord. The goal sets this.
-    pub alarm: f32,
+    /// The speed to go at: from -1, for the agent's minimum speed, to 1, for its top speed.
+    pub throttle: f32,
+    /// How far walls and bounds have turned `heading`, as the squared distance between the two unit
+    /// vectors. The flock goal sets this after the scan.
+    pub deflection: f32,
 }
 
-/// All three rules for eight agents at once. Queries are tagged by company.
+/// All three rules for eight agents at once. Queries are tagged by group key.
 pub(crate) struct FlockKernel<'a> {
     pub kinds: &'a [SteeringParams],
     /// Unit vectors, by ordinal of the tree.
@@ -93,8 +94,9 @@ pub(crate) struct FlockKernel<'a> {
 }
 
 /// The sums over one agent's flockmates, for eight agents.
-struct Tally<S: Simd, const IS_3D: bool> {
+struct FlockSums<S: Simd, const IS_3D: bool> {
     heading: Wide<S, IS_3D>,
+    /// The cosine of half the view angle.
     view: f32x8<S>,
     separation_radius: f32x8<S>,
     alignment_radius: f32x8<S>,
@@ -106,7 +108,7 @@ struct Tally<S: Simd, const IS_3D: bool> {
     count: i32x8<S>,
 }
 
-impl<S: Simd, const IS_3D: bool> Tally<S, IS_3D> {
+impl<S: Simd, const IS_3D: bool> FlockSums<S, IS_3D> {
     /// The distance to a flockmate, and the lanes that see it. None sees itself.
     #[inline(always)]
     fn look(&self, offset: Wide<S, IS_3D>) -> (f32x8<S>, Mask<S>) {
@@ -138,7 +140,7 @@ impl<S: Simd, const IS_3D: bool> Tally<S, IS_3D> {
 
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn weigh(&self, flock: &FlockParams, flies: Mask<S>, out: &mut [FlockSteer]) {
-        /// Shortens `v` to length 1, or if `least` is tiny, scales it to that.
+        /// `v / max(|v|, least)`. With a tiny `least`, that normalises `v`.
         #[inline(always)]
         fn shorten<S: Simd, const IS_3D: bool>(
             v: Wide<S, IS_3D>,
@@ -162,19 +164,20 @@ impl<S: Simd, const IS_3D: bool> Tally<S, IS_3D> {
             social = social.keep(separation.dot(separation).is_eq(0.0));
         }
         let heading = social + separation * splat(simd, flock.separation_weight);
-        // Stragglers hurry and the vanguard dawdles, and none runs into the one ahead.
-        let haste = (cohesion * splat(simd, flock.cohesion_weight)
+        // Speed up when cohesion and separation pull forwards, and slow down when they pull back.
+        // Stragglers then catch up, and nobody runs into the one ahead.
+        let throttle = (cohesion * splat(simd, flock.cohesion_weight)
             + separation * splat(simd, flock.separation_weight))
         .dot(self.heading);
-        let haste = lesser(greater(haste, splat(simd, -1.0)), splat(simd, 1.0)).to_array();
+        let throttle = lesser(greater(throttle, splat(simd, -1.0)), splat(simd, 1.0)).to_array();
         let undecided = heading.dot(heading).is_lt(TINY * TINY);
         let heading = shorten(heading + self.heading.keep(undecided), tiny);
         let (x, y, z) = (heading.x.to_array(), heading.y.to_array(), heading.z.to_array());
         for (lane, out) in (0..LANES).zip(out) {
             *out = FlockSteer {
                 heading: Vec3::new(x[lane], y[lane], if IS_3D { z[lane] } else { 0.0 }),
-                haste: haste[lane],
-                alarm: 0.0,
+                throttle: throttle[lane],
+                deflection: 0.0,
             };
         }
     }
@@ -206,13 +209,14 @@ impl Kernel for FlockKernel<'_> {
         let radius =
             max(max(flock.separation_radius, flock.alignment_radius), flock.cohesion_radius);
         let zero = Wide::<S, IS_3D>::splat(simd, Vec3::ZERO);
-        // Rounding must not hide what is dead astern from an agent that sees all round.
+        // With a full view, use a cosine below -1, so that rounding cannot hide a flockmate
+        // directly behind.
         let view = if flock.view_angle < core::f32::consts::TAU {
             direction(0.5 * flock.view_angle).x
         } else {
             -2.0
         };
-        let mut tally = Tally {
+        let mut sums = FlockSums {
             heading,
             view: splat(simd, view),
             separation_radius: splat(simd, flock.separation_radius),
@@ -240,7 +244,7 @@ impl Kernel for FlockKernel<'_> {
                 |ordinal| {
                     let (offset, same_floor) =
                         storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
-                    let (distance, seen) = tally.look(offset);
+                    let (distance, seen) = sums.look(offset);
                     let member = Mask::splat(simd, !strangers.contains(&ordinal));
                     (distance, member & seen & same_floor & distance.is_lt(radius))
                 },
@@ -249,20 +253,20 @@ impl Kernel for FlockKernel<'_> {
                 let (ordinals, found) = nearest.ordinals(rank, probe.candidates());
                 let offset =
                     at.offset_to(positions.pick(simd, &ordinals), wrap).keep_height(storeys.flies);
-                tally.add(offset, headings.pick(simd, &ordinals), found);
+                sums.add(offset, headings.pick(simd, &ordinals), found);
             }
         } else if wrap.is_none() && flies == IS_3D {
-            // The usual case, with no seam and no floors to mind.
+            // The usual case: the world does not wrap, and there are no floors to tell apart.
             probe.gather::<IS_3D>(Sieve::Centres, &Search { reach, cap: MOST_MATES, filter });
             probe.leave_out(strangers);
             let mut distances = [zero.x; BLOCK];
             for ordinals in probe.candidates().chunks(BLOCK) {
                 for (&ordinal, distance) in ordinals.iter().zip(&mut distances) {
-                    let (length, seen) = tally.look(positions.splat(simd, ordinal) - at);
+                    let (length, seen) = sums.look(positions.splat(simd, ordinal) - at);
                     *distance = seen.select(length, splat(simd, FAR));
                 }
                 for (&ordinal, &distance) in ordinals.iter().zip(&distances) {
-                    tally.add_at(
+                    sums.add_at(
                         positions.splat(simd, ordinal) - at,
                         headings.splat(simd, ordinal),
                         distance,
@@ -275,9 +279,9 @@ impl Kernel for FlockKernel<'_> {
             for &ordinal in probe.candidates() {
                 let (offset, same_floor) =
                     storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
-                tally.add(offset, headings.splat(simd, ordinal), same_floor);
+                sums.add(offset, headings.splat(simd, ordinal), same_floor);
             }
         }
-        tally.weigh(flock, storeys.flies, out);
+        sums.weigh(flock, storeys.flies, out);
     }
 }

@@ -1,8 +1,11 @@
 //! Steering behaviours as pure functions, for use alone or through
 //! [`Agent::move_at`](crate::Agent::move_at).
 //!
-//! The rules that hordes, herds and flocks follow are [`separation`], [`chase_target`],
-//! [`cohesion_centroid`], [`alignment`] and [`cohesion`]. The rest of the repertoire is:
+//! [`separation`], [`chase_target`], [`cohesion_centroid`], [`alignment`] and [`cohesion`] are the
+//! basic rules of hordes, herds and flocks. A step computes the same sums with SIMD, and its goals
+//! build on them: a chaser heads exactly for [`chase_target`] only with
+//! [`classic`](crate::SteeringParams::classic) tuning, and otherwise also leads its target and
+//! takes a slot round it. The rest of the repertoire is:
 //!
 //! | To | Use |
 //! |---|---|
@@ -17,7 +20,7 @@
 //!
 //! The functions in this table share their conventions:
 //!
-//! - Each returns a *wanted velocity*, not a force; [`face`] returns a facing.
+//! - Each returns a *preferred velocity* (Reynolds's desired velocity), not a force; [`face`] returns a facing.
 //! - The agent's own state comes first, then what it reacts to, then tuning, then its speed. Those
 //!   that come to a stop take a [`Pace`] in place of a speed.
 //! - They work in 2D and 3D, on every axis. For a walker in 3D, pass ground coordinates.

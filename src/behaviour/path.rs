@@ -68,6 +68,7 @@ impl PathProgress {
 /// assert_eq!((position, progress.waypoint()), (route[2], 2));
 /// ```
 #[must_use]
+#[doc(alias = "path_following")]
 pub fn follow_path<V: Vector<N>, const N: usize>(
     position: V,
     waypoints: &[V],
@@ -93,6 +94,7 @@ pub fn follow_path<V: Vector<N>, const N: usize>(
 /// assert_eq!((velocity, progress.waypoint()), ([4.0, 0.0], 0));
 /// ```
 #[must_use]
+#[doc(alias = "patrol")]
 pub fn follow_loop<V: Vector<N>, const N: usize>(
     position: V,
     waypoints: &[V],
@@ -114,7 +116,7 @@ fn follow<V: Vector<N>, const N: usize>(
     let route = Route {
         waypoint: &|index| vector(*waypoints.get(index)?),
         count: waypoints.len(),
-        // A loop of one waypoint is a post to stand at.
+        // A loop of one waypoint has no legs, so the agent goes there and stops.
         looped: looped && waypoints.len() > 1,
     };
     let velocity = or_zero(|| {
@@ -142,7 +144,7 @@ struct Leg {
 }
 
 impl Route<'_> {
-    /// The wanted velocity and the new progress; `None` if there is nothing to follow.
+    /// The preferred velocity and the new progress; `None` if there is nothing to follow.
     fn follow(
         &self,
         position: Vec3,
@@ -188,7 +190,7 @@ impl Route<'_> {
             }
             at = PathProgress::from_waypoint(self.after(at.waypoint));
         }
-        // A whole lap is in reach, so no way is forwards.
+        // The whole loop is within reach, so there is no direction to go in.
         None
     }
 

@@ -8,8 +8,8 @@ use glam::Vec3;
 
 /// At full `speed` on the course that meets `target` soonest, if it holds its velocity.
 ///
-/// When it cannot be caught, the course is to where it will be in the time it would take to reach
-/// where it is. Zero exactly on the target. See [`offset_pursuit`] to keep pace on arrival.
+/// If the target is too fast to catch, the agent aims at where it will be after `distance / speed`
+/// seconds. Zero exactly on the target. See [`offset_pursuit`] to keep pace on arrival.
 ///
 /// ```
 /// use drove::behaviour::pursue;
@@ -19,6 +19,7 @@ use glam::Vec3;
 /// assert!((east - 4.0).abs() < 1e-5 && (north - 3.0).abs() < 1e-5);
 /// ```
 #[must_use]
+#[doc(alias("pursuit", "intercept"))]
 pub fn pursue<V: Vector<N>, const N: usize>(
     position: V,
     target: V,
@@ -44,6 +45,7 @@ pub fn pursue<V: Vector<N>, const N: usize>(
 /// assert!(north / east > 0.3);
 /// ```
 #[must_use]
+#[doc(alias = "evasion")]
 pub fn evade<V: Vector<N>, const N: usize>(
     position: V,
     threat: V,
@@ -74,6 +76,7 @@ pub fn evade<V: Vector<N>, const N: usize>(
 /// assert_eq!(wanted, facing * 3.0);
 /// ```
 #[must_use]
+#[doc(alias("leader_following", "escort"))]
 pub fn offset_pursuit<V: Vector<N>, const N: usize>(
     position: V,
     leader: V,

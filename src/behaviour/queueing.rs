@@ -22,6 +22,7 @@ use glam::Vec3;
 /// assert!(queue(customers[2], till, customers, 1.0, pace)[0] < -1.9);
 /// ```
 #[must_use]
+#[doc(alias = "queuing")]
 pub fn queue<V: Vector<N>, const N: usize>(
     position: V,
     target: V,

@@ -87,11 +87,11 @@ pub(crate) struct Sums {
 
 /// [`separation`] for eight agents at once, and with `velocities` the sums that flocking needs.
 pub(crate) struct SumsKernel<'a> {
-    /// What the queries with a tag look for.
+    /// Gives the reach, cap and filter of the queries that carry a tag.
     pub search: &'a (dyn Fn(u64) -> Search + Sync),
     /// By ordinal of the tree, whose own packets must then be the queries.
     pub velocities: Option<&'a Columns>,
-    /// Ordinals of the tree that count for nobody.
+    /// Ordinals of the tree that every query skips.
     pub strangers: &'a [u32],
 }
 
@@ -120,8 +120,8 @@ impl Kernel for SumsKernel<'_> {
         let (mut count, mut separation, mut offsets, mut velocity) =
             (i32x8::splat(simd, 0), zero, zero, zero);
         let (one, tiny) = (splat(simd, 1.0), splat(simd, f32::MIN_POSITIVE));
-        // Each candidate's division waits for the next turn of the loop, where it overlaps with
-        // another's square root.
+        // Each candidate's division is put off to the next iteration, where it overlaps with the
+        // next candidate's square root.
         let (mut last_offset, mut last_distance) = (zero, one);
         macro_rules! for_each_candidate {
             (|$ordinal:ident, $offset:ident, $near:ident| $also:block) => {

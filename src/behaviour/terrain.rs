@@ -7,7 +7,8 @@ use crate::types::{Vector, narrow, widen};
 use core::borrow::Borrow;
 use glam::{Vec2, Vec3};
 
-/// Below this sine between a facing and a wall's normal, rounding would pick the way along.
+/// Below this sine between the facing and a wall's normal, rounding would choose which way to
+/// follow the wall.
 const HEAD_ON: f32 = 1e-4;
 
 /// At `speed` the way that `field` points where the agent will be in `lead_time` seconds.
@@ -26,6 +27,7 @@ const HEAD_ON: f32 = 1e-4;
 /// assert_eq!(wanted, Vec2::new(0.0, 4.0));
 /// ```
 #[must_use]
+#[doc(alias = "flow_field_following")]
 pub fn follow_flow_field<V: Vector<N>, const N: usize>(
     position: V,
     velocity: V,
@@ -57,6 +59,7 @@ pub fn follow_flow_field<V: Vector<N>, const N: usize>(
 /// assert_eq!(wanted, [-4.0, 0.0]);
 /// ```
 #[must_use]
+#[doc(alias = "wall_following")]
 pub fn follow_wall<V: Vector<N>, const N: usize>(
     position: V,
     facing: V,
@@ -87,6 +90,7 @@ pub fn follow_wall<V: Vector<N>, const N: usize>(
 /// assert_eq!(contain([19.0, 10.0], low, high, 2.0, 4.0), [-2.0, 0.0]);
 /// ```
 #[must_use]
+#[doc(alias = "containment")]
 pub fn contain<V: Vector<N>, const N: usize>(
     position: V,
     low: V,

@@ -5,7 +5,7 @@ use crate::math::{Dice, MAX_LENGTH, bearing, direction, turn_towards, unit_and_l
 use crate::types::Vector;
 use glam::{Vec2, Vec3};
 
-/// Keep these draws apart from any others that are made for the same id.
+/// Seeds that keep these random numbers independent of any others drawn for the same id.
 const PHASE_DRAW: u64 = u64::from_le_bytes(*b"wander-p");
 const HEADING_DRAW: u64 = u64::from_le_bytes(*b"wander-h");
 
@@ -35,7 +35,7 @@ pub fn wander<V: Vector<N>, const N: usize>(seed: u64, time: f64, interval: f32,
     })
 }
 
-/// The unit heading after so many `intervals`: on the sphere if `is_3d`, else at height zero.
+/// The unit heading at a time given in `intervals`: on the sphere if `is_3d`, else at height zero.
 pub(crate) fn wander_heading(seed: u64, intervals: f64, is_3d: bool) -> Vec3 {
     // A phase for each seed, so that a crowd does not straighten up all at once.
     let intervals = intervals + f64::from(Dice::new(PHASE_DRAW, seed, 0).share());

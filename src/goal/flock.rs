@@ -9,17 +9,18 @@ use crate::math::{
 use crate::types::{Body, Goal, Status};
 use glam::{Vec2, Vec3};
 
-/// The cosine and sine of the widest angle at which a point pulls. One dead astern would pull to
-/// neither side, and the agent would never turn.
-const NEARLY_ASTERN: Vec2 = Vec2::new(-0.96, 0.28);
-/// Near an edge, the response time is divided by up to one plus this. Otherwise avoidance holds a
-/// flocker in line with its flockmates, and the whole flock slides up against the edge.
-const URGENCY: f32 = 3.0;
+/// The cosine and sine of the widest angle from the heading at which a goal point pulls. A point
+/// directly behind would pull to neither side, and the agent would never turn.
+const NEARLY_BEHIND: Vec2 = Vec2::new(-0.96, 0.28);
+/// Near a wall or bound, the response time is divided by up to `1 + EDGE_URGENCY`. Otherwise
+/// avoidance holds each agent in line with its flockmates, and the whole flock runs into the edge.
+const EDGE_URGENCY: f32 = 3.0;
 
-/// The way that an agent is going; from a standstill, the way that it faces or else any way.
+/// The unit direction in which an agent moves. At rest it is the agent's facing, or failing that a
+/// random direction.
 #[inline(always)]
 pub(crate) fn heading(world: &World<'_>, body: &Body, memory: &Memory) -> Vec3 {
-    // Drift is left out, or the least breeze would turn it downwind.
+    // Leave out the velocity due to a push, or the least wind would turn the agent downwind.
     let own =
         if !body.pushed { body.velocity } else { body.velocity - body.movable(memory.carried) };
     match unit_and_length(own) {
@@ -29,9 +30,15 @@ pub(crate) fn heading(world: &World<'_>, body: &Body, memory: &Memory) -> Vec3 {
     }
 }
 
-/// If a flocker scanned in this step, chooses the heading that it keeps until its next scan.
+/// If the agent's flock scan ran in this step, chooses the heading that it keeps until the next
+/// scan.
 #[inline(always)]
-pub(crate) fn take_in(world: &World<'_>, body: &Body, scanned: &[FlockSteer], memory: &mut Memory) {
+pub(crate) fn apply_scan(
+    world: &World<'_>,
+    body: &Body,
+    scanned: &[FlockSteer],
+    memory: &mut Memory,
+) {
     if body.scan_due
         && let GoalMemory::Flock(steer) = &mut memory.goal
     {
@@ -45,14 +52,14 @@ fn choose_heading(world: &World<'_>, body: &Body, scanned: &FlockSteer) -> Flock
     let mut wanted = scanned.heading;
     if body.goal == Goal::FlockTo {
         let way = unit_or_zero(body.movable(world.space.offset(body.position, body.point)));
-        let pull = turn_towards(wanted, way, NEARLY_ASTERN);
+        let pull = turn_towards(wanted, way, NEARLY_BEHIND);
         wanted = unit_or_zero(wanted + pull * params.goal_weight);
     }
     if params.noise > 0.0 {
         wanted = jitter(body, wanted, params.noise, &mut world.dice(body.agent));
     }
     let heading = shy_away(world, body, wanted);
-    FlockSteer { heading, alarm: heading.distance_squared(wanted), haste: scanned.haste }
+    FlockSteer { heading, deflection: heading.distance_squared(wanted), throttle: scanned.throttle }
 }
 
 #[inline(always)]
@@ -63,9 +70,9 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent 
         return Intent::stand(body, Status::Idle);
     };
     let least = body.min_speed;
-    let speed = least + (body.max_speed - least) * (0.5 + 0.5 * steer.haste);
+    let speed = least + (body.max_speed - least) * (0.5 + 0.5 * steer.throttle);
     let way = if params.response_time > 0.0 {
-        let time = params.response_time / (1.0 + URGENCY * min(steer.alarm, 1.0));
+        let time = params.response_time / (1.0 + EDGE_URGENCY * min(steer.deflection, 1.0));
         ease(heading(), steer.heading, world.dt / (world.dt + time))
     } else {
         steer.heading
@@ -73,19 +80,21 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent 
     Intent::along(body, if is_zero(way) { heading() } else { way }, speed)
 }
 
-/// Comes round by `share` of the way from one unit vector to another, or to abeam if that is farther.
+/// Turns the unit vector `from` towards `to` by `share` of the way, counting at most a right angle
+/// as the whole way.
 #[inline(always)]
 fn ease(from: Vec3, to: Vec3, share: f32) -> Vec3 {
-    // Flockers turn either way at random, so a branch on that would be mispredicted.
-    let astern = min(from.dot(to), 0.0);
-    let (mut towards, mut length) = (to - from * astern, sqrt(max(1.0 - astern * astern, 0.0)));
-    if astern < NEARLY_ASTERN.x {
+    // Written with `min`, because a branch on the sign of this product would often be mispredicted.
+    let behind = min(from.dot(to), 0.0);
+    let (mut towards, mut length) = (to - from * behind, sqrt(max(1.0 - behind * behind, 0.0)));
+    if behind < NEARLY_BEHIND.x {
         (towards, length) = (turn_towards(from, to, ABEAM), 1.0);
     }
     unit_or_zero(from * ((1.0 - share) * length) + towards * share)
 }
 
-/// The share of the way to a new heading that a flocker comes round in this step, in the open.
+/// The share of the way to a new heading that a flocking agent turns in this step, away from any
+/// edge.
 #[inline]
 pub(super) fn easing(world: &World<'_>, body: &Body) -> f32 {
     match world.params(body).flock.response_time {

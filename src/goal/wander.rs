@@ -7,14 +7,16 @@ use crate::math::{direction, min, turn_towards, unit_or_zero};
 use crate::types::{Body, Status};
 use glam::Vec3;
 
-/// Radians by which a whim can turn the heading in one interval.
-const WHIM: f32 = 1.5;
-/// Radians a beat by which an edge can.
-const SWERVE: f32 = 0.6;
-/// However long the step, a whim weighs no more than this, so it cannot cancel the heading.
-const WIDEST_WHIM: f32 = 0.5;
-/// The same for a swerve, in radians: just short of a half turn, which has no direction.
-const WIDEST_SWERVE: f32 = 3.0;
+/// The most radians by which the random drift turns the heading in one `wander.interval`.
+const DRIFT_RATE: f32 = 1.5;
+/// The most radians by which a wall or bound turns it in one `time_scale` (radius / top speed).
+const EDGE_TURN_RATE: f32 = 0.6;
+/// The most weight that the drift has in one step, against the heading's 1, so that it cannot
+/// cancel the heading.
+const MOST_DRIFT: f32 = 0.5;
+/// The most radians turned from an edge in one step: just short of a half turn, which has no
+/// direction.
+const MOST_EDGE_TURN: f32 = 3.0;
 
 pub(super) fn decide(world: &World<'_>, body: &Body, memory: &mut Memory) -> Intent {
     let going = super::flock::heading(world, body, memory);
@@ -25,18 +27,18 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &mut Memory) -> Int
     if body.movable(*heading) == Vec3::ZERO {
         *heading = going;
     }
-    let whim = wander_heading(
+    let drift = wander_heading(
         world.luck(body.agent, Luck::Temperament).bits(),
         world.clock / f64::from(params.interval),
         body.flies,
     );
     let drifted = unit_or_zero(
-        body.movable(*heading + whim * min(WHIM * world.dt / params.interval, WIDEST_WHIM)),
+        body.movable(*heading + drift * min(DRIFT_RATE * world.dt / params.interval, MOST_DRIFT)),
     );
     *heading = turn_towards(
         drifted,
         shy_away(world, body, drifted),
-        direction(min(SWERVE * world.dt / body.time_scale, WIDEST_SWERVE)),
+        direction(min(EDGE_TURN_RATE * world.dt / body.time_scale, MOST_EDGE_TURN)),
     );
     Intent::at(body, *heading * (params.pace * body.max_speed))
 }

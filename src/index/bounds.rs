@@ -16,7 +16,7 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    /// The one in which heights play no part.
+    /// The ground plan: height is ignored.
     pub const GROUND: Self = Self::Flat(0, 1);
 }
 
@@ -54,7 +54,8 @@ impl Bounds {
         Self { low: self.low + by, high: self.high + by }
     }
 
-    /// Flat if so many `packets` in this box make a sheet thinner than a packet is wide.
+    /// Flat if `packets` packets, spread through this box, would form a sheet thinner than a packet
+    /// is wide.
     pub fn shape(&self, packets: f32) -> Shape {
         let size = self.size();
         let (thin, u, v) = if size.z <= size.x && size.z <= size.y {

@@ -1,4 +1,4 @@
-//! Finds the points that eight queries have to look at.
+//! Collects the candidate neighbours of eight query points.
 
 use super::bounds::Bounds;
 use super::packets::{Packets, load};
@@ -10,27 +10,29 @@ use crate::math::wide::{LANES, Wide, greater, keep, lesser, write_set_bits};
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-/// A query whose cap bites draws in its reach by this much, up to so many times.
-const DRAW_IN: (f32, usize) = (0.7, 6);
-/// Packets on each side of its own that it falls back on after that.
+/// A query with more candidates than its cap is retried with its radius multiplied by this.
+const SHRINK_FACTOR: f32 = 0.7;
+/// The most such retries. Six leave an eighth of the radius, so what is still too dense is a pile.
+const MOST_SHRINKS: usize = 6;
+/// In a pile, a query takes its own packet and this many on each side of it in Hilbert order.
 const WINDOW: usize = 2;
 /// Shifting a query by a period rounds it by up to this share of the period.
 const SHIFT_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
-/// What has to be within reach of what.
+/// The test that a point must pass to become a candidate.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Sieve {
-    /// A point's body, of the box round the lanes.
+    /// Its body is within reach of the box round the query points.
     Bodies,
-    /// Its centre, of one of the lanes. That takes longer to test, and in 3D lets through under
-    /// half as many.
+    /// Its centre is within reach of one of the query points. This test is slower, but in 3D it
+    /// passes under half as many points.
     Centres,
 }
 
 impl<S: Simd> Probe<'_, S> {
-    /// Finds every point of an accepted packet that is within `reach`. If that takes more than
-    /// `cap` points, settles for the nearer ones or, in a pile, for those next to the lanes in the
-    /// order.
+    /// Collects every point within reach whose packet passes the filter. If there are more than
+    /// `search.cap`, it takes only the nearer ones or, in a pile, the queries' neighbours in
+    /// Hilbert order.
     #[inline(always)]
     pub fn gather<const IS_3D: bool>(&mut self, sieve: Sieve, search: &Search) {
         if !self.try_gather::<IS_3D>(sieve, search) {
@@ -40,9 +42,9 @@ impl<S: Simd> Probe<'_, S> {
 
     #[cold]
     fn gather_fewer<const IS_3D: bool>(&mut self, sieve: Sieve, mut search: Search) {
-        // Bodies count from their edges, which a shorter reach hardly changes.
-        for _ in 0..if sieve == Sieve::Centres { DRAW_IN.1 } else { 0 } {
-            search.reach.radius *= DRAW_IN.0;
+        // Bodies are measured from their edges, so a shorter reach would exclude few of them.
+        for _ in 0..if sieve == Sieve::Centres { MOST_SHRINKS } else { 0 } {
+            search.reach.radius *= SHRINK_FACTOR;
             if self.try_gather::<IS_3D>(sieve, &search) {
                 return self.note_capped();
             }
@@ -53,7 +55,7 @@ impl<S: Simd> Probe<'_, S> {
     /// As [`Self::gather`], but gives up and returns false at the cap.
     #[inline(never)]
     pub(super) fn try_gather<const IS_3D: bool>(&mut self, sieve: Sieve, search: &Search) -> bool {
-        // Entering the instruction set afresh lets every kernel share one copy of this.
+        // Calling `vectorize` again, in place of inlining, lets all kernels share one copy of this.
         self.simd.vectorize(
             #[inline(always)]
             || self.gather_images::<IS_3D>(sieve, search),
@@ -115,7 +117,8 @@ impl<S: Simd> Probe<'_, S> {
         true
     }
 
-    /// Queries must be points of the tree: its own packets, or a selection whose sources are ordinals.
+    /// Takes the queries' neighbours in Hilbert order as the candidates. The queries must be points
+    /// of the tree: its own packets, or a selection whose sources are ordinals.
     pub(super) fn gather_window(&mut self, filter: Filter) {
         let own = core::ptr::eq(self.queries, &self.tree.packets);
         let home = if own {
@@ -136,7 +139,7 @@ impl<S: Simd> Probe<'_, S> {
     }
 }
 
-/// Strikes out the members that fail [`Sieve::Bodies`].
+/// Clears the bit of each point in `halves` that fails [`Sieve::Bodies`].
 #[inline(always)]
 fn sift_bodies<S: Simd, const IS_3D: bool>(
     simd: S,

@@ -16,7 +16,7 @@ const fn table<const LEN: usize>(axes: u32, levels: u32) -> [u16; LEN] {
     let mut table = [0; LEN];
     let mut i = 0;
     while i < LEN as u32 {
-        let (mut entry, mut turn) = ((i >> width) & corners, (i >> width >> axes) % axes);
+        let (mut entry, mut rotation) = ((i >> width) & corners, (i >> width >> axes) % axes);
         let (mut key, mut level) = (0, levels);
         while level > 0 {
             level -= 1;
@@ -25,26 +25,26 @@ const fn table<const LEN: usize>(axes: u32, levels: u32) -> [u16; LEN] {
                 corner |= ((i >> (axis * levels + level)) & 1) << axis;
                 axis += 1;
             }
-            let by = (turn + 1) % axes;
+            let by = (rotation + 1) % axes;
             let seen = corner ^ entry;
             let gray = ((seen >> by) | (seen << (axes - by))) & corners;
             let rank: u32 = gray ^ (gray >> 1) ^ (gray >> 2);
             key = (key << axes) | rank;
             if rank > 0 {
                 let even = (rank - 1) & !1;
-                let door = even ^ (even >> 1);
-                entry ^= ((door << by) | (door >> (axes - by))) & corners;
-                turn += ((rank - 1) | 1).trailing_ones();
+                let entry_corner = even ^ (even >> 1);
+                entry ^= ((entry_corner << by) | (entry_corner >> (axes - by))) & corners;
+                rotation += ((rank - 1) | 1).trailing_ones();
             }
-            turn = (turn + 1) % axes;
+            rotation = (rotation + 1) % axes;
         }
-        table[i as usize] = (((turn << axes | entry) << width) | key) as u16;
+        table[i as usize] = (((rotation << axes | entry) << width) | key) as u16;
         i += 1;
     }
     table
 }
 
-/// The place along the curve of a cell of a 4,096 by 4,096 grid.
+/// The Hilbert index of a cell in a 4,096 by 4,096 grid.
 #[inline(always)]
 pub(super) fn planar_key(x: u32, y: u32) -> u32 {
     let outer = (x & 0xf0f) | (y & 0xf0f) << 4;
@@ -54,7 +54,7 @@ pub(super) fn planar_key(x: u32, y: u32) -> u32 {
     u32::from_be_bytes([0, coarse as u8, middle as u8, look_up(middle, outer) as u8])
 }
 
-/// The place along the curve of a cell of a grid 256 on each side.
+/// The Hilbert index of a cell in a 256 by 256 by 256 grid.
 #[inline(always)]
 pub(super) fn solid_key(x: u32, y: u32, z: u32) -> u32 {
     let (mut key, mut state) = (0, 0);

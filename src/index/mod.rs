@@ -1,4 +1,9 @@
 //! The neighbour index: an R*-tree of packets of nearby points, and the scans that run on it.
+//!
+//! Points are sorted along a Hilbert curve. A point's position in that order is its *ordinal*, and
+//! its index in the caller's arrays is its *source*. Up to 16 consecutive points form a *packet*,
+//! which is a leaf of the tree. A *scan* runs a *kernel* over many query points, eight at a time,
+//! one in each SIMD *lane*.
 
 mod bounds;
 mod gather;

@@ -17,16 +17,19 @@ pub(crate) const MOST_NEAREST: usize = 32;
 const INDEX_BITS: u32 = 10;
 const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
 const NOBODY: i32 = i32::MAX;
-/// Searches at different radii before a crush is declared too dense to rank.
+/// The most radii tried while every one has too many candidates. After that the queries are in a
+/// pile, and take their neighbours in Hilbert order.
 const ATTEMPTS: usize = 8;
-/// The same once some radius has fitted. A straggler needs one that just reaches into the crowd.
-const PATIENT_ATTEMPTS: usize = 16;
-/// The next agents look this much farther than the last ones needed to, to spare a second search.
+/// The most radii tried once one has been under the cap. An agent outside a dense crowd needs a
+/// radius that only just reaches into it, which takes more bisections.
+const BISECTION_ATTEMPTS: usize = 16;
+/// The next queries start with this multiple of the radius that the last ones needed, which usually
+/// saves a second search.
 const HEADROOM: f32 = 1.15;
 /// Candidates ranked in one pass over the keys.
-const ABREAST: usize = 4;
+const BATCH_PER_PASS: usize = 4;
 /// Candidates measured before any is ranked, so that their square roots overlap in time.
-const BLOCK: usize = 8 * ABREAST;
+const BLOCK: usize = 8 * BATCH_PER_PASS;
 /// With no more points than this, ranking them all is cheaper than the risk of a second search.
 const FEW: usize = 2 * PACKET;
 
@@ -45,9 +48,11 @@ impl<S: Simd> Nearest<S> {
         }
     }
 
-    /// Finds each lane's `k` nearest within `reach`. For an ordinal, `measure` gives the distance from
-    /// each lane, which may be less than that between centres by the ordinal's extent but never
-    /// negative, and the lanes that it counts for.
+    /// Finds each lane's `k` nearest neighbours within `reach`.
+    ///
+    /// `measure(ordinal)` returns that point's distance from each lane, and the lanes that accept
+    /// it as a neighbour. The distance may be as short as that between centres minus the point's
+    /// extent, but never negative.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn find<const IS_3D: bool>(
         &mut self,
@@ -59,7 +64,8 @@ impl<S: Simd> Nearest<S> {
         measure: impl Fn(u32) -> (f32x8<S>, Mask<S>),
     ) {
         let (simd, keys) = (probe.simd, &mut self.keys[..k.clamp(1, MOST_NEAREST)]);
-        // A lane deep inside the box sees that much farther than the search radius.
+        // The search extends from the box round all lanes, so a lane inside that box is covered to
+        // the search radius plus its distance from the box's edge.
         let (at, bounds) = (probe.positions::<IS_3D>(), probe.bounds);
         let inset_x = lesser(at.x - bounds.low.x, splat(simd, bounds.high.x) - at.x);
         let inset_y = lesser(at.y - bounds.low.y, splat(simd, bounds.high.y) - at.y);
@@ -84,14 +90,15 @@ impl<S: Simd> Nearest<S> {
         );
         let (mut too_near, mut too_far) = (0.0, f32::INFINITY);
         for attempt in 1.. {
-            let crush = attempt > ATTEMPTS && too_near == 0.0 || too_far == 0.0;
-            // The widest search that fitted is still exact for the lanes that it satisfied.
-            let makes_do = attempt > PATIENT_ATTEMPTS && !crush;
-            if makes_do {
+            let is_pile = attempt > ATTEMPTS && too_near == 0.0 || too_far == 0.0;
+            // Fall back on the widest radius that was under the cap. It is still exact for the
+            // lanes that found `k` neighbours within it.
+            let out_of_attempts = attempt > BISECTION_ATTEMPTS && !is_pile;
+            if out_of_attempts {
                 radius = core::mem::take(&mut too_near);
                 probe.note_capped();
             }
-            if crush {
+            if is_pile {
                 probe.gather_window(filter);
             } else if !probe.try_gather::<IS_3D>(
                 Sieve::Bodies,
@@ -112,7 +119,7 @@ impl<S: Simd> Nearest<S> {
                 .is_eq(NOBODY)
                 .select(splat(simd, f32::INFINITY), (last | INDEX_MASK).bitcast());
             let needed = keep(lanes, greater(farthest - inset, splat(simd, 0.0))).reduce_max();
-            if crush || makes_do || needed <= radius || radius >= reach.radius {
+            if is_pile || out_of_attempts || needed <= radius || radius >= reach.radius {
                 probe.cursor.guess =
                     max(min(needed, reach.radius) * HEADROOM, 0.5 * (radius + min(needed, radius)));
                 return;
@@ -166,9 +173,9 @@ fn rank<S: Simd>(
             *key = counts.select(distance.bitcast::<i32x8<S>>() & !INDEX_MASK | index, nobody);
             index += 1;
         }
-        let padded = ordinals.len().next_multiple_of(ABREAST);
+        let padded = ordinals.len().next_multiple_of(BATCH_PER_PASS);
         unranked[ordinals.len()..padded].fill(nobody);
-        for &(mut carried) in unranked[..padded].as_chunks::<ABREAST>().0 {
+        for &(mut carried) in unranked[..padded].as_chunks::<BATCH_PER_PASS>().0 {
             for key in keys.iter_mut() {
                 let mut held = *key;
                 for carried in &mut carried {

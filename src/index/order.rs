@@ -21,7 +21,7 @@ const WIDE_RADIX_FROM: usize = 8192;
 #[derive(Default)]
 pub(crate) struct Sorter(Vec<u64>);
 
-/// An entry is a key above an index into the locations.
+/// An entry holds a Hilbert key in its high 32 bits, and an index into the locations in its low 32.
 #[inline(always)]
 pub(super) fn location_of(entry: u64) -> usize {
     entry as u32 as usize
@@ -37,7 +37,7 @@ pub(super) fn survey(locations: &[Location]) -> (usize, Bounds) {
     let (low, high, poison) = with_simd!(Level::baseline(), simd => {
         let mut low = f32x4::splat(simd, f32::INFINITY);
         let mut high = -low;
-        // Zero for any number, and NaN for anything else.
+        // Stays zero unless a coordinate is infinite or NaN.
         let mut poison = f32x4::splat(simd, 0.0);
         for location in locations {
             let at = f32x4::load_array(simd, location.position.extend(0.0).to_array());
@@ -77,7 +77,7 @@ impl Sorter {
         entries
     }
 
-    /// Up to `most` pairs, in order.
+    /// Sorts `pairs`, of which there are at most `most`.
     #[inline]
     pub fn sort_pairs(
         &mut self,
@@ -97,7 +97,8 @@ fn sort_pairs(pairs: &mut [[u64; 2]]) {
     pairs.sort_unstable_by_key(|&[high, low]| u128::from(high) << 64 | u128::from(low));
 }
 
-/// Each level of recursion shrinks the bounds at least 256-fold, so `f32` allows only a few dozen.
+/// Sorts `entries` by Hilbert key within `bounds`, and recurses on long runs of equal keys. Each
+/// level shrinks the bounds at least 256-fold, so `f32` allows only a few dozen levels.
 fn sort_within(
     entries: &mut [u64],
     spare: &mut [u64],
@@ -162,7 +163,7 @@ fn assign_keys(entries: &mut [u64], locations: &[Location], bounds: &Bounds, sha
 #[inline(always)]
 fn key_each(entries: &mut [u64], locations: &[Location], key: impl Fn(Vec3) -> u32 + Copy + Sync) {
     threads::run_all(entries.chunks_mut(BATCH), |entries| {
-        // Copies stay in registers; what is borrowed would be read again after every write.
+        // Local copies stay in registers; captured references would be reloaded after every write.
         let (locations, key) = (locations, key);
         for entry in entries {
             let location = location_of(*entry);

@@ -1,6 +1,4 @@
 //! Ordered points, stored by column and cut into packets.
-//!
-//! A point's place in the order is its *ordinal*.
 
 use super::bounds::{Bounds, Shape};
 use crate::math::mask::{Compare, Mask};
@@ -14,10 +12,12 @@ use glam::Vec3;
 
 /// The most points in a packet.
 pub(crate) const PACKET: usize = 16;
-/// A squared gap this many times the packet's usual one is a jump to another cluster.
-const JUMP: f32 = 100.0;
-/// A point this many times the size of the one before it would widen that one's queries.
-const OUTSIZE: f32 = 4.0;
+/// A packet ends where the squared gap to the next point is this many times the usual one, so that
+/// its box does not span two clusters.
+const GAP_RATIO: f32 = 100.0;
+/// A packet also ends where consecutive extents differ by this factor, since its largest body sets
+/// the query radius of all its points.
+const EXTENT_RATIO: f32 = 4.0;
 
 /// Vectors by ordinal, one array an axis, padded so that a whole packet can be loaded from any ordinal.
 #[derive(Debug, Default)]
@@ -42,7 +42,7 @@ impl Columns {
         self.revise(|ordinal, _| vector(ordinal));
     }
 
-    /// Replaces each vector with `new` of its ordinal and itself.
+    /// Replaces each vector with `new(ordinal, vector)`.
     pub fn revise(&mut self, new: impl Fn(usize, Vec3) -> Vec3 + Sync) {
         threads::run_all(self.batches(self.x.len() - PACKET), |(first, [x, y, z])| {
             for (i, ((x, y), z)) in x.iter_mut().zip(y).zip(z).enumerate() {
@@ -63,7 +63,7 @@ impl Columns {
         heights
     }
 
-    /// The first `len` ordinals in jobs, each with its first ordinal.
+    /// Splits the first `len` vectors into jobs, each with the ordinal at which it starts.
     fn batches(&mut self, len: usize) -> impl ExactSizeIterator<Item = (usize, [&mut [f32]; 3])> {
         let [x, y, z] =
             [&mut self.x, &mut self.y, &mut self.z].map(|axis| axis[..len].chunks_mut(BATCH));
@@ -148,7 +148,7 @@ pub(crate) struct Packets {
     /// How far each body extends; queries find it from that much farther away. Padded as the
     /// positions are.
     pub extents: Vec<f32>,
-    /// The caller's index for each.
+    /// The caller's index of each point, by ordinal.
     pub sources: Vec<u32>,
     pub list: Vec<Packet>,
 }
@@ -161,7 +161,7 @@ impl Packets {
 
     /// The ordinal with this source, in linear time.
     pub fn ordinal_of(&self, source: u32) -> Option<u32> {
-        // Unlike `position`, `contains` goes many at a time.
+        // `contains` is vectorised and `position` is not, so find the chunk first.
         let start = BATCH * self.sources.chunks(BATCH).position(|some| some.contains(&source))?;
         Some((start + self.sources[start..].iter().position(|&other| other == source)?) as u32)
     }
@@ -214,7 +214,8 @@ impl Packets {
         });
     }
 
-    /// How many of the `len` points from `start` come before the first jump in place or size.
+    /// How many of the `len` points from `start` come before the first large change in position or
+    /// extent.
     #[inline(always)]
     fn unbroken<S: Simd, const IS_3D: bool>(&self, simd: S, start: usize, len: usize) -> usize {
         let (positions, mut gaps) = (self.positions.borrow(), [splat(simd, 0.0); 2]);
@@ -225,20 +226,21 @@ impl Packets {
             let inside = Mask::first(simd, (len - 1).saturating_sub(half * LANES));
             *gaps = keep(inside, step.dot(step));
         }
-        // The usual gap is the mean of those below the mean, so that jumps do not hide each other.
+        // The usual gap is the mean of the gaps below the overall mean. The overall mean itself
+        // would be inflated by one large gap, and hide a second.
         let mean = (gaps[0] + gaps[1]).reduce_sum() / max(len as f32 - 1.0, 1.0);
         let short = [gaps[0].is_le(mean), gaps[1].is_le(mean)];
         let total = (keep(short[0], gaps[0]) + keep(short[1], gaps[1])).reduce_sum();
         let count = (short[0].to_bitmask() | short[1].to_bitmask() << LANES).count_ones();
-        let jump = JUMP * total / max(count as f32 - (PACKET + 1 - len) as f32, 1.0);
+        let jump = GAP_RATIO * total / max(count as f32 - (PACKET + 1 - len) as f32, 1.0);
         let mut breaks = 1 << (len - 1);
         for (half, gap) in gaps.into_iter().enumerate() {
             let ordinal = start + half * LANES;
             let (this, next) =
                 (load(simd, &self.extents, ordinal), load(simd, &self.extents, ordinal + 1));
             let (small, large) = (lesser(this, next), greater(this, next));
-            let broken =
-                gap.is_gt(jump) & gap.is_gt(small * JUMP * small) | large.is_gt(small * OUTSIZE);
+            let broken = gap.is_gt(jump) & gap.is_gt(small * GAP_RATIO * small)
+                | large.is_gt(small * EXTENT_RATIO);
             breaks |= broken.to_bitmask() << (half * LANES);
         }
         breaks.trailing_zeros() as usize + 1

@@ -1,4 +1,4 @@
-//! What a kernel holds: up to eight query points, and the means to find candidates near them.
+//! A kernel's view of the index: up to eight query points, and the candidates near them.
 
 use super::bounds::Bounds;
 use super::packets::Packets;
@@ -19,7 +19,7 @@ pub(crate) struct Cursor {
     /// Ordinals, in order. Only the first `found` are current.
     pub(super) candidates: Vec<u32>,
     pub(super) found: usize,
-    /// How far the last search for nearest neighbours had to look.
+    /// The radius that the last k-nearest search needed, which the next one starts from.
     pub(super) guess: f32,
 }
 
@@ -34,10 +34,10 @@ pub(crate) struct Probe<'a, S: Simd> {
     pub simd: S,
     pub tree: &'a Tree,
     pub queries: &'a Packets,
-    /// The queries in the lanes.
+    /// The ordinals, within `queries`, of the points in the lanes.
     pub ordinals: Range<usize>,
     pub tag: u64,
-    /// How many queries met their cap.
+    /// How many queries had more candidates than their cap.
     pub(super) capped: usize,
     pub(super) bounds: Bounds,
     /// The box round this packet of queries and the next few.
@@ -62,6 +62,7 @@ impl<'a, S: Simd> Probe<'a, S> {
         self.queries.positions.borrow().load(self.simd, self.ordinals.start)
     }
 
+    /// The lanes that hold a query.
     #[inline(always)]
     pub fn live(&self) -> Mask<S> {
         Mask::first(self.simd, self.ordinals.len())
@@ -73,7 +74,7 @@ impl<'a, S: Simd> Probe<'a, S> {
         self.tree.space.wraps().then_some(&self.tree.space)
     }
 
-    /// Counts the lanes as having met a cap of the kernel's own.
+    /// Records that these queries were capped, and so may have missed neighbours.
     pub fn note_capped(&mut self) {
         self.capped = self.ordinals.len();
     }
@@ -99,7 +100,8 @@ impl<'a, S: Simd> Probe<'a, S> {
         &self.cursor.candidates[..self.cursor.found]
     }
 
-    /// Whether any packet within `reach` of the lanes passes `test`, given its index.
+    /// Whether `test(packet index)` holds for any packet within `reach` of the lanes. In a world
+    /// that wraps it is always true.
     #[inline(always)]
     pub fn any_packet(&mut self, reach: Reach, test: impl Fn(usize) -> bool) -> bool {
         if self.tree.space.wraps() {

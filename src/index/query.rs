@@ -11,7 +11,8 @@ use smallvec::SmallVec;
 
 /// Farther than any two indexed points can be apart.
 const EVERYWHERE: f32 = 4.0 * MAX_LENGTH;
-/// Covers the rounding of a square root and of a shift by a period.
+/// The relative error of a square root and of a shift by the wrap period, by which queries are
+/// widened.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// Ids with their distances.
@@ -34,8 +35,8 @@ impl Tree {
         packets.dedup();
     }
 
-    /// Visits, in the index's order, the source of each point whose body may reach within `radius`
-    /// of `point`. A body counts by its extent.
+    /// Visits, in ordinal order, the source of each point within `radius` plus its own extent of
+    /// `point`.
     pub fn for_each_within(&self, point: Vec3, radius: f32, mut visit: impl FnMut(usize)) {
         let (mut packets, points) = (SmallVec::new(), &self.packets);
         self.packets_near(point, Reach::ball(radius), &mut packets);
@@ -114,7 +115,7 @@ impl Tree {
     }
 }
 
-/// Distances are never negative, so their bits order as they do.
+/// A sort key. Distances are never negative, so their bits sort in the same order as their values.
 fn nearest_first(&(id, distance): &(u64, f32)) -> (u32, u64) {
     (distance.to_bits(), id)
 }

@@ -31,8 +31,8 @@ impl Row {
         Bounds { low: corner(&self.low), high: corner(&self.high) }
     }
 
-    /// The gaps along one axis. They are differences, as the kernels' offsets are, so rounding can
-    /// never lose a neighbour.
+    /// The gap between `query` and each box along one axis. It is a subtraction, like the kernels'
+    /// own offsets, so it rounds the same way and never loses a neighbour.
     #[inline(always)]
     fn gaps<S: Simd>(&self, simd: S, query: &Bounds, axis: usize) -> f32x8<S> {
         let beyond = f32x8::load_array(simd, self.low[axis]) - query.high[axis];

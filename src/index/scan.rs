@@ -1,7 +1,7 @@
 //! Runs a kernel over packets of queries, with the widest SIMD that the machine has.
 //!
-//! Each lane meets its candidates in ordinal order, so neither the instruction set nor the number of
-//! threads changes a bit of the result.
+//! Each lane visits its candidates in ordinal order, so the result is the same to the bit for any
+//! instruction set and any number of threads.
 
 use super::bounds::Bounds;
 use super::packets::{Packet, Packets};
@@ -45,8 +45,10 @@ struct WorkerScratch<O, E> {
 pub(crate) struct Scanner<O, E = ()>(Vec<WorkerScratch<O, E>>);
 
 impl<O: Clone + Default + Send, E: Default + Send> Scanner<O, E> {
-    /// Hands `take` the results a job at a time, in order: the ordinal of the first query, an output
-    /// for each, and the extra, which it has to empty. Returns how many queries met their cap.
+    /// Runs `kernel` on every query, and returns how many queries were capped.
+    ///
+    /// `take` is called once for each job, in order, with the ordinal of the job's first query, its
+    /// outputs, and its [`Kernel::Extra`], which `take` must empty.
     pub fn scan<K: Kernel<Output = O, Extra = E>>(
         &mut self,
         tree: &Tree,
@@ -75,7 +77,7 @@ struct Job<'a, K: Kernel> {
 }
 
 impl<K: Kernel> Job<'_, K> {
-    /// Returns how many queries met their cap.
+    /// Returns how many queries were capped.
     #[inline(never)]
     fn dispatch(self) -> usize {
         let level = self.tree.simd;

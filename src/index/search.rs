@@ -25,7 +25,7 @@ impl Reach {
     }
 }
 
-/// The part of [`Reach`] that says which offsets count, for eight agents.
+/// The vertical part of [`Reach`] for eight agents: walkers ignore agents on other floors.
 #[derive(Clone, Copy)]
 pub(crate) struct Storeys<S: Simd> {
     pub flies: Mask<S>,
@@ -39,7 +39,8 @@ impl<S: Simd> Storeys<S> {
         Self { flies: heights.is_eq(f32::INFINITY), height: heights }
     }
 
-    /// Flattens a walker's offsets, and narrows `near` to those on its own floor.
+    /// Returns `offset` without its height in walkers' lanes, and the lanes for which it is on the
+    /// same floor.
     #[inline(always)]
     pub fn see<const IS_3D: bool>(&self, offset: Wide<S, IS_3D>) -> (Wide<S, IS_3D>, Mask<S>) {
         if IS_3D {
@@ -78,7 +79,7 @@ impl Filter {
 #[derive(Clone, Copy)]
 pub(crate) struct Search {
     pub reach: Reach,
-    /// The most points that it may look through.
+    /// The most candidates that the query may collect.
     pub cap: usize,
     pub filter: Filter,
 }

@@ -12,18 +12,20 @@ use alloc::vec::Vec;
 use fearless_simd::Simd;
 use glam::Vec3;
 
-/// A shared list may cover this many times the span of the query that asked for it.
+/// A list is shared only if its region is at most this many times as wide as one query and its
+/// reach.
 const WIDEST_SPAN: f32 = 6.0;
 /// A shared list of more points than this is slower to go through than the tree.
 const MOST_SHARED: usize = 5120;
-/// Where reaches vary, a list reaches this much farther than asked, since the next may ask for more.
+/// When queries differ in reach, a list is built for this multiple of the reach asked for, so that
+/// it can serve the next query too.
 const SLACK: f32 = 1.15;
 
-/// Up to eight ordinals in a row.
+/// Half a packet: up to eight consecutive ordinals.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Half {
     pub start: u32,
-    /// A bit for each.
+    /// Bit `i` is set if ordinal `start + i` is included.
     pub members: u8,
 }
 
@@ -43,7 +45,7 @@ pub(super) struct Shortlist {
     crowded: Option<Bounds>,
     reaches_vary: bool,
     packets: Vec<u32>,
-    /// In order, and the boxes round them.
+    /// The listed halves, in ordinal order. `rows` holds their boxes, eight to a row.
     halves: Vec<Half>,
     rows: Vec<Row>,
     /// For each row, a bit for each box that is near.
@@ -72,7 +74,8 @@ impl Shortlist {
         if !self.covers(&own) && !self.share(simd, tree, ahead, own) {
             self.build(simd, tree, own, cap).then_some(())?;
         }
-        // One loop would wait for each row's arithmetic before it knew where to write.
+        // Two loops, because in one each write would stall until the previous row's test had
+        // finished.
         for (mask, row) in self.masks.iter_mut().zip(&self.rows) {
             *mask = row.within::<S, IS_3D>(simd, query, reach);
         }
@@ -97,7 +100,8 @@ impl Shortlist {
             && cover.filter == own.filter
     }
 
-    /// Draws up a list for all of `ahead`, if that is worth doing.
+    /// Builds one list for all the queries within `ahead`. Returns false if that region is too wide
+    /// or too crowded.
     #[inline(always)]
     fn share<S: Simd>(&mut self, simd: S, tree: &Tree, ahead: &Bounds, own: Cover) -> bool {
         let span = own.region.size().max_element() + own.reach.x;
@@ -115,7 +119,8 @@ impl Shortlist {
         listed
     }
 
-    /// Returns false if that takes more than `most` points.
+    /// Lists the packets that `cover` can reach. Returns false if they hold more than `most`
+    /// points.
     #[inline(never)]
     fn build<S: Simd>(&mut self, simd: S, tree: &Tree, cover: Cover, most: usize) -> bool {
         let Self { stack, packets, halves, rows, .. } = self;

@@ -5,29 +5,32 @@ use super::order::Sorter;
 use super::packets::Packets;
 use super::tree::Tree;
 
-/// The most strangers that a scan puts up with.
-const FEW: usize = 8;
+/// The most non-members that a scan skips one by one. With more, it builds a tree of the members
+/// alone.
+const MOST_EXCLUDED: usize = 8;
 
 /// Working memory for the tree and the queries of one scan. Closures are given a point's source.
 #[derive(Default)]
 pub(crate) struct Subset {
-    strangers: smallvec::SmallVec<[u32; FEW + 1]>,
+    strangers: smallvec::SmallVec<[u32; MOST_EXCLUDED + 1]>,
     tree: Tree,
     queries: Packets,
 }
 
-/// Points, and those of them that ask about the others.
+/// The members of a scan, and the queries that some of them make about the others.
 pub(crate) struct Among<'a> {
     pub tree: &'a Tree,
     /// Whether its packets carry the members' tags. If not, all have the same.
     pub tagged: bool,
-    /// Their sources are ordinals of the tree, unless they are the tree's own packets.
+    /// The query points. Their sources are ordinals of `tree`, unless these are `tree`'s own
+    /// packets.
     pub queries: &'a Packets,
-    /// Set if all ask under this one tag, and so the queries are the tree's own packets.
+    /// Set if every member makes a query with this one tag. `queries` is then `tree`'s own packets.
     pub query_tag: Option<u64>,
+    /// How many members make a query.
     pub askers: usize,
-    /// Ordinals, in order, that are in the tree and perhaps among the queries but are no members. A
-    /// player or two are cheaper to leave out than a second tree is to build.
+    /// The sorted ordinals of non-members that are in `tree`, and perhaps in `queries`. Skipping a
+    /// player or two is cheaper than building a second tree.
     pub strangers: &'a [u32],
 }
 
@@ -43,7 +46,7 @@ impl Among<'_> {
 }
 
 impl Subset {
-    /// A tree of the points that `tag` gives one to.
+    /// Builds a tree of the points for which `tag` returns `Some`.
     pub fn tree_of(
         &mut self,
         all: &Tree,
@@ -58,7 +61,8 @@ impl Subset {
         tree
     }
 
-    /// The same, and queries from any of the points. Their sources are ordinals of `all`.
+    /// As [`Self::tree_of`], and also packs as queries the points for which `asks` returns a tag.
+    /// The queries' sources are ordinals of `all`.
     pub fn between(
         &mut self,
         all: &Tree,
@@ -71,8 +75,9 @@ impl Subset {
         (&self.tree, &self.queries)
     }
 
-    /// `tags` gives each of `sources` sources, if it is a member, its tag and, if it asks, the tag of
-    /// its query.
+    /// Prepares a scan of a set of points against itself. For each source below `sources`, `tags`
+    /// returns `None` for a non-member, or else the member's tag and the tag of its query, if it
+    /// makes one.
     pub fn among<'a>(
         &'a mut self,
         all: &'a Tree,
@@ -87,12 +92,12 @@ impl Subset {
             if let Some((tag, asks)) = tags(source) {
                 (one_tag, one_query) = (one_tag & (tag == first.0), one_query & (asks == first.1));
                 askers += usize::from(asks.is_some());
-            } else if self.strangers.len() <= FEW {
+            } else if self.strangers.len() <= MOST_EXCLUDED {
                 self.strangers.push(source as u32);
             }
         }
         let by_source = core::mem::take(&mut self.strangers);
-        let tagged = !one_tag || by_source.len() > FEW;
+        let tagged = !one_tag || by_source.len() > MOST_EXCLUDED;
         let tree = if tagged {
             self.tree_of(all, sorter, |source| Some(tags(source)?.0));
             &self.tree
@@ -114,7 +119,7 @@ impl Subset {
     }
 }
 
-/// Tags, each with an ordinal, in order.
+/// The `[tag, ordinal]` of each tagged point, sorted.
 fn pick<'a>(
     sorter: &'a mut Sorter,
     from: &Packets,
@@ -126,7 +131,8 @@ fn pick<'a>(
     sorter.sort_pairs(from.len(), picks)
 }
 
-/// Packs bare points, with no extent. The source of each is its ordinal, or else that ordinal's of `sources`.
+/// Packs the picked points with zero extent. Each one's source is `sources[ordinal]`, or without
+/// `sources` the ordinal itself.
 fn pack(picks: &[[u64; 2]], from: &Tree, to: &mut Packets, sources: Option<&[u32]>) {
     to.fill(picks.len(), |index| {
         let ordinal = picks[index][1] as usize;

@@ -95,8 +95,9 @@ impl RTreeParams for WideNodes {
 }
 
 impl Tree {
-    /// Builds the tree over those `locations` that are in range, which are folded into its space. `ids`
-    /// and `extent` go by their index. Heights play no part in the order if `walkers_only`.
+    /// Builds the tree over the `locations` that are in range, which must already be folded into
+    /// `self.space`. `ids` and `extent` take the same index as `locations`. With `walkers_only`,
+    /// the Hilbert order ignores height.
     pub fn rebuild(
         &mut self,
         (locations, ids): (&[Location], &[u64]),
@@ -194,8 +195,8 @@ impl Tree {
         all
     }
 
-    /// Hands `found` each packet within `reach` of `query` along every axis, in no promised order,
-    /// until it returns false. Returns whether it saw them all. `reach` must be finite.
+    /// Calls `found` on each packet within `reach` of `query` along every axis, in any order. Stops
+    /// and returns false as soon as `found` does. `reach` must be finite.
     #[inline(always)]
     pub fn search<S: Simd>(
         &self,

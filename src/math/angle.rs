@@ -10,7 +10,7 @@ pub(crate) const ABEAM: Vec2 = Vec2::Y;
 /// The unit vector at `angle` radians anticlockwise from +x.
 #[inline]
 pub(crate) fn direction(angle: f32) -> Vec2 {
-    /// Up to this angle, short series are as good.
+    /// Up to this many radians, a short series is as accurate as the general formula.
     const SMALL: f32 = 0.5;
     if angle.abs() <= SMALL {
         let q = angle * angle;

@@ -1,10 +1,10 @@
-//! Asking for memory before it is needed.
+//! Prefetching.
 
 /// Bytes in a cache line.
 const LINE: usize = 64;
 
-/// Starts to fetch what lies `ahead` times its own size after `item`. That is only a hint, so there
-/// need be nothing there.
+/// Prefetches the memory at `ahead` times the size of `item` past its start. A prefetch is only a
+/// hint, so the address need not be valid.
 #[inline(always)]
 pub(crate) fn fetch_ahead<T: ?Sized>(item: &T, ahead: usize) {
     let size = size_of_val(item);

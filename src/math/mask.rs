@@ -1,10 +1,10 @@
-//! A yes or no for each lane.
+//! A boolean for each SIMD lane.
 
 use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Deref, Not};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
-/// With debug assertions on, as they are in a game's debug build, each operator of the mask inside
-/// is a function call. These go through integers, and so stay single instructions.
+/// Wraps fearless_simd's mask, whose operators become function calls under debug assertions, as in
+/// a game's debug build. These operators work on integer vectors, and stay single instructions.
 #[derive(Clone, Copy)]
 pub(crate) struct Mask<S: Simd>(mask32x8<S>);
 

@@ -29,7 +29,8 @@ pub(crate) fn sqrt(x: f32) -> f32 {
     return libm::sqrtf(x);
 }
 
-/// The lesser value, or `b` when they tie or either is NaN. `f32::min` leaves signed zeros open.
+/// The lesser value, or `b` when they tie or either is NaN. `f32::min` may return either of two
+/// signed zeros, so its bits can differ between machines.
 #[inline(always)]
 pub(crate) fn min(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
@@ -59,7 +60,7 @@ pub(crate) fn all_in_range(v: Vec3) -> bool {
     in_range(v.x) & in_range(v.y) & in_range(v.z)
 }
 
-/// `point` as seen from a new origin at `offset`, held in range.
+/// `point - offset`, clamped to [`MAX_LENGTH`]: the point after the origin moves to `offset`.
 pub(crate) fn shifted(point: Vec3, offset: Vec3) -> Vec3 {
     (point - offset).map(|x| clamp(x, -MAX_LENGTH, MAX_LENGTH))
 }
@@ -83,7 +84,7 @@ pub(crate) fn unit_and_length(v: Vec3) -> (Vec3, f32) {
     let squared = v.length_squared();
     if squared >= f32::MIN_POSITIVE {
         let length = sqrt(squared);
-        // The division need not wait for the root.
+        // Written so that the division and the square root can run at the same time.
         (v * (length * (1.0 / squared)), length)
     } else {
         (Vec3::ZERO, 0.0)
@@ -118,7 +119,7 @@ pub(crate) fn stopping_speed(distance: f32, deceleration: f32, dt: f32) -> f32 {
     min(squared / (sqrt(squared + lag * lag) + lag), at_once)
 }
 
-/// `v == Vec3::ZERO` in one branch, where that takes three.
+/// `v == Vec3::ZERO`, with one branch in place of three.
 #[inline(always)]
 pub(crate) fn is_zero(v: Vec3) -> bool {
     (v.x.to_bits() | v.y.to_bits() | v.z.to_bits()) << 1 == 0
@@ -131,8 +132,8 @@ pub(crate) fn ordered(x: f32) -> u32 {
     bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
 }
 
-/// Whether something at `offset` may be on the same ground: within `height` of a slope of 45
-/// degrees or less. Anything steeper is taken to be on another floor.
+/// Whether something at `offset` may be on the same floor: its height differs by at most `height`
+/// plus its horizontal distance, which allows for slopes of up to 45 degrees.
 #[inline(always)]
 pub(crate) fn is_same_ground(offset: Vec3, height: f32) -> bool {
     offset.z.abs() <= height || offset.z.abs() - height <= flat(offset).length()

@@ -1,10 +1,10 @@
-//! Randomness as a hash, so that no agent's luck depends on another's.
+//! Random numbers from a hash, so that one agent's draws never depend on another's.
 
 use super::{direction, sqrt};
 use core::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
-/// A short run of random numbers, fixed by a seed, an id and a counter.
+/// A small random number generator, fixed by a seed, an id and a counter.
 ///
 /// The mixer is SplitMix64 (Steele, Lea and Flood, 2014).
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +12,7 @@ pub(crate) struct Dice(u64);
 
 const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// Unit vectors at 64 evenly spaced angles.
 static COMPASS: [Vec2; 64] = {
     // The cosine and sine of a sixty-fourth of a turn.
     let (cos, sin) = (0.995_184_726_672_196_9_f64, 0.098_017_140_329_560_6_f64);
@@ -60,7 +61,7 @@ impl Dice {
         direction(TAU * self.share())
     }
 
-    /// One of 64 points spread evenly round the unit circle, which is much quicker.
+    /// One of 64 evenly spaced points on the unit circle: much quicker than [`Self::on_circle`].
     #[inline(always)]
     pub fn compass_point(&mut self) -> Vec2 {
         COMPASS[(self.bits() >> 58) as usize]

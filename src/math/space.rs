@@ -43,7 +43,8 @@ impl Space {
         Vec3::select(self.period.cmpgt(Vec3::ZERO), folded, point)
     }
 
-    /// Axis by axis, because a whole vector would be put in memory even when nothing wraps.
+    /// `floor(v / period + bias) * period` on each axis that wraps. The cold call takes scalars,
+    /// because passing a vector would spill it to memory even when nothing wraps.
     #[inline(always)]
     fn periods_in(&self, v: Vec3, bias: f32) -> Vec3 {
         #[cold]

@@ -26,9 +26,10 @@ pub(crate) fn run_all<J: Send>(jobs: impl ExactSizeIterator<Item = J>, work: imp
     jobs.for_each(work);
 }
 
-/// Runs `work` on every job, in any order, and then `finish` on each result: in order, and on this
-/// thread while the others go on. Both have the same one of `scratches` to work at, so that what passes
-/// between them takes little memory, however many jobs there are.
+/// Runs `work` on every job in any order, and `finish` on each result in job order, on this thread.
+///
+/// A job's `work` and `finish` are given the same item of `scratches`. Those are reused from job to
+/// job, so memory does not grow with the number of jobs.
 #[inline]
 pub(crate) fn relay<J: Send, D: Default + Send, R: Send>(
     jobs: impl ExactSizeIterator<Item = J>,
@@ -55,13 +56,14 @@ fn relay_in_waves<J: Send, D: Default + Send, R: Send>(
     work: &(dyn Fn(J, &mut D) -> R + Sync),
     finish: &mut dyn FnMut(R, &mut D),
 ) {
-    /// Threads wait for each other at the end of a wave, for about half a job.
-    const JOBS_A_THREAD: usize = 12;
-    let wave = jobs.len().min(JOBS_A_THREAD * rayon::current_num_threads());
+    /// Jobs for each thread in one wave. Threads idle for about half a job at the end of a wave, so
+    /// this keeps the loss near 4%.
+    const JOBS_PER_THREAD: usize = 12;
+    let wave = jobs.len().min(JOBS_PER_THREAD * rayon::current_num_threads());
     scratches.resize_with(scratches.len().max(2 * wave), D::default);
-    let mut seats: Vec<_> =
+    let mut tasks: Vec<_> =
         scratches[..2 * wave].iter_mut().map(|scratch| (None, None, scratch)).collect();
-    let (mut busy, mut done) = seats.split_at_mut(wave);
+    let (mut busy, mut done) = tasks.split_at_mut(wave);
     for _ in 0..=jobs.len().div_ceil(wave) {
         busy.iter_mut().for_each(|(job, ..)| *job = jobs.next());
         rayon::in_place_scope(|scope| {

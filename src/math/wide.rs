@@ -70,7 +70,8 @@ static COMPRESS: [[u32; LANES]; 256] = {
     table
 };
 
-/// Writes `first` plus the place of each set bit, and returns how many. It spoils eight items.
+/// Writes `first` plus the index of each set bit to `out`, and returns how many there are. It
+/// always overwrites eight items of `out`.
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn write_set_bits<S: Simd>(simd: S, mask: u8, first: u32, out: &mut [u32]) -> usize {
     (u32x8::load_array(simd, COMPRESS[usize::from(mask)]) + first).store_slice(&mut out[..LANES]);

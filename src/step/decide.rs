@@ -23,7 +23,7 @@ pub(super) struct Decisions {
 }
 
 impl Decisions {
-    /// Settles whom or what each chaser is after.
+    /// Chooses each chaser's target.
     pub fn find_targets(
         &mut self,
         world: &World<'_>,
@@ -81,7 +81,7 @@ impl Decisions {
             batch.for_each_run(world, &mut |run, _| {
                 if census.flockers {
                     run.each(|body, memory, _| {
-                        goal::flock::take_in(world, body, flock_steers, memory)
+                        goal::flock::apply_scan(world, body, flock_steers, memory)
                     });
                 }
                 run.each(|body, memory, intent| {

@@ -12,9 +12,10 @@ pub(crate) struct FormationMemory {
     pub leader: u64,
     pub formation: FormationId,
     pub slot: u32,
-    /// From the leader to its slot.
+    /// From the leader to this member's slot.
     pub offset: Vec2,
-    /// The way that the formation faces, at its slot.
+    /// The direction in which the formation faces at this slot. It varies along a column that is
+    /// turning a corner.
     pub heading: Vec2,
 }
 

@@ -7,17 +7,20 @@ use crate::types::FormationShape;
 use alloc::vec::Vec;
 use glam::{Vec2, Vec3};
 
-/// A formation wheels so that its farthest slot moves at this share of top speed.
-const WHEELING: f32 = 0.6;
-/// The most radians that it wheels in a step: just short of a half turn, which has no direction.
+/// A formation turns no faster than moves its farthest slot at this share of top speed, so that
+/// members can keep up.
+const TURN_SPEED_SHARE: f32 = 0.6;
+/// The most radians that it turns in a step: just short of a half turn, which has no direction.
 const WIDEST_TURN: f32 = 3.0;
-/// With its leader facing back past the angle of this cosine, a formation does not wheel: it forms
-/// up afresh, each member taking a slot on the side where it already is.
+/// If the cosine between the formation's heading and its leader's is below this (135 degrees),
+/// slots are assigned afresh. Each member then stays on its own side, and nobody swings round the
+/// leader.
 const ABOUT_TURN: f32 = -0.7;
 /// Repeats of a custom pattern are this many radii apart.
 const REPEAT_GAP: f32 = 3.0;
-/// A free slot goes to the nearest of at most this many members, so that forming up stays linear.
-const CHOICE: usize = 256;
+/// A free slot goes to the nearest of at most this many members, so that assignment takes linear
+/// time.
+const MOST_CANDIDATES: usize = 256;
 
 /// In this order, members sort by formation and then by slot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,7 +104,7 @@ fn arrange(
     fill(world, members, taken, |slot| centre + heading.rotate(local(slot)).extend(0.0));
 
     let wheel = |from: Vec2, reach: f32| {
-        let most = min(WHEELING * speed * world.dt / max(reach, radius), WIDEST_TURN);
+        let most = min(TURN_SPEED_SHARE * speed * world.dt / max(reach, radius), WIDEST_TURN);
         turn_towards(from.extend(0.0), facing.extend(0.0), direction(most)).truncate()
     };
     let rigid = (!shape.bends())
@@ -116,13 +119,12 @@ fn arrange(
     }
 }
 
-/// Gives each free slot, from the front, to the nearest member that has none. `spot` says where a
-/// slot is.
+/// Gives each free slot, from the front, to the nearest member that has none.
 fn fill(
     world: &World<'_>,
     members: &mut [Member],
     taken: &mut Vec<bool>,
-    spot: impl Fn(usize) -> Vec3,
+    slot_position: impl Fn(usize) -> Vec3,
 ) {
     let count = members.len();
     taken.clear();
@@ -136,12 +138,12 @@ fn fill(
         }
     }
     for slot in (0..count).filter(|&slot| !taken[slot]) {
-        let spot = spot(slot);
+        let slot_position = slot_position(slot);
         let distance = |&i: &usize| {
             let position = world.body(members[i].agent as usize).position;
-            world.space.offset(position, spot).length_squared().to_bits()
+            world.space.offset(position, slot_position).length_squared().to_bits()
         };
-        let nearest = (placed..count).take(CHOICE).min_by_key(distance);
+        let nearest = (placed..count).take(MOST_CANDIDATES).min_by_key(distance);
         members.swap(placed, nearest.unwrap_or(placed));
         members[placed].slot = slot as u32;
         placed += 1;

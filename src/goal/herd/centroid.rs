@@ -7,12 +7,12 @@ use crate::math::{max, min};
 use crate::types::Body;
 use glam::Vec3;
 
-/// The largest party that counts as stragglers.
-const STRAGGLERS: u32 = 4;
-/// Stragglers join a herd that would make their number this many times larger.
-const MUCH_LARGER: u32 = 3;
-/// Each look for the herd reaches this much farther than the last.
-const WIDER: f32 = 3.0;
+/// A group of at most this many animals counts as stragglers, and looks for a larger herd.
+const MOST_STRAGGLERS: u32 = 4;
+/// Stragglers join a herd if, with them, it has at least this many times their number.
+const REJOIN_RATIO: u32 = 3;
+/// Each search for that herd has this many times the radius of the last.
+const RADIUS_GROWTH: f32 = 3.0;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Centroid {
@@ -42,10 +42,10 @@ impl Centroid {
             rejoins,
         };
         let mut radius = params.herd.radius;
-        while near <= STRAGGLERS && radius < params.herd.rejoin_radius {
-            radius = min(max(WIDER * radius, body.radius), params.herd.rejoin_radius);
+        while near <= MOST_STRAGGLERS && radius < params.herd.rejoin_radius {
+            radius = min(max(RADIUS_GROWTH * radius, body.radius), params.herd.rejoin_radius);
             let (wide, count) = look(radius);
-            if count > near && (near <= 1 || count >= MUCH_LARGER * near) {
+            if count > near && (near <= 1 || count >= REJOIN_RATIO * near) {
                 // The stragglers are taken out of the mean, to leave the herd's own centroid.
                 return found(
                     (wide * count as f32 - offset * near as f32) / (count - near) as f32,

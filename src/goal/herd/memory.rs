@@ -8,13 +8,14 @@ use glam::Vec3;
 pub(crate) struct HerdMemory {
     pub group_key: u64,
     pub centroid: Vec3,
+    /// The patrol point that it is walking to, or grazing at.
     pub point: Vec3,
     /// Seconds left to graze.
     pub pause: f32,
-    /// Its herd's number at the last scan.
+    /// The number of animals in its herd at the last scan.
     pub count: u32,
     pub walking: bool,
-    /// Whether it last found no point that it could reach.
+    /// Whether its last search for a reachable patrol point failed.
     pub stuck: bool,
 }
 
@@ -31,7 +32,7 @@ impl HerdMemory {
         }
     }
 
-    /// Follows the origin to `offset`.
+    /// Moves the origin to `offset`.
     pub fn shift(&mut self, offset: Vec3) {
         for point in [&mut self.centroid, &mut self.point] {
             *point = crate::math::shifted(*point, offset);

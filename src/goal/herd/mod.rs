@@ -2,7 +2,7 @@
 
 mod centroid;
 mod memory;
-mod mood;
+mod patrol;
 mod stampede;
 mod table;
 
@@ -16,13 +16,13 @@ use super::{GoalMemory, Intent, Memory, World};
 use crate::math::min;
 use crate::types::{Body, Status, Wait};
 
-use mood::Mood;
+use patrol::Patrol;
 use stampede::stampede;
 
 /// Seconds for which an animal with nowhere to go waits before it looks again.
 const RETRY_AFTER: f32 = 1.0;
 /// The most seconds between a frightened animal's scans, since its herd is on the move.
-const ALARMED_SCAN: f32 = 0.2;
+const ALARMED_SCAN_INTERVAL: f32 = 0.2;
 
 pub(super) fn decide(
     world: &World<'_>,
@@ -48,13 +48,13 @@ pub(super) fn decide(
         shared.and_then(|shared| stampede(world, alarms, body, shared.most_alarmed, herd))
     {
         (herd.walking, herd.pause) = (false, 0.0);
-        memory.scan_in = min(memory.scan_in, ALARMED_SCAN);
+        memory.scan_in = min(memory.scan_in, ALARMED_SCAN_INTERVAL);
         return Intent::at(body, velocity);
     }
 
     let leader = shared.map(|shared| shared.leader);
     let leader = leader.filter(|&leader| params.has_leader && leader != body.agent);
-    let mood = Mood::of(world, body, herd, leader.map(|leader| world.body(leader)).as_ref());
+    let patrol = Patrol::of(world, body, herd, leader.map(|leader| world.body(leader)).as_ref());
     let acceptance = body.acceptance_or(params.acceptance_radius);
     count_down(&mut herd.pause, world.dt);
     if herd.walking {
@@ -63,7 +63,7 @@ pub(super) fn decide(
             && !memory.progress.is_out_of_sight(world);
         if there || memory.progress.resting_for().is_some() {
             herd.walking = false;
-            // It may only now have found that no way leads all the way there.
+            // The animal may have stopped only because no route reaches the point.
             herd.stuck = memory.progress.is_out_of_sight(world);
             herd.pause = if herd.stuck {
                 RETRY_AFTER
@@ -73,19 +73,19 @@ pub(super) fn decide(
         }
         herd.walking &= !memory.progress.is_blocked();
     }
-    // Each animal falls in with a journey at its own scan, so the herd sets off raggedly.
+    // Each animal notices a journey at its own next scan, so they do not all set off in one frame.
     let bound_for =
         if herd.walking { world.space.image(herd.point, body.position) } else { body.position };
-    let falls_in = body.scan_due && mood.moves_on(body, params, bound_for);
-    if !herd.walking || falls_in {
-        if herd.pause > 0.0 && !falls_in {
+    let joins_journey = body.scan_due && patrol.moves_on(body, params, bound_for);
+    if !herd.walking || joins_journey {
+        if herd.pause > 0.0 && !joins_journey {
             return if herd.stuck {
                 Intent::stand(body, Status::Unreachable)
             } else {
                 Intent { wait: Some(Wait::Grazing), ..Intent::stand(body, Status::Waiting) }
             };
         }
-        let point = mood.pick_point(world, body);
+        let point = patrol.pick_point(world, body);
         herd.stuck = point.is_none();
         let Some(point) = point else {
             (herd.pause, herd.walking) = (RETRY_AFTER, false);
@@ -98,7 +98,7 @@ pub(super) fn decide(
     }
     let point = world.space.image(herd.point, body.position);
     Intent {
-        speed_reserve: 1.0 - mood.pace(body, params, point),
+        speed_reserve: 1.0 - patrol.pace(body, params, point),
         ..Intent::towards(point, acceptance)
     }
 }

@@ -1,4 +1,4 @@
-//! What a whole herd shares: its leader, and news of danger.
+//! What a whole herd shares: its leader, and its most alarmed animal.
 
 use crate::goal::escape::Alarm;
 use crate::goal::{GoalMemory, Memory, World};
@@ -12,7 +12,7 @@ use hashbrown::HashTable;
 pub(crate) struct Herd {
     key: u64,
     pub leader: usize,
-    /// The most alarmed of them.
+    /// The animal with the strongest alarm, from which a stampede spreads.
     pub most_alarmed: usize,
 }
 
@@ -28,8 +28,11 @@ impl HerdTable {
         self.0.clear();
     }
 
-    /// The leader is the one with the highest priority; of equals, the one that already leads, or
-    /// else the lowest id. `leaders` gets each herd's, in order.
+    /// Finds each herd's leader and most alarmed animal.
+    ///
+    /// The leader has the highest priority; ties go to the current leader, and then to the lowest
+    /// id. `leaders` holds last step's sorted `(group key, leader id)` pairs, and is replaced with
+    /// this step's.
     pub fn gather(
         &mut self,
         world: &World<'_>,

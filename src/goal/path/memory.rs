@@ -8,7 +8,7 @@ use glam::Vec3;
 pub(crate) struct PathMemory {
     pub path: PathId,
     pub next: u32,
-    /// Where the stretch to the next waypoint began.
+    /// Where the leg to the next waypoint began.
     pub from: Vec3,
 }
 

@@ -8,35 +8,40 @@ use crate::params::HerdParams;
 use crate::types::Body;
 use glam::Vec3;
 
-/// A stroll covers this share of the herd's spread, and draws in to the centre by as much.
-const STROLL: f32 = 0.5;
-/// On a journey, an animal heads this many radii on.
-const STRIDE: f32 = 35.0;
-/// But no more than this share of the patrol radius.
+/// While grazing, the next point lies in a disc whose radius is this share of the herd's spread.
+/// The disc's centre is the animal's position, moved this share of the way to the herd's centre.
+const STROLL_SHARE: f32 = 0.5;
+/// On a journey, the next point is this many body radii ahead of the animal's place in the herd.
+const JOURNEY_STRIDE: f32 = 35.0;
+/// That distance is at most this share of the patrol radius.
 const LONGEST_STRIDE: f32 = 0.7;
-/// It keeps this share of its offset from the centre, give or take this share of the spread.
-const IN_RANKS: f32 = 0.9;
-const JOSTLE: f32 = 0.15;
-/// The weight of the way home at the edge of the home range. A whim weighs 1.
-const HOMESICKNESS: f32 = 2.0;
-/// On a journey, a follower that is not behind its leader slows to this share of its pace.
-const DEFERENCE: f32 = 0.3;
-/// It regains the whole of it for every this many radii that it falls behind.
-const LEAD: f32 = 12.0;
+/// On a journey, an animal keeps this share of its offset from the centre, so the herd holds its
+/// shape and slowly closes up.
+const KEPT_OFFSET: f32 = 0.9;
+/// The radius of the random scatter of points on a journey, as a share of the herd's spread.
+const JOURNEY_SCATTER: f32 = 0.15;
+/// The weight of the direction home in a journey's heading, at the edge of the home range. The
+/// random direction has weight 1, so from there every journey leads inwards.
+const HOME_WEIGHT: f32 = 2.0;
+/// On a journey, a follower level with or ahead of its leader slows to this share of its pace.
+const OVERTAKING_PACE: f32 = 0.3;
+/// That share rises by 1 for every this many body radii that the follower is behind, up to full
+/// pace.
+const CATCH_UP_DISTANCE: f32 = 12.0;
 
 /// What an animal's herd is doing.
-pub(super) struct Mood {
-    /// The point that the herd keeps round: its leader, or else its centroid.
+pub(super) struct Patrol {
+    /// The point that the herd gathers round: its leader, or else its centroid.
     centre: Vec3,
-    /// The radius that it spreads over.
+    /// The radius over which the herd spreads.
     spread: f32,
-    /// The way that it travels, if it does.
+    /// The unit direction of the herd's journey, if it is on one.
     journey: Option<Vec3>,
     led: bool,
 }
 
-impl Mood {
-    /// `leader` is another animal, if this one has one to follow.
+impl Patrol {
+    /// `leader` is `None` if the herd has no leader, or if `body` is the leader.
     pub fn of(world: &World<'_>, body: &Body, herd: &HerdMemory, leader: Option<&Body>) -> Self {
         let params = &world.params(body).herd;
         let near = |point: Vec3| world.space.image(point, body.position);
@@ -57,8 +62,8 @@ impl Mood {
         }
     }
 
-    /// Whether the herd is moving on, so that an animal bound for `point`, or grazing there, needs
-    /// another before its next scan.
+    /// Whether the herd will have left `point` behind by the animal's next scan, so that it needs a
+    /// new patrol point now.
     pub fn moves_on(&self, body: &Body, params: &HerdParams, point: Vec3) -> bool {
         match self.journey {
             Some(way) => (point - body.position).dot(way) < body.max_speed * params.scan_interval,
@@ -72,13 +77,13 @@ impl Mood {
         let brisk = 0.5 * (params.pace + 1.0);
         let pace = match self.journey {
             Some(way) if self.led => {
-                let behind = to_centre.dot(way) / (LEAD * body.radius);
-                brisk * clamp(DEFERENCE + behind, DEFERENCE, 1.0)
+                let behind = to_centre.dot(way) / (CATCH_UP_DISTANCE * body.radius);
+                brisk * clamp(OVERTAKING_PACE + behind, OVERTAKING_PACE, 1.0)
             }
             Some(_) => brisk,
             None => params.pace,
         };
-        // One that has strayed hurries back, but none hurries away.
+        // An animal far from the centre speeds up, but only if it is heading back.
         if to_centre.dot(point - body.position) <= 0.0 {
             return pace;
         }
@@ -94,15 +99,18 @@ impl Mood {
         } else {
             Vec3::ZERO
         };
-        let stroll = if params.spacing > 0.0 { STROLL } else { 1.0 };
+        let stroll = if params.spacing > 0.0 { STROLL_SHARE } else { 1.0 };
         let (mut centre, mut within) = (self.centre + own * (1.0 - stroll), stroll * self.spread);
         if let Some(way) = self.journey {
-            let stride = min(STRIDE * body.radius, LONGEST_STRIDE * params.patrol_radius);
+            let stride = min(JOURNEY_STRIDE * body.radius, LONGEST_STRIDE * params.patrol_radius);
             let ahead = self.centre
-                + limit(own * IN_RANKS + way * stride, (1.0 - JOSTLE) * params.patrol_radius);
+                + limit(
+                    own * KEPT_OFFSET + way * stride,
+                    (1.0 - JOURNEY_SCATTER) * params.patrol_radius,
+                );
             let in_bounds = keep_in_bounds(world, body, ahead) == ahead;
             if in_bounds && ground.is_clear(body.position, ahead, body.radius) {
-                (centre, within) = (ahead, JOSTLE * self.spread);
+                (centre, within) = (ahead, JOURNEY_SCATTER * self.spread);
             }
         }
         if let Some(home) = body.home() {
@@ -118,14 +126,15 @@ impl Mood {
         } else {
             ground.random_point(body.position, kept, within, body.radius, dice)
         };
-        // One that falls outside is mirrored back in, or the herd would line up along the edge.
+        // A point outside the soft bounds is mirrored back in. Clamping it would line the herd up
+        // along the edge.
         let mirrored = |point: Vec3| point + (keep_in_bounds(world, body, point) - point) * 2.0;
         point.map(|point| keep_in_bounds(world, body, mirrored(point)))
     }
 }
 
-/// The way that the herd travels now, if it does, for the home of `guide`. Journeys follow from the
-/// clock and the company, so the whole herd agrees without being told.
+/// The direction of the herd's current journey, if any, biased towards the home of `guide`. It
+/// depends only on the clock and the group key, so all the animals agree with no shared state.
 fn journey(world: &World<'_>, guide: &Body, centroid: Vec3) -> Option<Vec3> {
     let params = &world.params(guide).herd;
     let dice = |draw: u64| Dice::new(world.seed, guide.group_key(), draw);
@@ -133,9 +142,9 @@ fn journey(world: &World<'_>, guide: &Body, centroid: Vec3) -> Option<Vec3> {
     let whole = libm::floor(journeys);
     let travels = ((journeys - whole) as f32) * params.travel_interval < params.travel_time;
     travels.then(|| {
-        let whim = dice(1 + u64::from(whole as u32)).on_circle().extend(0.0);
+        let random = dice(1 + u64::from(whole as u32)).on_circle().extend(0.0);
         let home = guide.home().map_or(Vec3::ZERO, |home| flat(world.space.offset(centroid, home)));
-        let pull = HOMESICKNESS / max(params.home_radius, guide.radius);
-        unit_or_zero(whim + limit(home, params.home_radius) * pull)
+        let pull = HOME_WEIGHT / max(params.home_radius, guide.radius);
+        unit_or_zero(random + limit(home, params.home_radius) * pull)
     })
 }
