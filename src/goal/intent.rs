@@ -53,7 +53,7 @@ pub(crate) struct Intent {
     pub velocity: Vec3,
     /// The point to head for now.
     pub via: Vec3,
-    /// The length of the way from there on.
+    /// The length of the route from `via` to the destination.
     pub beyond: f32,
     pub shared_goal: Vec3,
     pub arrival: ArrivalMode,
@@ -72,7 +72,7 @@ pub(crate) struct Intent {
     pub chases: bool,
     /// Whether it runs from that agent instead.
     pub flees: bool,
-    /// Whether it faces the meeting point and not the way that it goes.
+    /// Whether it faces `shared_goal` and not its velocity.
     pub faces_target: bool,
     /// The piece of the level that it goes to attack.
     pub piece: Option<PieceKey>,
@@ -121,7 +121,7 @@ impl Intent {
         }
     }
 
-    /// What a game is told is left of the way.
+    /// The value of `Move::distance_left`.
     #[inline(always)]
     pub fn distance_left(&self, body: &Body) -> f32 {
         let is_on_its_way = self.aim == Aim::Point || self.status == Status::AtLink;
@@ -134,7 +134,7 @@ impl Intent {
         self.target.filter(|_| self.routing == Routing::Usual)
     }
 
-    /// The length of the way that is left.
+    /// The length of the rest of the route.
     #[inline(always)]
     pub fn way_from(&self, body: &Body) -> f32 {
         body.movable(self.via - body.position).length() + self.beyond
@@ -146,7 +146,7 @@ impl Intent {
         Self::moving(body, velocity, (velocity * SHORT_WAY).length())
     }
 
-    /// The same for a unit vector and a speed that the body has.
+    /// As [`Self::at`], for a unit `heading` and a `speed` no higher than the body's top speed.
     #[inline(always)]
     pub fn along(body: &Body, heading: Vec3, speed: f32) -> Self {
         Self::moving(body, body.movable(heading) * speed, speed * SHORT_WAY)

@@ -34,6 +34,7 @@ pub(crate) struct Memory {
     pub bank: f32,
     /// Seconds until it may attack. In the step in which that runs out, it is the negative remainder.
     pub cooldown: f32,
+    /// Seconds until its next scan of its neighbours.
     pub scan_in: f32,
     pub progress: Progress,
     pub goal: GoalMemory,
@@ -81,7 +82,7 @@ impl Memory {
         body.jumped = moved.length_squared() > explained;
         let same_goal = self.keep_goal(body);
         if let GoalMemory::Scripted(script) = &mut self.goal {
-            // Lending a part of `body` to a call would keep all of it out of registers.
+            // Passing a field of `body` by reference would keep all of `body` out of registers.
             let mut jumped = body.jumped;
             let observed = script.observe(moved, world.dt, &mut jumped);
             body.jumped = jumped;
@@ -108,7 +109,7 @@ impl Memory {
         }
     }
 
-    /// Returns false, having started afresh, if the goal is not the one remembered.
+    /// Returns whether the goal is the one remembered. If it is not, resets the goal's memory.
     #[inline(always)]
     fn keep_goal(&mut self, body: &Body) -> bool {
         use GoalMemory as Kept;
@@ -164,8 +165,8 @@ impl Memory {
         is_same
     }
 
-    /// A fresh agent scans at once, and from then on at a phase of its own. Returns whether it
-    /// scans now.
+    /// Advances the scan timer, and returns whether the agent scans now. A `fresh` agent scans at
+    /// once and then takes a random phase, which spreads a crowd's scans over the interval.
     #[inline(always)]
     fn tick_scan(&mut self, world: &World<'_>, agent: usize, interval: f32, fresh: bool) -> bool {
         let left = min(self.scan_in, interval) - world.dt;
@@ -180,7 +181,7 @@ impl Memory {
         due
     }
 
-    /// Follows the origin to `offset`.
+    /// Moves the origin to `offset`.
     pub fn shift(&mut self, offset: Vec3) {
         for point in [&mut self.position, &mut self.flagged, &mut self.progress.anchor] {
             *point = crate::math::shifted(*point, offset);

@@ -13,9 +13,8 @@ pub(crate) struct Waypoints {
     pub looped: bool,
 }
 
-/// By serial number.
+/// Paths and formation shapes, by the serial number in their handle.
 #[derive(Clone, Debug, Default)]
-
 pub(crate) struct Plans {
     pub paths: BTreeMap<u32, Arc<Waypoints>>,
 

@@ -23,11 +23,12 @@ pub(crate) struct World<'a> {
     pub soft_bounds: Option<[Vec3; 2]>,
     pub airspace: &'a Airspace,
     pub plans: &'a Plans,
-    /// The walls that are hard, if there are any.
+    /// The level that bodies collide with, unless it is empty.
     pub level: Option<&'a Level>,
-    /// Where those inside a wall are leaving it. Empty until the route phase.
+    /// The exit point of each body that is inside a wall. Empty until the route phase.
     pub exits: &'a Exits,
-    /// Who answers for walkers: the same level, unless the game lent a navigator.
+    /// What answers walkers' queries about routes and sight: the level, or a navigator that the
+    /// game lent.
     pub ground: Ground<'a>,
     pub route_budget: u32,
     /// The agent whose move is to be explained.
@@ -38,7 +39,7 @@ pub(crate) struct World<'a> {
     /// Seconds gone by before it.
     pub clock: f64,
     pub dt: f32,
-    /// The time over which the positions now observed came about.
+    /// The `dt` of the previous step, which produced this step's positions.
     pub last_dt: f32,
 }
 
@@ -56,7 +57,8 @@ pub(crate) enum Luck {
 }
 
 impl<'a> World<'a> {
-    /// The ground as one body meets it: with the terrain that it may not enter, or with no walls.
+    /// The ground for one body: its barred terrain counts as wall, and it is open if the body
+    /// ignores walls.
     #[inline(always)]
     pub fn ground_for(&self, body: &Profile) -> Ground<'a> {
         match self.ground {
@@ -66,13 +68,13 @@ impl<'a> World<'a> {
         }
     }
 
-    /// The walls that are hard to one body, if there are any.
+    /// The level that one body collides with, if any.
     #[inline(always)]
     pub fn level_for(&self, body: &Profile) -> Option<LevelView<'a>> {
         Some(self.level.filter(|_| !body.ignores_walls)?.view().barring(body.barred))
     }
 
-    /// Where a body that is inside a wall is leaving it.
+    /// The point at which a body that is inside a wall will leave it.
     #[inline]
     pub fn way_out(&self, body: &Body) -> Option<Vec2> {
         let (id, centre) = (self.ids[body.agent], body.position.truncate());

@@ -13,11 +13,13 @@ pub struct ChaseParams {
     /// It stops this near to its destination. With [`surround`](Self::surround), the innermost ring is
     /// no wider than this, and draws in if that lets one more ring stand within range. Default 1.3 m.
     /// Too small, and chasers press against their target.
+    #[doc(alias = "stopping_distance")]
     pub acceptance_radius: f32,
     /// Other chasers nearer than this push its destination away. Default 3 m. Too small, and a
     /// horde runs in single file.
     pub separation_radius: f32,
     /// The weight of that push. Default 1.5. Too high, and chasers take wide detours.
+    #[doc(alias = "separationWeight")]
     pub separation_strength: f32,
     /// Seconds between refreshes of the push; 0 is every step. Default 0.2. Too long, and chasers
     /// weave.
@@ -34,7 +36,8 @@ pub struct ChaseParams {
     /// a friend reach a place. Default off, which makes a horde walk on round its target as it attacks.
     #[doc(alias = "hold_position")]
     pub stop_in_range: bool,
-    /// Seconds between attacks. Default 1.
+    /// Seconds between attacks. Default 1. Shorter than the attack animation, and blows land
+    /// unseen.
     pub attack_cooldown: f32,
     /// Whether it keeps its destination from each attack until the cooldown has passed. Default on,
     /// which lets a player dodge away. Off, attackers stick to a moving target.
@@ -42,15 +45,19 @@ pub struct ChaseParams {
     /// Whether chasers take places in rings round their target, and attack range grows by as much
     /// as the two bodies exceed the kind's radius. Default on. Without it, a large horde parks out
     /// of range or jostles for ever.
+    #[doc(alias = "attack_slots")]
     pub surround: bool,
     /// The most seconds by which it leads a moving target. Default 1. Too long, and a feint fools it.
+    #[doc(alias = "prediction")]
     pub lead_time: f32,
     /// The distance from the target's centre at which a ranged kind stands, backing off if it must.
     /// It must be below the attack range, and has no effect without [`surround`](Self::surround).
-    /// Default 0, for melee.
+    /// Default 0 m, for melee. Too near the attack range, and it steps in and out of range.
     pub keep_distance: f32,
     /// The most chasers that attack one target at a time. The others take turns, and with
-    /// [`surround`](Self::surround) wait out of range. Default `None`, for no cap.
+    /// [`surround`](Self::surround) wait out of range. Default `None`, for no cap. Too
+    /// few, and the horde stands and watches.
+    #[doc(alias = "attack_tokens")]
     pub max_attackers: Option<u32>,
     /// Attacks in one turn, under [`max_attackers`](Self::max_attackers). Default 2. With few, the
     /// horde spends its time changing places.
@@ -81,7 +88,7 @@ impl ChaseParams {
         Self { surround: false, lead_time: 0.0, ..self }
     }
 
-    /// Whether it chases by the founding rule alone.
+    /// Whether it chases by [`chase_target`](crate::behaviour::chase_target) alone.
     #[inline(always)]
     pub(crate) fn is_classic(&self) -> bool {
         !self.surround && self.lead_time == 0.0 && self.reach.is_none() && !self.stop_in_range

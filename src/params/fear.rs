@@ -15,15 +15,20 @@ use crate::types::Error;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FearParams {
-    /// Agents on any of these [layers](crate::Agent::with_layers) are threats, unless it is on
-    /// that layer itself. Default 0, for none.
+    /// A bit mask of the [layers](crate::Agent::with_layers) whose agents are threats. An agent
+    /// does not fear a layer that it is on itself. Default 0, for none. Include the default layer
+    /// 1, and it runs from every agent that has no layers set.
     pub layers: u32,
-    /// It notices a threat nearer than this. Default 10 m.
+    /// It notices a threat nearer than this. Default 10 m. Too small, and prey are caught before
+    /// they start; too large, and they never settle.
+    #[doc(alias = "panic_distance")]
     pub radius: f32,
-    /// How soon fear takes over from its goal: wholly, once a threat has come `1 / strength` of the
-    /// way in. Default 2. Below 1, it never quite does.
+    /// How soon fear overrides its goal: wholly, once a threat has come `1 / strength` of the way
+    /// in from [`radius`](Self::radius). No unit. Default 2. Below 1, it never gives its goal up;
+    /// too high, and it jerks from grazing to a sprint.
     pub strength: f32,
-    /// With the goal [`flee`](crate::Agent::flee), it stops this far away. Default 30 m.
+    /// With the goal [`flee`](crate::Agent::flee), it stops this far from the threat. Default 30 m.
+    /// Too small, and it stops and starts just ahead of its pursuer.
     pub safe_distance: f32,
 }
 

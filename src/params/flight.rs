@@ -9,13 +9,17 @@ use core::f32::consts::FRAC_PI_2;
 #[non_exhaustive]
 pub struct FlightParams {
     /// Whether this kind moves along all three axes, with any goal. It then ignores the
-    /// [`Level`](crate::Level), and minds [spheres](crate::Steering::add_sphere) and
-    /// [boxes](crate::Steering::add_box) instead. Default off.
+    /// [`Level`](crate::Level), and avoids [spheres](crate::Steering::add_sphere) and
+    /// [boxes](crate::Steering::add_box) instead. Default off, which keeps each agent at the height
+    /// that the game gives it.
+    #[doc(alias("use_3d_avoidance", "fly", "swim"))]
     pub enabled: bool,
-    /// The fastest that it chooses to climb or dive. Default `None`, for top speed. A low one
-    /// flattens a flock into a sheet.
+    /// The fastest that it chooses to climb or dive, in length a second. Default `None`, for top
+    /// speed. Too low, and a flock flattens into a sheet.
     pub max_climb_rate: Option<f32>,
-    /// The steepest [`Move::bank`](crate::Move::bank). Default 1. At 0 it stays level.
+    /// The steepest [`Move::bank`](crate::Move::bank), in radians up to π/2. Default 1. At 0 it
+    /// stays level, and seems to skid through turns.
+    #[doc(alias = "max_roll")]
     pub max_bank: f32,
     /// The sideways acceleration at which it banks by 45 degrees; for a real bird that is gravity.
     /// Default 9.81 m/s². Lower, and gentle turns look dramatic.

@@ -6,20 +6,21 @@ use crate::math::clamp;
 use crate::types::Error;
 use core::f32::consts::{PI, TAU};
 
-/// The speed of the animals in Couzin et al. (2002).
+/// The speed of the animals in Couzin et al. (2002), in body lengths a second.
 const BODIES_A_SECOND: f32 = 3.0;
-/// The degrees that they can turn in a second.
+/// Their turn rate, in degrees a second.
 const TURN_RATE: f32 = 40.0;
 /// A preset's time is scaled by at most this either way, so that a top speed of 0 is legal.
 const SLOWEST: f32 = 1e6;
 
 /// The tuning of [`Agent::flock`](crate::Agent::flock).
 ///
-/// Each rule gives a vector no longer than 1, so the weights are on one scale. The agent heads
-/// along their weighted sum, and hurries or dawdles as separation and cohesion pull it on or
-/// back. Only others of its kind and group that flock count.
+/// Each rule gives a vector no longer than 1, so the weights share one scale and have no unit. The
+/// agent heads along their weighted sum, and speeds up or slows down as separation and cohesion
+/// pull it forwards or back. Its flockmates are the other flocking agents of its kind and group.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "boids")]
 pub struct FlockParams {
     /// It steers away from flockmates nearer than this. Default 2.75 m. Too small, and they clump.
     pub separation_radius: f32,
@@ -30,7 +31,7 @@ pub struct FlockParams {
     /// the cost of a scan grows with it.
     pub cohesion_radius: f32,
     /// The weight of [`separation`](crate::behaviour::separation). Default 2.5. Too high, and
-    /// they jink.
+    /// agents zigzag; too low, and they clump.
     pub separation_weight: f32,
     /// The weight of [`alignment`](crate::behaviour::alignment). Default 1. Too high, and the flock
     /// flies as straight as a plank.
@@ -41,26 +42,32 @@ pub struct FlockParams {
     /// those that know the way leave the rest behind.
     pub goal_weight: f32,
     /// Whether the rules hold in separate zones, as in Couzin et al. (2002): separation overrides
-    /// the other two, and cohesion starts where alignment ends. Default off.
+    /// the other two, and cohesion starts where alignment ends. Default off, and then a large flock
+    /// packs closer than its separation radius. Switch it on to keep a set spacing.
     pub zoned: bool,
-    /// The whole angle that it sees, centred on its heading. Default three quarters of a turn.
-    /// Too narrow, and flocks string out in lines.
+    /// The whole angle that it sees, in radians, centred on its heading. Default 1.5π, three
+    /// quarters of a turn. Too narrow, and flocks string out in lines.
+    #[doc(alias("fov", "field_of_view"))]
     pub view_angle: f32,
-    /// If set, it heeds only this many of the nearest that it sees within the radii, from 1 to 32.
-    /// Starlings follow six or seven at any distance: for that, widen the alignment and cohesion
-    /// radii too, which then costs little. Default `None`, for all.
+    /// If set, it reacts to only this many of the nearest flockmates that it sees within the radii,
+    /// from 1 to 32. Starlings follow six or seven at any distance: for that, widen the alignment
+    /// and cohesion radii too, which then costs little. Default `None`, for all. Too few, and the
+    /// flock breaks into small groups.
+    #[doc(alias = "topological")]
     pub nearest: Option<u32>,
-    /// It never flies slower than this, unless its top speed is lower or a body is in the way.
-    /// Default half of top speed. At top speed, its speed is constant.
+    /// Its least speed, in length a second, unless its top speed is lower or a body is in the way.
+    /// Default half of top speed. Too low, and birds hover; at top speed, stragglers never catch
+    /// up.
     pub min_speed: f32,
-    /// At each scan its wanted heading is turned by a random angle, uniform up to this either way.
-    /// Default 0.2. Too much, and the flock dissolves.
+    /// At each scan its heading is turned by a random angle, uniform up to this many radians either
+    /// way. Default 0.2. Too much, and the flock dissolves.
     pub noise: f32,
-    /// The seconds that it takes to come round to a new heading. Default 0.4. Too short, and it
-    /// twitches; too long, and it overshoots its flock.
+    /// The seconds that it takes to turn to a new heading. Default 0.4. Too short, and it twitches;
+    /// too long, and it overshoots its flock.
     pub response_time: f32,
-    /// Seconds between scans; 0 is every step. Default 0.05. Shorter than a step, and the
-    /// effect of noise depends on the frame rate.
+    /// Seconds between scans of its flockmates; 0 is every step. Default 0.05. Too long, and it
+    /// reacts late and weaves. Shorter than a step, and the effect of noise depends on the frame
+    /// rate.
     pub scan_interval: f32,
 }
 

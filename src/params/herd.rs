@@ -13,14 +13,17 @@ pub struct HerdParams {
     /// Others of its kind and group nearer than this are its herd. Default 40 m. Below twice the
     /// patrol radius, herds break up.
     pub radius: f32,
-    /// Seconds between refreshes of the centroid; 0 is every step. Default 1.
+    /// Seconds between refreshes of the centroid; 0 is every step. Default 1. Too long, and animals
+    /// walk to where the herd was.
     pub scan_interval: f32,
     /// It picks points within this distance of the centroid. Default 20 m. Too small for the number
     /// of animals, and they jostle.
     pub patrol_radius: f32,
-    /// How near to such a point counts as there. Default 1 m.
+    /// How near to such a point counts as there. Default 1 m. Too large, and animals hardly walk
+    /// between grazes.
     pub acceptance_radius: f32,
-    /// The mean seconds for which it grazes at each point. Default 5. At 0 it never stands still.
+    /// The mean seconds for which it grazes at each point. Default 5. At 0 it never stands still;
+    /// too long, and the herd looks frozen.
     pub graze_time: f32,
     /// A straggler, alone or with up to three others, goes back to a much larger herd of its kind
     /// and group within this distance. Default 1 km. At 0 it is lost for good.
@@ -29,8 +32,9 @@ pub struct HerdParams {
     /// it needs, and grazes in short strolls. Default 3 m. At 0, every point within the patrol
     /// radius is as likely as any other.
     pub spacing: f32,
-    /// The share of top speed at which it strolls. Default 0.5. On a journey it goes half way
-    /// between this and top speed.
+    /// The share of top speed at which it walks between grazes, from 0 to 1. Default 0.5. On a
+    /// journey it goes half way between this and top speed. Too high, and a calm herd looks
+    /// startled.
     pub pace: f32,
     /// The seconds for which the herd travels together, once in every
     /// [`travel_interval`](Self::travel_interval). Default 15. At 0 it only drifts.
@@ -41,9 +45,9 @@ pub struct HerdParams {
     /// With [`herd_around`](crate::Agent::herd_around), it keeps within this distance of home.
     /// Default 50 m. Too small for the number of animals, and they jostle.
     pub home_radius: f32,
-    /// Whether the others keep round one animal and follow it: the one with the highest
-    /// [priority](crate::Agent::with_priority). When it goes, another takes over in the same step.
-    /// Default off.
+    /// Whether the herd gathers round one animal and follows it: the one with the highest
+    /// [priority](crate::Agent::with_priority). When that animal is removed, another takes over in
+    /// the same step. Default off, and the herd gathers round its centroid.
     pub has_leader: bool,
 }
 

@@ -28,7 +28,7 @@ use crate::types::Error;
 /// The body radius, in metres, for which the documentation quotes lengths.
 const USUAL_RADIUS: f32 = 0.4;
 
-/// The length that is `metres` for the usual body, scaled to a body of `radius`.
+/// Scales a length, given in metres for a body of [`USUAL_RADIUS`], to a body of `radius`.
 fn scaled(metres: f32, radius: f32) -> f32 {
     metres * (radius / USUAL_RADIUS)
 }
@@ -47,14 +47,18 @@ fn scaled(metres: f32, radius: f32) -> f32 {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("dtCrowdAgentParams", "AgentSettings", "config"))]
 pub struct SteeringParams {
-    /// The radius of the body. Too small, and sprites overlap; too large, and crowds look sparse.
-    /// Changing it here changes no other length.
+    /// The radius of the body, in the game's unit of length. Too small, and sprites overlap; too
+    /// large, and crowds look sparse. Changing it here changes no other length.
+    #[doc(alias = "agent_radius")]
     pub radius: f32,
-    /// Top speed, in length a second.
+    /// Top speed, in length a second. Set it to the speed of the run animation, or feet slide.
+    #[doc(alias("maxSpeed", "speed", "desired_speed"))]
     pub max_speed: f32,
     /// In 3D a walker ignores agents more than this far above or below it. Default 2 m. Too
     /// large, and crowds jostle through floors; too small, and a herd splits on a hillside.
+    #[doc(alias = "agent_height")]
     pub height: f32,
     /// How it speeds up, turns and stops.
     pub motion: MotionParams,
@@ -204,7 +208,7 @@ impl SteeringParams {
         }
     }
 
-    /// How far above and below it this kind minds others.
+    /// The greatest difference in height at which this kind notices other agents.
     #[inline(always)]
     pub(crate) fn storey(&self, flies: bool) -> f32 {
         if flies { f32::INFINITY } else { self.height }

@@ -7,9 +7,11 @@ use crate::types::Error;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WanderParams {
-    /// Its share of top speed. Default 0.5.
+    /// The share of top speed at which it wanders, from 0 to 1. Default 0.5. Too high, and it seems
+    /// to be running somewhere.
     pub pace: f32,
-    /// The seconds in which its whim changes. Default 2. Too short, and it dithers on the spot.
+    /// Seconds between changes in the random direction that its heading drifts towards. Default 2.
+    /// Too short, and it dithers; too long, and it walks in straight lines.
     pub interval: f32,
 }
 
@@ -32,8 +34,9 @@ pub struct FollowParams {
     /// The gap that it leaves between its body and its leader's. Default 1.2 m. Too small, and it
     /// treads on the leader's heels.
     pub gap: f32,
-    /// It turns for the next waypoint once this near to one, or past it. Default 0.8 m. Larger
-    /// rounds corners more.
+    /// It turns for the next waypoint once it is this near to the current one, or past it. Default
+    /// 0.8 m. Too large, and it cuts corners; too small, and agents crowd at each waypoint.
+    #[doc(alias = "path_desired_distance")]
     pub waypoint_radius: f32,
 }
 

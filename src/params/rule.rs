@@ -7,12 +7,12 @@ use crate::types::Error;
 pub(crate) enum Rule {
     /// A length, speed, time or weight.
     Amount,
-    /// Something that is squared and divided by.
+    /// A value that is squared or divided by, and so must be above zero.
     Size,
-    /// A part of a whole.
+    /// A fraction, from 0 to 1.
     Share,
     Coordinate,
-    /// Anything else: its bounds, and the words for them.
+    /// Any other range: its two bounds, and how an error describes it.
     Between(f32, f32, &'static str),
 }
 

@@ -4,12 +4,16 @@ use crate::step::{Config, State};
 use core::fmt;
 
 /// All that a [`Steering`](crate::Steering) has been told and remembers: its kinds, level, paths
-/// and formations, and each agent's timers. The agents themselves are the game's to save.
+/// and formations, and each agent's timers and route. The agents themselves are the game's to save.
 ///
 /// Take one with [`snapshot`](crate::Steering::snapshot), and go back to it with
 /// [`restore`](crate::Steering::restore). With the feature `serde` it can be saved in any format,
 /// as a version number and one block of checksummed data. Loading refuses a snapshot that is cut
-/// short, damaged or from a newer release.
+/// short, damaged or in a newer format.
+///
+/// In the release that saved it, a snapshot gives the same future to the bit. In a later release it
+/// keeps all that the game set, and each agent's cooldown and waypoint, but agents plan their routes
+/// afresh and move by that release's rules.
 ///
 /// ```
 /// # use drove::{Agent, Steering, SteeringParams};
@@ -22,6 +26,7 @@ use core::fmt;
 /// # Ok::<(), drove::Error>(())
 /// ```
 #[derive(Clone)]
+#[doc(alias("save", "rollback"))]
 pub struct Snapshot {
     pub(crate) config: Config,
     pub(crate) state: State,

@@ -1,5 +1,5 @@
-//! The generic front. It only converts: generic code is compiled in the game's crate, perhaps
-//! without optimisation.
+//! The public, generic side of a steering. It only converts vectors, because generic code is
+//! compiled in the game's crate, perhaps without optimisation.
 
 mod origin;
 mod plans;
@@ -37,6 +37,7 @@ use glam::Vec3;
 /// assert_eq!(steering.moves()[0].status, Status::Arrived);
 /// # Ok::<(), drove::Error>(())
 /// ```
+#[doc(alias("dtCrowd", "RVOSimulator", "NavigationServer", "Archipelago"))]
 pub struct Steering<V> {
     core: Core,
     neighbours: NeighbourIndex<V>,
@@ -81,8 +82,8 @@ impl<V> Steering<V> {
         self
     }
 
-    /// Sets the seed of all that is random; the default is 0. Each agent's luck is a hash of this,
-    /// its id and the number of steps taken.
+    /// Sets the seed of all that is random; the default is 0. An agent's random numbers are a hash
+    /// of this, its id and the number of steps taken.
     ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};
@@ -184,6 +185,7 @@ impl<V> Steering<V> {
     /// [`Error::InvalidTimeStep`], [`Error::DuplicateId`], [`Error::UnknownKind`],
     /// [`Error::TooManyAgents`] or [`Error::WrapWithLevel`].
     /// The steering is then as it was, last moves included.
+    #[doc(alias("update", "doStep", "tick"))]
     pub fn step<const N: usize>(
         &mut self,
         agents: impl IntoIterator<Item = impl Borrow<Agent<V>>>,
@@ -300,7 +302,7 @@ impl<V> Steering<V> {
         &self.neighbours
     }
 
-    /// What the last step did, and whether any cap bit.
+    /// What the last step did, and whether any agent had too many neighbours to consider them all.
     ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};

@@ -30,7 +30,7 @@ impl<V> Steering<V> {
     }
 
     /// Replaces everything, tuning and level included, with what a [`snapshot`](Self::snapshot)
-    /// holds. Handles from before it was taken are good again, and the same agents give the same
+    /// holds. Handles from before it was taken are valid again, and the same agents give the same
     /// bits. Handles made since must be dropped, as they may be given out again. The vector type
     /// may differ from the one it was taken with.
     ///

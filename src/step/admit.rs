@@ -16,7 +16,7 @@ use crate::types::{Agent, BadField, Bodies, Body, Error, Location, MAX_AGENTS, M
 use alloc::vec::Vec;
 use glam::Vec3;
 
-/// This step's agents. Until [`Arrivals::admit`], no lasting state has been touched.
+/// This step's agents. Until [`Input::admit`], no lasting state has been touched.
 #[derive(Default)]
 pub(crate) struct Input {
     ids: Vec<u64>,
@@ -116,7 +116,8 @@ impl Input {
     /// Advances each agent's timers, and fills in what the game left out. `world` has no bodies yet.
     pub(super) fn recall(&mut self, world: &World<'_>, memories: &mut [Memory]) {
         let batches = self.locations.chunks_mut(BATCH).zip(self.motions.chunks_mut(BATCH));
-        // The passes before and after this one go forward, so both ends are still in the cache.
+        // Go backwards: the passes before and after this one go forwards, so each starts on what
+        // the last left in the cache.
         let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate().rev();
         threads::run_all(jobs, |(batch, ((locations, motions), memories))| {
             for (i, ((location, motion), memory)) in
@@ -139,8 +140,8 @@ impl Input {
     }
 }
 
-/// Moves what is remembered from the order of `old_ids` to that of the roster. It works in place:
-/// a second array of memories would be a third of an agent's cost.
+/// Reorders memories and corridors from the order of `old_ids` to that of the roster. It works in
+/// place, because a second array would add a third to the memory that an agent takes.
 fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u32>) {
     let State { roster, memories, corridors, .. } = state;
     let new_index = |&id: &u64| roster.index_of(id).map_or(NOBODY, |index| index as u32);

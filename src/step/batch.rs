@@ -6,26 +6,26 @@ use crate::math::threads::BATCH;
 use crate::types::Body;
 use core::ops::Range;
 
-/// Agents in a run: few enough to stay in the first-level cache. A processor overlaps the roots and
-/// divisions of one agent with the next only in a short loop, so several of those over a run are
-/// much faster than one long one.
+/// Agents in a run: few enough to stay in the first-level cache. A processor overlaps one agent's
+/// square roots and divisions with the next agent's only if the loop body is short, so several
+/// short loops over a run are much faster than one long one.
 pub(super) const RUN: usize = 32;
 
-/// Starts to fetch the records of the agent that has the same place in the next run.
+/// Prefetches the records of the agent [`RUN`] places further on.
 #[inline(always)]
 pub(super) fn fetch_next(memory: &Memory, intent: &Intent) {
     fetch_ahead(memory, RUN);
     fetch_ahead(intent, RUN);
 }
 
-/// Agents in a row.
+/// The consecutive agents of one job.
 pub(super) struct Batch<'a> {
     pub first: usize,
     pub memories: &'a mut [Memory],
     intents: &'a mut [Intent],
 }
 
-/// At most [`RUN`] agents in a row.
+/// At most [`RUN`] consecutive agents.
 pub(super) struct Run<'a> {
     bodies: &'a [Body<'a>],
     memories: &'a mut [Memory],
@@ -41,7 +41,7 @@ impl<'a> Batch<'a> {
         batches.map(|(i, (memories, intents))| Self { first: i * BATCH, memories, intents })
     }
 
-    /// Calls `work` on each run, with its place in the batch.
+    /// Calls `work` on each run, with the run's range within the batch.
     pub fn for_each_run(self, world: &World<'_>, work: &mut dyn FnMut(&mut Run<'_>, Range<usize>)) {
         let mut bodies = [world.body(self.first); RUN];
         let runs = self.memories.chunks_mut(RUN).zip(self.intents.chunks_mut(RUN));

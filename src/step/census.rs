@@ -17,7 +17,7 @@ pub(crate) struct Census {
     pub fliers: bool,
     pub avoiders: bool,
     pub solids: bool,
-    /// Whether anybody takes no notice of somebody.
+    /// Whether layers and masks may make some agent ignore another.
     pub blind_spots: bool,
 }
 

@@ -69,7 +69,7 @@ impl Config {
         if open || self.wrap == Vec3::ZERO { Ok(()) } else { Err(Error::WrapWithLevel) }
     }
 
-    /// The world of a step, as yet without its agents.
+    /// The [`World`] of a step, with `bodies` and `ids` still empty.
     pub(super) fn world<'a>(
         &'a self,
         state: &State,

@@ -11,7 +11,8 @@ use crate::types::{Body, Explanation, Neighbour, Status, Term};
 use alloc::vec::Vec;
 use glam::Vec3;
 
-/// A term that takes less than this share of the wanted speed holds nothing back.
+/// A term that removes less than this share of the preferred speed is not reported as holding the
+/// agent back.
 const NOTICEABLE: f32 = 0.05;
 /// A body is in the way within the angle of this cosine.
 const AHEAD: f32 = 0.5;
@@ -77,8 +78,9 @@ pub(super) fn explain(
     }
 }
 
-/// The term that took the largest share of what was left of the wanted velocity. Speed itself is no
-/// guide: from a standstill the limit on acceleration always takes the most.
+/// The term that removed the largest share of what was left of the preferred velocity. Shares are
+/// compared, not speeds, because from a standstill the limit on acceleration always removes the
+/// most speed.
 fn worst_term(after: &[(Term, Vec3)]) -> Option<Term> {
     let way = unit_or_zero(after[0].1);
     let losses = after.windows(2).filter_map(|pair| {

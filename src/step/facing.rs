@@ -8,12 +8,14 @@ use crate::types::Body;
 use core::f32::consts::{FRAC_2_PI, PI};
 use glam::{Vec2, Vec3};
 
-/// Below this share of top speed an agent is shuffling, and does not turn to face that way.
+/// Below this share of top speed an agent is only being jostled, and does not turn to face its
+/// velocity.
 const SHUFFLING: f32 = 0.1;
 /// Seconds in which a flier rolls into a turn.
 const ROLL_TIME: f32 = 0.25;
 
-/// Call it once `memory` holds this step's velocity. Returns the sine of the turn, seen from above.
+/// Turns the agent's facing, and returns the sine of the turn seen from above. `memory` must
+/// already hold this step's velocity.
 #[inline(always)]
 pub(super) fn face(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut Memory) -> f32 {
     let params = world.params(body);
@@ -60,7 +62,7 @@ pub(super) fn bank(world: &World<'_>, body: &Body, turn: f32, memory: &mut Memor
 /// Whether two unit vectors are surely within `angle` of each other, which spares a sine and cosine.
 #[inline(always)]
 fn within(a: Vec3, b: Vec3, angle: f32) -> bool {
-    // No chord is shorter than this share of its arc.
+    // Up to a half turn, a chord is at least 2/π of its arc.
     let chord = FRAC_2_PI * angle;
     angle >= PI || a.distance_squared(b) <= chord * chord
 }
@@ -84,7 +86,7 @@ fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool
     if body.is_scripted() || speed > SHUFFLING * body.max_speed && !turn_limited {
         way
     } else if intent.aim == Aim::Velocity && own.dot(intent.velocity) > 0.0 {
-        // Penned in, it faces the way that it means to go, and not the way that it is jostled.
+        // An agent that is hemmed in faces its preferred velocity, not the way that it is jostled.
         unit_or_zero(intent.velocity)
     } else {
         intent.facing_at_rest.extend(0.0)

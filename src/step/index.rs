@@ -14,12 +14,14 @@ use glam::Vec3;
 #[derive(Default)]
 pub(super) struct Indexing {
     pub sorter: Sorter,
-    /// The locations with those of invalid agents out of range. Filled only if there are any.
+    /// A copy of the locations in which invalid agents are at NaN, so that the tree leaves them
+    /// out. Filled only if there are any.
     valid: Vec<Location>,
     ordinals: Vec<u32>,
 }
 
-/// Sums over agents go in this order and never the input's, which so cannot change a bit.
+/// The agents in Hilbert order. Sums over agents run in this order, so the order of the input
+/// cannot change their rounding.
 #[derive(Clone, Copy)]
 pub(super) struct Index<'a> {
     pub tree: &'a Tree,

@@ -72,7 +72,7 @@ impl Core {
         }
     }
 
-    /// Takes in the agents in `scratch.arrivals`, and returns their number. Nothing fails after this.
+    /// Takes in the agents in `scratch.input`, and returns their number. Nothing fails after this.
     pub fn admit(&mut self, dt: f32) -> Result<usize, Error> {
         self.config.check_wrap()?;
         // A paused step works on a copy, and so leaves no trace.

@@ -1,4 +1,4 @@
-//! Finds the profile of each arrival, so that a crowd of agents that are alike is checked once.
+//! Finds each agent's [`Profile`], so that a crowd of like agents is checked once.
 
 use super::census::Census;
 use crate::math::{MAX_LENGTH, all_in_range, clamp, is_zero, make_room, min};
@@ -8,10 +8,10 @@ use alloc::vec::Vec;
 use core::hash::{Hash, Hasher};
 use glam::Vec3;
 
-/// The profiles that are kept to hand. One that has dropped out is merely made a second time.
+/// Entries in the cache of recent profiles. A profile that has been evicted is simply made again.
 const RECENT: usize = u64::BITS as usize;
 
-/// All that a profile follows from.
+/// Everything that determines a profile.
 #[derive(Clone, Copy, PartialEq)]
 struct Key {
     settings: Settings,
@@ -26,7 +26,7 @@ pub(super) struct Profiles {
     pub list: Vec<Profile>,
     pub census: Census,
     last: Option<(Key, u32)>,
-    /// By hash. Only those with a bit in `current` are from this step.
+    /// The cache, indexed by hash. Only entries with a bit set in `current` are from this step.
     recent: Vec<(Key, u32)>,
     current: u64,
 }
@@ -81,7 +81,7 @@ impl Profiles {
 }
 
 impl Key {
-    /// Its place among the recent ones.
+    /// Its index in the cache.
     fn place(&self) -> usize {
         let mut hasher = Mixer(0);
         self.settings.hash(&mut hasher);
@@ -102,7 +102,8 @@ impl Key {
         );
         let flies = is_3d && params.flight.enabled;
         let ignores_walls = flies || params.route.ignores_walls;
-        // Pushes with zeros of either sign are equal, so adding zero makes their profiles the same.
+        // Keys treat 0.0 and -0.0 as equal. Adding zero turns -0.0 into 0.0, so that a shared
+        // profile does not depend on which agent came first.
         let push =
             if flies || given.goal == Goal::Scripted { push } else { push.with_z(0.0) } + 0.0;
         let min_speed =

@@ -13,13 +13,16 @@ use glam::Vec3;
 
 /// A speed below this share of top speed is rounding error, and becomes exact stillness.
 const STILL: f32 = 1e-4;
-/// A far destination has changed once it moves by this share of its distance.
+/// A far destination counts as changed once it has moved by this share of its distance from the
+/// agent.
 const FAR_CHANGE: f32 = 0.05;
-/// However far it is, a move of this many radii is a change.
+/// However far the destination is, a move of this many body radii counts.
 const MOST_CHANGE: f32 = 4.0;
-/// A near one has once it moves by half its acceptance radius, or this many radii if that is more.
+/// A near destination counts as changed once it has moved by half its acceptance radius, or by this
+/// many body radii if that is more.
 const LEAST_CHANGE: f32 = 0.1;
-/// How many times looser those are for a place by a target.
+/// For a slot or a place in a queue, the far thresholds are multiplied by this, and the near one by
+/// its square.
 const LOOSER: f32 = 3.0;
 
 #[derive(Default)]
@@ -121,7 +124,7 @@ fn take_velocity(
         let usable =
             squared > STILL * STILL * body.max_speed * body.max_speed && squared < f32::INFINITY;
         let velocity = if usable { outcome.velocity } else { Vec3::ZERO };
-        // Under a push, whatever the agent did not choose is kept out of its own momentum.
+        // Record the part of the velocity due to the push, so that it does not become momentum.
         memory.carried = if pushed { velocity - unhindered + body.push } else { Vec3::ZERO };
         (memory.velocity, memory.progress.touch) = (velocity, outcome.touch);
     }
@@ -135,7 +138,7 @@ fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mu
         (world.space.offset(memory.flagged, intent.destination).length_squared(), || {
             squared(body.position, intent.destination)
         });
-    // A place by a target shifts as the others close in, and is not worth following exactly.
+    // A slot shifts as other agents close in, and is not worth following exactly.
     let loose = if intent.arrival == ArrivalMode::Slot || intent.arrival == ArrivalMode::Queue {
         LOOSER
     } else {
@@ -145,7 +148,8 @@ fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mu
     let far = || {
         min(FAR_CHANGE * FAR_CHANGE * left(), MOST_CHANGE * MOST_CHANGE * body.radius * body.radius)
     };
-    // An engine that stopped at the old destination needs telling if that is not good enough now.
+    // If the engine has stopped the agent at the old destination, and that is too far from the new
+    // one, it needs a new move-to call.
     let stopped_short = || {
         squared(body.position, memory.flagged)
             <= memory.flagged_acceptance * memory.flagged_acceptance

@@ -12,7 +12,7 @@ use crate::math::{fetch_ahead, is_same_ground, set_len, threads, unit_and_length
 use crate::types::{Body, Counters};
 use alloc::vec::Vec;
 
-/// The most chasers that one's separation looks through, unless its kind is classic. A packed
+/// The cap on the candidates of one chaser's separation query, for kinds that surround. A packed
 /// siege with default tuning needs about a third of this.
 const SEPARATION_CAP: usize = 1024;
 
@@ -31,7 +31,7 @@ pub(super) struct Senses {
     pub alarms: Vec<Alarm>,
 }
 
-/// What every scan works with.
+/// The arguments that every scan takes.
 struct Survey<'a> {
     world: &'a World<'a>,
     everyone: &'a Tree,
@@ -110,7 +110,7 @@ impl Senses {
             return;
         }
         let agents = &flocks.tree.packets.sources;
-        // Reads out of order overlap only in a loop that does nothing else.
+        // A loop of nothing but scattered reads lets their cache misses overlap.
         let motions = world.bodies.motions;
         self.headings.fill(agents.len(), |ordinal| motions[agents[ordinal] as usize].velocity);
         let drifting = world.bodies.profiles.iter().any(|profile| profile.pushed);
@@ -180,7 +180,7 @@ impl Senses {
                 filter: Filter::Sharing(tag & u64::from(u32::MAX)),
             }
         };
-        // The kernel only finds out who may have a threat near, which is seldom.
+        // The kernel only picks out the few agents that may have a threat near.
         let kernel = SumsKernel { search: &search, velocities: None, strangers: &[] };
         set_len(&mut self.alarms, world.bodies.len(), Alarm::default());
         self.sums.scan(threats, fearful, &kernel, |first, sums, ()| {
@@ -195,7 +195,8 @@ impl Senses {
     }
 }
 
-/// Fear carries up a slope, but not through a floor.
+/// Sums the threats near one agent. Those up or down a slope count, and those on another floor do
+/// not.
 fn weigh_threats(world: &World<'_>, threats: &Tree, body: &Body, resolve: Escape) -> Alarm {
     let (params, mut seen) = (world.params(body), Threats::default());
     threats.for_each_within(body.position, 2.0 * params.fear.radius + params.height, |agent| {

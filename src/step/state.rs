@@ -12,10 +12,10 @@ pub(crate) struct State {
     pub roster: Roster,
     /// In the order of the roster.
     pub memories: Vec<Memory>,
-    /// In the same order. Empty in the open.
+    /// In the same order. Empty when there is no level or navigator.
     pub corridors: Vec<Corridor>,
     pub routes: Routes,
-    /// Each led herd's company and the id of its leader, in order.
+    /// The sorted `(group key, leader id)` of each herd that has a leader.
     pub leaders: Vec<(u64, u64)>,
     /// Steps taken.
     pub tick: u64,

@@ -17,6 +17,14 @@ use glam::Vec3;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use = "an agent does nothing until it is given to `Steering::step`"]
+#[doc(alias(
+    "dtCrowdAgent",
+    "NavMeshAgent",
+    "NavigationAgent2D",
+    "NavigationAgent3D",
+    "boid",
+    "vehicle"
+))]
 pub struct Agent<V> {
     pub(crate) id: u64,
     pub(crate) position: V,
@@ -85,6 +93,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("pursue", "attack"))]
     pub fn chase(self, target_id: u64) -> Self {
         self.aiming(Goal::Chase(target_id), None)
     }
@@ -170,6 +179,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("boids", "school", "swarm"))]
     pub fn flock(self) -> Self {
         self.aiming(Goal::Flock, None)
     }
@@ -201,6 +211,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias = "evade")]
     pub fn flee(self, threat_id: u64) -> Self {
         self.aiming(Goal::Flee(threat_id), None)
     }
@@ -231,6 +242,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias = "leader_following")]
     pub fn follow(self, leader_id: u64) -> Self {
         self.aiming(Goal::Follow(leader_id), None)
     }
@@ -247,6 +259,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("patrol", "waypoints"))]
     pub fn follow_path(self, path: PathId) -> Self {
         self.follow_path_from(path, 0)
     }
@@ -281,6 +294,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("offset_pursuit", "squad"))]
     pub fn in_formation(self, leader_id: u64, formation: FormationId) -> Self {
         self.aiming(Goal::InFormation(leader_id, formation), None)
     }
@@ -296,6 +310,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("arrive", "requestMoveTarget", "SetDestination", "target_position"))]
     pub fn move_to(self, point: V) -> Self {
         self.aiming(Goal::MoveTo, Some(point))
     }
@@ -312,11 +327,13 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("requestMoveVelocity", "setAgentPrefVelocity", "preferred_velocity"))]
     pub fn move_at(self, velocity: V) -> Self {
         self.aiming(Goal::MoveAt, Some(velocity))
     }
 
-    /// Goal: none, because the game moves it. Others can chase it and must avoid it; it never yields.
+    /// Goal: none, because the game moves it, as it does the player. Others can chase it and must
+    /// avoid it; it never gives way.
     ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};
@@ -328,12 +345,13 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("kinematic", "NavMeshObstacle", "Character"))]
     pub fn scripted(self) -> Self {
         self.aiming(Goal::Scripted, None)
     }
 
-    /// Its real velocity, if physics may have changed it. Without this it is the one last returned,
-    /// or for a scripted agent its observed motion.
+    /// Sets its actual velocity, for when physics may have changed it. The default is the velocity
+    /// last returned, or for a scripted agent the one estimated from its positions.
     ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};
@@ -344,12 +362,13 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias = "set_velocity_forced")]
     pub fn with_velocity(self, velocity: V) -> Self {
         Self { velocity: Some(velocity), ..self }
     }
 
-    /// The way that it really faces, of any length. Without this, or if it is zero, it faces the
-    /// way last returned.
+    /// Sets the direction in which it actually faces, as a vector of any length. Without this, or
+    /// if it is zero, the facing last returned is used.
     ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};
@@ -374,6 +393,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("knockback", "impulse"))]
     pub fn with_push(self, velocity: V) -> Self {
         Self { push: Some(velocity), ..self }
     }
@@ -420,6 +440,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("stoppingDistance", "target_desired_distance"))]
     pub fn with_acceptance_radius(mut self, acceptance_radius: f32) -> Self {
         self.settings.acceptance_radius = Given::new(acceptance_radius);
         self
@@ -472,6 +493,7 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("avoidancePriority", "avoidance_priority"))]
     pub fn with_priority(mut self, priority: i16) -> Self {
         self.settings.priority = priority;
         self
@@ -523,15 +545,18 @@ impl<V> Agent<V> {
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[inline]
+    #[doc(alias = "avoidance_layers")]
     pub fn with_layers(mut self, layers: u32) -> Self {
         self.settings.layers = layers;
         self
     }
 
-    /// The layers whose agents it avoids and is stopped by. The default is all of them.
+    /// Sets the [layers](Self::with_layers) whose agents it avoids and collides with, as a bit
+    /// mask. The default is all of them.
     ///
     /// See [`with_layers`](Self::with_layers) for an example.
     #[inline]
+    #[doc(alias = "avoidance_mask")]
     pub fn with_mask(mut self, mask: u32) -> Self {
         self.settings.mask = mask;
         self

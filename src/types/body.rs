@@ -6,7 +6,7 @@ use super::{BadField, Goal, Kind};
 use core::ops::Deref;
 use glam::Vec3;
 
-/// All of an agent but its id, place, velocity and the point in its goal.
+/// Everything about an agent except its id, position, velocity and goal point.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Profile {
     pub goal: Goal,
@@ -15,14 +15,14 @@ pub(crate) struct Profile {
     pub max_speed: f32,
     /// The speed below which it never chooses to go.
     pub min_speed: f32,
-    /// Its top speed and that of its push together.
+    /// Its top speed plus the speed of its push.
     pub pushed_speed: f32,
     /// Infinite if there is no limit.
     pub acceleration: f32,
     /// The time in which it covers its own radius at top speed. Reactions are timed by it, so a
     /// mouse and a barge behave alike, each at its own pace.
     pub time_scale: f32,
-    /// Negative if the game gave none.
+    /// Its own acceptance radius; negative if the game gave none.
     pub acceptance: f32,
     /// The index of the agent that its goal names, or [`NOBODY`]. That may be the agent itself.
     pub named: u32,
@@ -36,9 +36,9 @@ pub(crate) struct Profile {
     pub stunned: bool,
     pub fault: Option<BadField>,
     pub flies: bool,
-    /// Whether the level is nothing to it, as it is to a flier.
+    /// Whether it passes through the level's walls, as every flier does.
     pub ignores_walls: bool,
-    /// The terrains that it may not enter, one to a bit.
+    /// A bit mask of the terrains that it may not enter.
     pub barred: u16,
     pub slowed_by_terrain: bool,
     pub pushed: bool,
@@ -67,7 +67,7 @@ impl Profile {
         if self.acceptance < 0.0 { usual } else { self.acceptance }
     }
 
-    /// What its herd or flock has in common.
+    /// See [`Kind::group_key`].
     #[inline(always)]
     pub fn group_key(&self) -> u64 {
         self.kind.group_key(self.group)
@@ -78,7 +78,7 @@ impl Profile {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Location {
     pub position: Vec3,
-    /// The index of its profile, below two flags.
+    /// The index of its profile in the low 30 bits, and two flags above.
     tag: u32,
 }
 
@@ -168,7 +168,7 @@ impl<'a> Body<'a> {
         if self.named as usize == self.agent { NOBODY } else { self.named }
     }
 
-    /// The point that its herd keeps to.
+    /// The home point of [`Goal::HerdAround`].
     #[inline(always)]
     pub fn home(&self) -> Option<Vec3> {
         matches!(self.goal, Goal::HerdAround).then_some(self.point)

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use glam::Vec3;
 
-/// Velocities are drawn as the way that they cover in this many seconds.
+/// A velocity is drawn as the distance that it covers in this many seconds.
 const ARROW_TIME: f32 = 0.5;
 
 /// Why one agent moved as it did in the last step. See [`Steering::watch`](crate::Steering::watch).
@@ -27,7 +27,7 @@ pub struct Explanation<V> {
     /// What its velocity is made of, in the order applied. They add up to the one in its move, and
     /// those that are zero are left out.
     pub terms: Vec<(Term, V)>,
-    /// The corners of its way as far as it knows them, ending with its destination.
+    /// The known corners of its route, ending with its destination.
     pub route: Vec<V>,
     /// As in its move.
     pub acceptance_radius: f32,
@@ -53,7 +53,7 @@ pub struct Neighbour<V> {
     pub position: V,
     /// The radius of its body.
     pub radius: f32,
-    /// Whether the two bodies were touching, or all but.
+    /// Whether the two bodies were touching, or nearly so.
     pub touching: bool,
 }
 
@@ -85,7 +85,7 @@ pub enum Subject {
     Neighbour,
     /// A neighbour that it touches.
     Touching,
-    /// Its way, and its acceptance radius round the end of that.
+    /// Its route, and its acceptance radius round the destination.
     Route,
     /// A term of its velocity. Each starts where the last one ends.
     Term(Term),

@@ -11,7 +11,7 @@ pub(crate) enum Goal {
     Chase(u64),
     /// On any of these layers.
     ChaseNearest(u32),
-    /// A serial number and half of its check, which keeps every goal to two words.
+    /// The piece's serial number and the low half of its check, which keeps a `Goal` to 16 bytes.
     ChasePiece(u64, u32),
     Herd,
     HerdAround,
@@ -50,13 +50,13 @@ impl Goal {
         }
     }
 
-    /// `==`, with no call.
+    /// The same as `==`, but always inlined.
     #[inline(always)]
     pub(super) fn matches(&self, other: &Self) -> bool {
         discriminant(self) == discriminant(other) && self.payload() == other.payload()
     }
 
-    /// All that the variant holds, as plain words.
+    /// The variant's fields, as integers.
     #[inline(always)]
     fn payload(&self) -> (u64, u32) {
         match *self {

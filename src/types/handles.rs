@@ -12,7 +12,7 @@ impl Kind {
     /// The kind given to [`Steering::new`](crate::Steering::new).
     pub const DEFAULT: Self = Self(0);
 
-    /// What a herd or flock has in common.
+    /// The kind and the group in one number. Agents with equal keys form one herd or flock.
     #[inline(always)]
     pub(crate) fn group_key(self, group: u32) -> u64 {
         u64::from(self.0) << 32 | u64::from(group)

@@ -28,10 +28,11 @@ pub struct Move<V> {
     pub destination: V,
     /// How near to `destination` counts as there.
     pub acceptance_radius: f32,
-    /// Whether a move-to call is worth making again: on first sight, and when the destination has
-    /// moved far enough from the one last flagged.
+    /// Whether to call the engine's move-to again. It is true in an agent's first step, and when
+    /// the destination has moved far enough from where it was when this was last true.
     pub destination_changed: bool,
     /// The velocity to move at, after avoidance and contacts. Zero for a scripted or invalid agent.
+    #[doc(alias("safe_velocity", "velocity_computed", "getAgentVelocity"))]
     pub velocity: V,
     /// The way to face: a unit vector, which keeps its last value at rest.
     pub facing: V,
@@ -49,8 +50,8 @@ pub struct Move<V> {
     pub piece: Option<PieceId>,
     /// What it is waiting for, if anything. It is always set when the status is [`Status::Waiting`].
     pub waiting_for: Option<Wait>,
-    /// The length of the way still to go to `destination`, round walls and over links. It is 0 for
-    /// an agent that stands, unless at a link, and for a goal with no point. While the route is
+    /// The length of the route still to go to `destination`, round walls and over links. It is 0
+    /// for an agent that stands, unless at a link, and for a goal with no point. While the route is
     /// [pending](Wait::Route) it is the straight distance.
     #[doc(alias = "remaining_distance")]
     pub distance_left: f32,

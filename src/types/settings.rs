@@ -3,7 +3,7 @@
 use super::{Goal, Kind};
 use core::fmt;
 
-/// Every agent's is compared with the one before, so it is made of plain words.
+/// Each agent's settings are compared with the previous agent's, so floats are held as bits.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) struct Settings {
     pub goal: Goal,
@@ -65,7 +65,7 @@ impl Settings {
 pub(crate) struct Given(u32);
 
 impl Given {
-    /// A NaN, and not the one that stands for all that the game gives.
+    /// A NaN that `new` never stores, since it turns every NaN into `f32::NAN`.
     const NONE: Self = Self(u32::MAX);
 
     #[inline(always)]

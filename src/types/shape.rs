@@ -98,7 +98,7 @@ impl FormationShape {
         matches!(self.0, Layout::Column(_))
     }
 
-    /// The offset, as (forward, left), of one of `count` places. `gap` parts repeats of a pattern.
+    /// The offset, as (forward, left), of one of `count` places. `gap` separates repeated patterns.
     pub(crate) fn offset(&self, place: usize, count: usize, gap: f32) -> Vec2 {
         let (rank, side) =
             ((place / 2 + 1) as f32, if place.is_multiple_of(2) { 1.0 } else { -1.0 });
