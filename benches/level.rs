@@ -1,21 +1,22 @@
-//! What a level costs: 10,000 chasers follow a moving target through a 512 by 512 tile map, beside
-//! the same crowd in the open.
+//! What a level costs: 10,000 chasers follow a moving target through a 512 by 512 tile map, with and
+//! without terrain, beside the same crowd in the open; and how soon they all have a route, there and
+//! in a map of 4,096 by 4,096.
 //!
 //!     cargo bench --bench level [-- RUNS]
 //!
-//! The two crowds step in turn, so both meet the same machine. A run repeats exactly, so each
-//! step's best time over the runs is its cost without the machine's noise.
+//! The crowds step in turn, so all meet the same machine. A run repeats exactly, so each step's best
+//! time over the runs is its cost without the machine's noise.
 
-use drove::{Agent, Level, Steering, SteeringParams, Tiles};
+mod maps;
+
+use drove::{Agent, Level, Steering, SteeringParams, Wait};
 use glam::Vec2;
+use maps::Map;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use std::time::Instant;
 
-const SIDE: usize = 512;
-/// Tiles from one room's wall to the next.
-const ROOM: usize = 32;
 const CHASERS: usize = 10_000;
 const STEPS: usize = 600;
 const DT: f32 = 1.0 / 30.0;
@@ -44,37 +45,10 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// Rooms with a door in every wall and pillars scattered inside.
-fn generate(random: &mut fastrand::Rng) -> Vec<bool> {
-    let mut solid = vec![false; SIDE * SIDE];
-    let mut fill = |[x, y]: [usize; 2], [width, height]: [usize; 2], value| {
-        (y..y + height).for_each(|row| solid[row * SIDE + x..][..width].fill(value));
-    };
-    for y in (0..SIDE).step_by(ROOM) {
-        for x in (0..SIDE).step_by(ROOM) {
-            let mut pick = |from: usize, to: usize| random.u32(from as u32..to as u32) as usize;
-            fill([x, y], [ROOM, 1], true);
-            fill([x, y], [1, ROOM], true);
-            fill([x + pick(2, ROOM - 6), y], [pick(3, 6), 1], false);
-            fill([x, y + pick(2, ROOM - 6)], [1, pick(3, 6)], false);
-            for _ in 0..6 {
-                let corner = [x + pick(3, ROOM - 6), y + pick(3, ROOM - 6)];
-                fill(corner, [pick(1, 5), pick(1, 5)], true);
-            }
-        }
-    }
-    solid
-}
-
-fn build(level: &mut Level, solid: &[bool]) {
-    let tiles = Tiles::new(SIDE, SIDE, 1.0);
-    level.add_tiles(tiles, |x, y| solid[y * SIDE + x]).unwrap();
-}
-
 /// Where the target is on each step, as it runs from the middle toward a far room.
-fn flight(level: &Level) -> Vec<Vec2> {
+fn flight(level: &Level, side: usize) -> Vec<Vec2> {
     let free = |point| level.nearest_walkable(Vec2::splat(point), 0.5).unwrap();
-    let (mut at, goal) = (free(240.0), free(340.0));
+    let (mut at, goal) = (free(0.5 * side as f32 - 16.0), free(0.5 * side as f32 + 84.0));
     let mut path = Vec::new();
     while path.len() < STEPS {
         let waypoint = level.next_waypoint(at, goal, 0.45).unwrap();
@@ -91,18 +65,23 @@ struct Crowd {
     /// Bytes that its steering holds, and the most that it has held at any moment.
     bytes: isize,
     most_bytes: isize,
+    /// Steps taken, and how many had been when somebody last waited for a first route.
+    steps: usize,
+    routed_after: usize,
+    has_route: Vec<bool>,
 }
 
 impl Crowd {
-    fn new(positions: &[Vec2], solid: Option<&[bool]>) -> Self {
-        let positions = positions.to_vec();
+    fn new(positions: &[Vec2], map: Option<&Map>, with_terrain: bool) -> Self {
+        let (positions, has_route) = (positions.to_vec(), vec![false; positions.len()]);
         let before = LIVE.load(Relaxed);
-        let mut steering = Steering::new(SteeringParams::default()).unwrap();
-        if let Some(solid) = solid {
-            build(steering.level_mut(), solid);
+        let params = if with_terrain { maps::traveller() } else { SteeringParams::default() };
+        let mut steering = Steering::new(params).unwrap();
+        if let Some(map) = map {
+            *steering.level_mut() = map.level(with_terrain);
         }
         let bytes = LIVE.load(Relaxed) - before;
-        Self { steering, positions, bytes, most_bytes: bytes }
+        Self { steering, positions, bytes, most_bytes: bytes, steps: 0, routed_after: 0, has_route }
     }
 
     /// Takes a step, and gives its milliseconds.
@@ -117,8 +96,14 @@ impl Crowd {
         let time = start.elapsed().as_secs_f64() * 1e3;
         self.most_bytes = self.most_bytes.max(self.bytes + PEAK.load(Relaxed) - before);
         self.bytes += LIVE.load(Relaxed) - before;
-        for (at, step) in self.positions.iter_mut().zip(moves) {
+        for ((at, has_route), step) in self.positions.iter_mut().zip(&mut self.has_route).zip(moves)
+        {
             *at += step.velocity * DT;
+            *has_route |= step.waiting_for != Some(Wait::Route);
+        }
+        self.steps += 1;
+        if self.has_route.contains(&false) {
+            self.routed_after = self.steps + 1;
         }
         time
     }
@@ -144,58 +129,78 @@ fn summarise(times: &[f64]) -> (f64, f64) {
     (times[times.len() / 2], times[times.len() - 1])
 }
 
+/// The seconds of game after which every chaser has a route, in a map of 4,096 by 4,096.
+fn seconds_to_route_a_vast_map() -> f64 {
+    let random = &mut fastrand::Rng::with_seed(4);
+    let map = Map::generate(4096, random);
+    let flight = flight(&map.level(false), map.side);
+    let mut crowd = Crowd::new(&map.open_spots(CHASERS, random), Some(&map), false);
+    while crowd.routed_after >= crowd.steps && crowd.steps < 4 * STEPS {
+        crowd.step(flight[crowd.steps.min(STEPS - 1)]);
+    }
+    crowd.routed_after as f64 * f64::from(DT)
+}
+
 fn main() -> ExitCode {
     let runs = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(3).max(1);
-    let mut random = fastrand::Rng::with_seed(4);
-    let solid = generate(&mut random);
-    let mut level = Level::new();
-    build(&mut level, &solid);
-    let flight = flight(&level);
-    let mut open: Vec<usize> = (0..SIDE * SIDE).filter(|&tile| !solid[tile]).collect();
-    random.shuffle(&mut open);
-    let centre = |&tile: &usize| Vec2::new((tile % SIDE) as f32, (tile / SIDE) as f32) + 0.5;
-    let starts: Vec<Vec2> = open[..CHASERS].iter().map(centre).collect();
+    let random = &mut fastrand::Rng::with_seed(4);
+    let map = Map::generate(512, random);
+    let (flight, starts) = (flight(&map.level(false), map.side), map.open_spots(CHASERS, random));
 
-    let mut best = [[f64::INFINITY; STEPS]; 2];
-    let mut last: Option<[Crowd; 2]> = None;
+    let mut best = [[f64::INFINITY; STEPS]; 3];
+    let mut last: Option<[Crowd; 3]> = None;
     for _ in 0..runs {
-        let mut crowds = [None, Some(&solid[..])].map(|solid| Crowd::new(&starts, solid));
+        let grounds = [(None, false), (Some(&map), false), (Some(&map), true)];
+        let mut crowds = grounds.map(|(map, with_terrain)| Crowd::new(&starts, map, with_terrain));
         for step in 0..STEPS {
             for (crowd, best) in crowds.iter_mut().zip(&mut best) {
                 best[step] = best[step].min(crowd.step(flight[step]));
             }
         }
         if let Some(last) = &last {
-            assert_eq!(last[1].hash(), crowds[1].hash(), "a run did not repeat");
+            assert_eq!(last[2].hash(), crowds[2].hash(), "a run did not repeat");
         }
         last = Some(crowds);
     }
 
-    let crowds = last.unwrap();
+    let (crowds, names) = (last.unwrap(), ["In the open", "In the level", "With terrain"]);
     let (times, megabytes) =
         (best.map(|times| summarise(&times)), |crowd: &Crowd| crowd.most_bytes as f64 / 1e6);
     println!(
         "| {CHASERS} chasers | Median step | Slowest step | Peak memory | Headway | State hash |"
     );
     println!("|---|---|---|---|---|---|");
-    for ((name, crowd), (median, slowest)) in
-        ["In the open", "In the level"].iter().zip(&crowds).zip(times)
-    {
+    for ((name, crowd), (median, slowest)) in names.iter().zip(&crowds).zip(times) {
         let (memory, headway, hash) =
             (megabytes(crowd), 100.0 * crowd.headway(&starts), crowd.hash());
         println!(
             "| {name} | {median:.2} ms | {slowest:.2} ms | {memory:.1} MB | {headway:.0}% | {hash:016x} |"
         );
     }
-    let checks = [
-        ("Median, level over open", times[1].0 / times[0].0, 1.5),
-        ("Slowest over median, in the level", times[1].1 / times[1].0, 3.0),
-        ("Level and routes, MB", megabytes(&crowds[1]) - megabytes(&crowds[0]), 64.0),
-    ];
-    println!("\n| Measure | Reached | Limit | |\n|---|---|---|---|");
-    for (name, reached, limit) in checks {
-        let verdict = if reached <= limit { "holds" } else { "FAILS" };
-        println!("| {name} | {reached:.2} | {limit} | {verdict} |");
+    let mut checks = Vec::new();
+    for ((name, crowd), (median, slowest)) in names.iter().zip(&crowds).zip(times).skip(1) {
+        checks.extend([
+            (*name, "median over the open", median / times[0].0, 1.5),
+            (name, "slowest over median", slowest / median, 3.0),
+            (name, "level and routes, MB", megabytes(crowd) - megabytes(&crowds[0]), 64.0),
+            (
+                name,
+                "seconds until all have a route",
+                crowd.routed_after as f64 * f64::from(DT),
+                2.0,
+            ),
+        ]);
     }
-    ExitCode::from(u8::from(checks.iter().any(|(_, reached, limit)| reached > limit)))
+    checks.push((
+        "4,096 a side",
+        "seconds until all have a route",
+        seconds_to_route_a_vast_map(),
+        20.0,
+    ));
+    println!("\n| Measure | Reached | Limit | |\n|---|---|---|---|");
+    for (name, measure, reached, limit) in &checks {
+        let verdict = if reached <= limit { "holds" } else { "FAILS" };
+        println!("| {name}: {measure} | {reached:.2} | {limit} | {verdict} |");
+    }
+    ExitCode::from(u8::from(checks.iter().any(|(.., reached, limit)| reached > limit)))
 }

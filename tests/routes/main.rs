@@ -7,4 +7,5 @@ mod detours;
 mod lent;
 mod patrols;
 mod random;
+mod referee;
 mod sparse;

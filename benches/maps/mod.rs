@@ -1,0 +1,85 @@
+//! Tile maps for the benchmarks of levels and routes.
+
+use drove::{Level, SteeringParams, Tiles};
+use glam::Vec2;
+
+/// Tiles from one room's wall to the next.
+const ROOM: usize = 32;
+const ROAD: u8 = 1;
+const MUD: u8 = 2;
+
+/// Rooms with a door in every wall, pillars and a patch of mud, and a road through every other one.
+pub struct Map {
+    pub side: usize,
+    pub solid: Vec<bool>,
+    terrain: Vec<u8>,
+}
+
+impl Map {
+    pub fn generate(side: usize, random: &mut fastrand::Rng) -> Self {
+        let (mut solid, mut terrain) = (vec![false; side * side], vec![0; side * side]);
+        let mut pick = |from: usize, to: usize| random.u32(from as u32..to as u32) as usize;
+        for (x, y) in
+            (0..side).step_by(ROOM).flat_map(|y| (0..side).step_by(ROOM).map(move |x| (x, y)))
+        {
+            fill(&mut solid, side, [x, y], [ROOM, 1], true);
+            fill(&mut solid, side, [x, y], [1, ROOM], true);
+            let (south, west) = (pick(2, ROOM - 6), pick(2, ROOM - 6));
+            fill(&mut solid, side, [x + south, y], [pick(3, 6), 1], false);
+            fill(&mut solid, side, [x, y + west], [1, pick(3, 6)], false);
+            for _ in 0..6 {
+                let corner = [x + pick(3, ROOM - 6), y + pick(3, ROOM - 6)];
+                fill(&mut solid, side, corner, [pick(1, 5), pick(1, 5)], true);
+            }
+            fill(
+                &mut terrain,
+                side,
+                [x + pick(1, 20), y + pick(1, 20)],
+                [pick(4, 12), pick(4, 12)],
+                MUD,
+            );
+            if (x + y) / ROOM % 2 == 0 {
+                fill(&mut terrain, side, [x + south, y], [3, ROOM], ROAD);
+                fill(&mut terrain, side, [x, y + west], [ROOM, 3], ROAD);
+            }
+        }
+        Self { side, solid, terrain }
+    }
+
+    pub fn level(&self, with_terrain: bool) -> Level {
+        let (mut level, side) = (Level::new(), self.side);
+        let grid =
+            level.add_tiles(Tiles::new(side, side, 1.0), |x, y| self.solid[y * side + x]).unwrap();
+        for (tile, &terrain) in self.terrain.iter().enumerate().filter(|_| with_terrain) {
+            level.set_terrain(grid, tile % side, tile / side, terrain).unwrap();
+        }
+        level
+    }
+
+    /// The middles of open tiles, no two the same.
+    pub fn open_spots(&self, count: usize, random: &mut fastrand::Rng) -> Vec<Vec2> {
+        let mut taken = self.solid.clone();
+        let tiles = std::iter::repeat_with(|| random.u32(..self.solid.len() as u32) as usize);
+        let open = tiles.filter(|&tile| !std::mem::replace(&mut taken[tile], true));
+        let middle = |tile| Vec2::new((tile % self.side) as f32, (tile / self.side) as f32) + 0.5;
+        open.take(count).map(middle).collect()
+    }
+}
+
+/// A kind that is quickest on the roads and slowest in the mud.
+pub fn traveller() -> SteeringParams {
+    let mut params = SteeringParams::default();
+    params.route.terrain_speed[0] = 0.7;
+    params.route.terrain_speed[usize::from(MUD)] = 0.3;
+    params
+}
+
+fn fill<T: Copy>(
+    tiles: &mut [T],
+    side: usize,
+    [x, y]: [usize; 2],
+    [width, height]: [usize; 2],
+    value: T,
+) {
+    (y..y + height).for_each(|row| tiles[row * side + x..][..width].fill(value));
+}
