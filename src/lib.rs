@@ -72,11 +72,11 @@ pub use saved::Snapshot;
 /// The list that the queries of a [`NeighbourIndex`] return.
 #[doc(no_inline)]
 pub use smallvec::SmallVec;
-pub use steering::Steering;
+pub use steering::{BodyHit, Steering};
 pub use types::{
-    Agent, BadField, BorrowPoint, Counters, Error, Explanation, FormationId, FormationShape, Kind,
-    LevelError, MAX_AGENTS, Move, Neighbour, ObstacleId, PathId, Phase, Status, Stroke, Subject,
-    Term, Up, Vector, Wait,
+    Agent, BadField, BorrowPoint, Counters, Error, Explanation, FormationId, FormationShape,
+    GoalsId, Kind, LevelError, MAX_AGENTS, Move, Neighbour, ObstacleId, PathId, Phase, Status,
+    Stroke, Subject, Term, Up, Vector, Wait,
 };
 
 /// Compiles and runs the code in the README and the manual.

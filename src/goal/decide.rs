@@ -3,7 +3,9 @@
 use super::chase::{self, Director, Separation};
 use super::escape::Alarm;
 use super::herd::{self, Centroid, HerdTable};
-use super::{Intent, Memory, World, flee, flock, follow, formation, gathering, path, wander};
+use super::{
+    Intent, Memory, World, any_goal, flee, flock, follow, formation, gathering, path, wander,
+};
 
 use crate::types::{Body, Goal, Status};
 
@@ -61,6 +63,7 @@ pub(crate) fn decide(
         Goal::FollowPath(..) => *intent = path::decide(world, body, memory),
         Goal::InFormation(..) => *intent = formation::decide(world, body, memory),
         Goal::MoveTo => *intent = gathering::move_to(world, body, body.point),
+        Goal::MoveToAny(_) => *intent = any_goal::decide(world, body, memory),
         Goal::MoveAt => *intent = Intent::at(body, body.point),
     }
 }

@@ -1,5 +1,6 @@
 //! All that is remembered about one agent from step to step.
 
+use super::any_goal::memory::AnyGoalMemory;
 use super::chase::{ChaseMemory, Order};
 use super::escape::Escape;
 use super::formation::FormationMemory;
@@ -23,6 +24,9 @@ const TELEPORT: f32 = 4.0;
 pub(crate) struct Memory {
     /// Where it was seen last.
     pub position: Vec3,
+    /// Its radius and layers then, for casts against it.
+    pub radius: f32,
+    pub layers: u32,
     /// The velocity last returned.
     pub velocity: Vec3,
     /// The part of that which came from a push.
@@ -61,6 +65,7 @@ pub(crate) enum GoalMemory {
     Path(PathMemory),
     Formation(FormationMemory),
     Scripted(Script),
+    AnyGoal(AnyGoalMemory),
 }
 
 impl Memory {
@@ -137,10 +142,12 @@ impl Memory {
                 return true;
             }
             (Goal::InFormation(id, shape), _) => Kept::Formation(FormationMemory::new(id, shape)),
+            (Goal::MoveToAny(set), Kept::AnyGoal(own)) if own.set == set => return true,
+            (Goal::MoveToAny(set), _) => Kept::AnyGoal(AnyGoalMemory::new(set)),
             (Goal::Scripted, Kept::Scripted(_)) => return true,
             (Goal::Scripted, _) => Kept::Scripted(Script::default()),
             // An order that is dropped on arrival leaves the agent at rest in its party.
-            (Goal::Idle, Kept::Path(_)) => {
+            (Goal::Idle, Kept::Path(_) | Kept::AnyGoal(_)) => {
                 self.goal = Kept::None;
                 return true;
             }
@@ -194,6 +201,7 @@ impl Memory {
             | GoalMemory::Flock(_)
             | GoalMemory::Wander(_)
             | GoalMemory::Formation(_)
+            | GoalMemory::AnyGoal(_)
             | GoalMemory::Scripted(_) => {}
         }
     }
@@ -215,6 +223,7 @@ fn scan_interval(body: &Body, params: &SteeringParams) -> Option<f32> {
         | Goal::FollowPath(..)
         | Goal::InFormation(..)
         | Goal::MoveTo
+        | Goal::MoveToAny(_)
         | Goal::MoveAt => None,
     }
 }

@@ -1,5 +1,6 @@
 //! Goals. Each turns what an agent senses and remembers into an [`Intent`].
 
+pub(crate) mod any_goal;
 pub(crate) mod chase;
 mod decide;
 pub(crate) mod escape;
@@ -22,6 +23,7 @@ pub(crate) mod travel;
 mod wander;
 mod world;
 
+pub(crate) use any_goal::set::{GoalSet, MOST_GOALS};
 pub(crate) use decide::{Findings, decide};
 pub(crate) use intent::{Aim, ArrivalMode, Intent, Routing};
 pub(crate) use memory::{GoalMemory, Memory};

@@ -1,5 +1,6 @@
-//! Paths and formations, which are stored once and named by handles.
+//! Paths, formations and sets of goals, which are stored once and named by handles.
 
+use super::any_goal::set::GoalSet;
 use crate::params::Rule;
 use crate::types::{Error, FormationShape, Layout};
 use alloc::collections::BTreeMap;
@@ -19,6 +20,7 @@ pub(crate) struct Plans {
     pub paths: BTreeMap<u32, Arc<Waypoints>>,
 
     pub formations: BTreeMap<u32, FormationShape>,
+    pub goals: BTreeMap<u32, Arc<GoalSet>>,
 }
 
 const AT_LEAST_ONE: Rule = Rule::Between(1.0, f32::MAX, "at least 1");

@@ -2,7 +2,7 @@
 
 use super::{Aim, Intent, World};
 use crate::level::CollisionPlane;
-use crate::math::{ABEAM, MAX_LENGTH, clamp, max, min, turn_towards, unit_and_length};
+use crate::math::{ABEAM, MAX_LENGTH, clamp, flat, max, min, turn_towards, unit_and_length};
 use crate::types::Body;
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -22,6 +22,14 @@ const DEEPEST: f32 = 2.0;
 /// A flier plans its way round solids within this many margins.
 const FORESIGHT: f32 = 4.0;
 
+/// A flier makes good its height above the ground within this share of its margin ahead. It can then
+/// keep clear of a slope of up to the inverse of that.
+const CLIMB_WITHIN: f32 = 0.3;
+/// It comes down to a goal near the ground by this slope.
+const GLIDE_SLOPE: f32 = 1.0;
+/// Within this many radii of being over its goal, it comes straight down.
+const OVERHEAD: f32 = 0.25;
+
 /// How far ahead it has to mind things: room to react, and the width of its turning circle.
 fn margin(world: &World<'_>, body: &Body) -> f32 {
     let (params, speed) = (world.params(body), body.max_speed);
@@ -36,7 +44,8 @@ fn margin(world: &World<'_>, body: &Body) -> f32 {
 /// `heading`, a unit vector, bent away from whatever edges are near. For goals with no point.
 #[inline(always)]
 pub(super) fn shy_away(world: &World<'_>, body: &Body, heading: Vec3) -> Vec3 {
-    if world.soft_bounds.is_none() && world.ground.is_open() && world.airspace.is_empty() {
+    let is_open = world.ground.is_open() && world.airspace.is_empty();
+    if world.soft_bounds.is_none() && is_open && body.ground_height.is_none() {
         return heading;
     }
     shun_edges(world, body, heading)
@@ -60,6 +69,9 @@ fn shun_edges(world: &World<'_>, body: &Body, heading: Vec3) -> Vec3 {
             shun(Vec3::AXES[axis], body.position[axis] - low[axis], margin);
             shun(-Vec3::AXES[axis], high[axis] - body.position[axis], margin);
         }
+    }
+    if let Some(height) = body.ground_height {
+        shun(Vec3::Z, body.position.z - height - body.radius, margin);
     }
     if body.flies {
         for (normal, distance) in world
@@ -121,5 +133,30 @@ pub(crate) fn fly_round(world: &World<'_>, body: &Body, intent: &mut Intent) {
     let (from, to) = (body.position, intent.via);
     if let Some(corner) = world.airspace.way_round(world.up, [from, to], body.radius, reach) {
         (intent.via, intent.beyond) = (corner, intent.beyond + corner.distance(intent.via));
+    }
+}
+
+/// Keeps a flier a margin above the ground on its way, and lands it on a goal that is no higher.
+/// Only the ground under it is known, so a goal is lifted out of the ground once it is near.
+pub(crate) fn fly_over_ground(world: &World<'_>, body: &Body, intent: &mut Intent) {
+    let Some(height) = body.ground_height.filter(|_| intent.aim == Aim::Point) else {
+        return;
+    };
+    let (landed, margin) = (height + body.radius, margin(world, body));
+    let to_go = flat(intent.destination - body.position).length();
+    if to_go <= margin {
+        intent.destination.z = max(intent.destination.z, landed);
+    }
+    if to_go <= max(0.5 * intent.acceptance, OVERHEAD * body.radius) {
+        intent.via.z = max(intent.via.z, landed);
+        return;
+    }
+    let (leg, ahead) = (intent.via - body.position, CLIMB_WITHIN * min(margin, to_go));
+    let mut next = body.position + leg * min(ahead / flat(leg).length(), 1.0);
+    let least = landed + min(margin, GLIDE_SLOPE * (to_go - ahead));
+    if next.z < least {
+        next.z = least;
+        (intent.via, intent.beyond) =
+            (next, intent.beyond + next.distance(intent.via.with_z(max(intent.via.z, landed))));
     }
 }

@@ -27,7 +27,7 @@ pub(crate) struct Costs {
     /// Whether all terrains that may be entered cost 1.
     pub(super) even: bool,
     /// A hash of the rest.
-    pub(super) key: u64,
+    pub key: u64,
 }
 
 impl Costs {

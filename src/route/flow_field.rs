@@ -185,7 +185,7 @@ impl FlowField {
         work.spend(4);
         let Search { pinned, class, heuristic, front, .. } = &self.search;
         let Some(visit) = self.search.visit_at(from.at).filter(|_| self.is_seeded()) else {
-            return Reading::Beyond;
+            return if self.can_grow() { Reading::Beyond } else { self.shut() };
         };
         let (tile, labels) = (&self.search.visits[visit].tile, self.search.labels(visit));
         work.spend(labels.len() as u32 / 4);
@@ -241,13 +241,24 @@ impl FlowField {
             }
         }
         let Some((_, joint)) = best else {
-            return if all_settled { Reading::Shut } else { Reading::Beyond };
+            return if all_settled || !self.can_grow() { self.shut() } else { Reading::Beyond };
         };
         // Until the front has passed the reader, a node not yet settled may offer a cheaper route.
         let latest = self.flood_of(self.ends.len() as u32 - 1);
         let is_flowing = self.flood_of(joint.source) == latest && !self.search.is_drained();
         let is_ahead = joint.cost + heuristic.at(from.at) > *front;
         Reading::Joins(Joint { is_final: all_settled || !(is_flowing && is_ahead), ..joint })
+    }
+
+    /// What it says of a place from which no settled node can be reached, if it is not growing there.
+    fn shut(&self) -> Reading {
+        let is_too_large = self.search.is_full() || self.done >= MOST_STEPS;
+        if is_too_large { Reading::Beyond } else { Reading::Shut }
+    }
+
+    /// The length of the route from `from` by `joint`.
+    pub fn length_by(&self, joint: &Joint, from: Vec2) -> f32 {
+        self.waypoints(joint).next().map_or(0.0, |first| length(first.at - from) + first.length)
     }
 
     /// The route from `joint` on.

@@ -1,5 +1,6 @@
 //! Whoever answers a walker's questions about the ground: a level, a game's navigator, or nobody.
 
+use super::choice::Choice;
 use super::navigator::Navigator;
 use super::random::random_point;
 use crate::level::{CollisionPlane, LevelView};
@@ -68,6 +69,29 @@ impl Ground<'_> {
         is_solid && away(self.clip(from, centre, 0.0)) <= CORNERS * radius
     }
 
+    /// Which of the named `goals` a navigator finds nearest by route. They come in order of straight
+    /// distance. On any other ground that order stands.
+    pub fn choose(
+        &self,
+        from: Vec3,
+        radius: f32,
+        goals: impl Iterator<Item = (u64, Vec3)>,
+    ) -> Choice {
+        let Self::Lent(navigator) = *self else {
+            return Choice::Straight;
+        };
+        let (mut choice, mut least) = (Choice::Straight, f32::INFINITY);
+        for (name, goal) in goals {
+            if flat(goal - from).length() < least
+                && let Some(length) = route_length(navigator, from, goal, radius)
+                && length < least
+            {
+                (choice, least) = (Choice::ByRoute { name, length, is_final: true }, length);
+            }
+        }
+        choice
+    }
+
     /// The edge of a lent navigator's ground, if a move by `step` would cross it.
     #[inline]
     pub fn edge_ahead(&self, from: Vec3, step: Vec3, radius: f32) -> Option<CollisionPlane> {
@@ -120,4 +144,29 @@ impl Ground<'_> {
 fn free_run(level: LevelView, from: Vec3, to: Vec3, radius: f32) -> f32 {
     let level = if radius > 0.0 { level } else { level.barring(0) };
     level.free_run(from.truncate(), to.truncate(), radius)
+}
+
+/// The navigator's own answer, or else the sum of the legs between the corners that it gives.
+fn route_length(
+    navigator: &(dyn Navigator<Vec3> + Sync),
+    from: Vec3,
+    goal: Vec3,
+    radius: f32,
+) -> Option<f32> {
+    /// Past this many corners, the rest of the route is taken to be straight.
+    const MOST_CORNERS: usize = 32;
+    let end = navigator.nearest_walkable(goal, radius).unwrap_or(goal);
+    navigator.route_length(from, end, radius).or_else(|| {
+        let (mut at, mut length) = (from, 0.0);
+        for _ in 0..MOST_CORNERS {
+            if navigator.line_of_sight(at, end, radius)
+                && navigator.allows_shortcut(at, end, radius)
+            {
+                break;
+            }
+            let next = navigator.next_waypoint(at, end, radius)?;
+            length += flat(next - core::mem::replace(&mut at, next)).length();
+        }
+        Some(length + flat(end - at).length())
+    })
 }

@@ -18,7 +18,7 @@ use super::tile_cache::Work;
 use crate::level::digest::Digest;
 use crate::level::plane::{Rect, heading, length};
 use crate::level::{Level, Sweep};
-use alloc::{sync::Arc, vec::Vec};
+use alloc::sync::Arc;
 use glam::Vec2;
 
 /// Seconds after which an agent replans though nothing calls for it, plus up to half as much by its id.
@@ -222,14 +222,7 @@ impl Replanner<'_> {
     }
 
     fn search(&mut self, request: &Request, walker: &Walker, goal: Vec2) -> Advice {
-        let class = self.class_for(walker);
-        let Some(from) = self.terminal(walker, &class) else {
-            // It stands where the wider bodies of its class cannot.
-            let pinned = self.work.cache.pin(self.level);
-            let cell = self.work.locate(&pinned, &class, walker.at);
-            let gap = class.gap_for(walker.radius, &self.work.tile(&pinned, &class, cell).gaps);
-            let radius = class.narrower_for(walker.radius, gap, true, false);
-            self.add_class(walker, radius.unwrap_or(walker.radius));
+        let Some((class, from)) = self.join_class(walker) else {
             return Advice::WAIT;
         };
         let seeker = Seeker { request, walker, goal, class, from };
@@ -245,18 +238,44 @@ impl Replanner<'_> {
             None => self.alone(&seeker, own.is_none() && request.away.is_none()),
         };
         let cut_off = advice.target.is_some_and(|target| target.cut_off);
-        let thrifty = self.work.cache.classes.len() >= MANY_CLASSES;
-        match class.narrower_for(walker.radius, advice.gap, cut_off, thrifty) {
-            Some(radius) => {
-                self.add_class(walker, radius);
-                Advice { target: advice.target.filter(|_| !cut_off), ..Advice::WAIT }
-            }
-            None => advice,
+        if self.narrows(walker, &class, advice.gap, cut_off) {
+            return Advice { target: advice.target.filter(|_| !cut_off), ..Advice::WAIT };
         }
+        advice
+    }
+
+    /// The body's class, and where it joins that class's graph. `None` if it stands where the wider
+    /// bodies of the class cannot, and has been given a narrower one for its next try.
+    pub fn join_class(&mut self, walker: &Walker) -> Option<(Class, Terminal)> {
+        let class = self.class_for(walker);
+        let fits = class.radius <= walker.radius;
+        let at = if fits { Some(walker.at) } else { anchor(walker.view, walker.at, class.radius) };
+        self.work.spend(if at == Some(walker.at) { 2 } else { ANCHOR_PRICE });
+        if at.is_none() {
+            let pinned = self.work.cache.pin(self.level);
+            let cell = self.work.locate(&pinned, &class, walker.at);
+            let gap = class.gap_for(walker.radius, &self.work.tile(&pinned, &class, cell).gaps);
+            let radius = class.narrower_for(walker.radius, gap, true, false);
+            self.add_class(walker, radius.unwrap_or(walker.radius));
+        }
+        Some((class, Terminal { at: at?, fit: walker.fit }))
+    }
+
+    /// Adds a narrower class, if what a search found shows that the body needs one.
+    pub fn narrows(
+        &mut self,
+        walker: &Walker,
+        class: &Class,
+        gap: Option<f32>,
+        cut_off: bool,
+    ) -> bool {
+        let thrifty = self.work.cache.classes.len() >= MANY_CLASSES;
+        let radius = class.narrower_for(walker.radius, gap, cut_off, thrifty);
+        radius.map(|radius| self.add_class(walker, radius)).is_some()
     }
 
     /// The narrowest class in use that the body fits, or else a new one that as many as possible fit.
-    pub fn class_for(&mut self, walker: &Walker) -> Class {
+    fn class_for(&mut self, walker: &Walker) -> Class {
         let (costs, least, now) = (walker.costs, walker.radius, self.work.now);
         let classes = self.work.cache.classes.iter_mut().filter(|tiles| {
             let Class { costs: its, radius, grain } = &tiles.class;
@@ -286,16 +305,6 @@ impl Replanner<'_> {
         class
     }
 
-    /// Where the body joins the graph of `class`, unless no body of that class fits near it.
-    pub fn terminal(&mut self, walker: &Walker, class: &Class) -> Option<Terminal> {
-        if class.radius <= walker.radius {
-            return Some(Terminal { at: walker.at, fit: walker.fit });
-        }
-        let at = anchor(walker.view, walker.at, class.radius)?;
-        self.work.spend(if at == walker.at { 2 } else { ANCHOR_PRICE });
-        Some(Terminal { at, fit: walker.fit })
-    }
-
     /// Reads a field that leads to `goal`, and asks for a better one if that is due. `None` if the
     /// field cannot serve.
     fn by_field(&mut self, index: usize, seeker: &Seeker, goal: Vec2) -> Option<Advice> {
@@ -308,7 +317,7 @@ impl Replanner<'_> {
                 && shared
                     .extend(first, |field| drift(field) <= leeway, from, priority)
                     .unwrap_or_else(|| {
-                        let goals = || [Candidate { at: goal, name: 0 }].into();
+                        let goals = [Candidate { at: goal, name: 0 }].into();
                         shared.renew(walker.level, goals, from, priority, work);
                         true
                     })
@@ -447,14 +456,7 @@ impl Replanner<'_> {
             (demand.last, demand.area) = (request.id, demand.area.including(walker.at));
             (demand.count >= POPULAR).then(|| core::mem::replace(demand, first).area)
         })?;
-        let (key, used) = (request.key(), self.work.now);
-        fields.push(SharedField {
-            key,
-            class,
-            generations: Vec::new(),
-            readers: [Some(area), None],
-            used,
-        });
+        fields.push(SharedField::new(request.key(), class, Some(area), self.work.now));
         Some(fields.len() - 1)
     }
 

@@ -13,6 +13,10 @@ pub(crate) enum GoalKey {
     Point(u64),
     /// The id of an agent.
     Agent(u64),
+    /// The handle of a set of points.
+    Goals(u32),
+    /// The agents on some layers.
+    Layers(u32),
 }
 
 impl GoalKey {
@@ -20,6 +24,8 @@ impl GoalKey {
         match self {
             Self::Point(hash) => hash,
             Self::Agent(id) => Digest(1).word(id).0,
+            Self::Goals(handle) => Digest(2).word(handle.into()).0,
+            Self::Layers(layers) => Digest(3).word(layers.into()).0,
         }
     }
 

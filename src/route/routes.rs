@@ -1,5 +1,6 @@
 //! One step of planning for a whole crowd.
 
+use super::choice::Choices;
 use super::corridor::{Corridor, Way};
 use super::edit_log::Change;
 use super::exits::Exits;
@@ -84,6 +85,38 @@ impl Routes {
         self.changes.iter().any(|change| change.area.holds(point))
     }
 
+    /// Whether the level has changed since the last step.
+    pub fn is_edited(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    /// For choosing among goals, before [`plan`](Self::plan). `largest_below` gives the largest
+    /// radius below a limit among the agents whose costs have a key.
+    pub fn choices<'a>(
+        &'a mut self,
+        level: &'a Level,
+        largest_below: &'a dyn Fn(u64, f32) -> Option<f32>,
+    ) -> Choices<'a> {
+        Choices(self.replanner(level, i64::MAX, largest_below))
+    }
+
+    fn replanner<'a>(
+        &'a mut self,
+        level: &'a Level,
+        budget: i64,
+        largest_below: &'a dyn Fn(u64, f32) -> Option<f32>,
+    ) -> Replanner<'a> {
+        Replanner {
+            level,
+            searches: &mut self.searches,
+            exits: &self.exits,
+            // A new one, since what it holds decides what replans are charged.
+            goals: GoalCache::new(level),
+            work: Work::new(&mut self.cache, budget, self.now),
+            largest_below,
+        }
+    }
+
     /// Brings the corridors up to date, as far as `budget` goes. `request` gives what the agent with
     /// each corridor needs.
     ///
@@ -110,15 +143,8 @@ impl Routes {
             peers.map(|peer| peer.radius).filter(|&radius| radius < limit).reduce(max)
         };
         let budget = (budget as f32 * clamp(dt / BUDGET_STEP, 1.0, MOST_BUDGETS)) as i64;
-        let mut planner = Replanner {
-            level,
-            searches: &mut self.searches,
-            exits: &self.exits,
-            // Emptied, since what it holds decides what replans are charged.
-            goals: GoalCache::new(level),
-            work: Work::new(&mut self.cache, budget / 4 + ALLOWANCE * count as i64, self.now),
-            largest_below: &largest_below,
-        };
+        let mut planner =
+            self.replanner(level, budget / 4 + ALLOWANCE * count as i64, &largest_below);
         let mut replan_all = |planner: &mut Replanner, due: &mut Vec<Due>| {
             let mut is_first = true;
             due.retain(|&Due { agent, .. }| {

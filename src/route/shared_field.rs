@@ -111,6 +111,14 @@ pub(super) struct SharedField {
 }
 
 impl SharedField {
+    pub fn new(key: GoalKey, class: Class, readers: Option<Rect>, now: f64) -> Self {
+        Self { key, class, generations: Vec::new(), readers: [readers, None], used: now }
+    }
+
+    pub fn may_renew(&self, now: f64) -> bool {
+        self.generations.last().is_none_or(|newest| now - newest.born >= BIRTH_INTERVAL)
+    }
+
     pub fn nodes(&self) -> usize {
         self.generations.iter().map(|generation| generation.field.search.nodes()).sum()
     }
@@ -151,12 +159,12 @@ impl SharedField {
     pub fn renew(
         &mut self,
         level: &Level,
-        goals: impl FnOnce() -> Arc<[Candidate]>,
+        goals: Arc<[Candidate]>,
         reader: Terminal,
         priority: Priority,
         work: &Work,
     ) {
-        if self.generations.last().is_some_and(|newest| work.now - newest.born < BIRTH_INTERVAL) {
+        if !self.may_renew(work.now) {
             return;
         }
         if self.generations.len() >= MOST_GENERATIONS {
@@ -165,7 +173,7 @@ impl SharedField {
         }
         let readers =
             self.readers.iter().flatten().copied().fold(Rect::around(reader.at, 0.0), Rect::union);
-        let field = Arc::new(FlowField::new(work.cache.pin(level), self.class, goals(), readers));
+        let field = Arc::new(FlowField::new(work.cache.pin(level), self.class, goals, readers));
         let growth = Growth { awaited: [(reader.at, reader.fit)][..].into(), quota: 0, priority };
         self.generations.push(Generation { field, growth, born: work.now });
     }

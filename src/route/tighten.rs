@@ -66,7 +66,8 @@ impl Taut<'_> {
         const ROUNDING: f32 = 1e-5;
         let by_corner = || (1.0 + ROUNDING) * (self.cost(a, corner) + self.cost(corner, b));
         (self.is_even || self.cost(a, b) <= by_corner())
-            && self.walker.view.is_clear(a, b, self.walker.fit)
+            // A leg may graze as deep as its start does, and a little more, which would add up.
+&& self.walker.view.is_free(a, self.walker.fit) && self.walker.view.is_clear(a, b, self.walker.fit)
     }
 
     /// The greatest share for which `works` was found to hold, or 0.

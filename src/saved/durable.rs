@@ -9,13 +9,19 @@ use super::tuning::{from_named_values, named_values};
 use crate::goal::formation::FormationMemory;
 use crate::goal::herd::HerdMemory;
 use crate::goal::path::PathMemory;
-use crate::goal::{GoalMemory, Memory, Plans, Waypoints, check_path, check_shape};
+use crate::goal::{GoalMemory, GoalSet, Memory, Plans, Waypoints, check_path, check_shape};
 use crate::level::{Airspace, SavedLevel, Solid};
 use crate::math::all_in_range;
 use crate::params::{Rule, SteeringParams};
 use crate::step::{Config, State};
 use crate::types::{FormationId, FormationShape, Layout, MAX_AGENTS, PathId};
-use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
+use alloc::{
+    format,
+    string::{String, ToString},
+    sync::Arc,
+    vec,
+    vec::Vec,
+};
 use glam::{Vec2, Vec3};
 
 /// The square of a facing's length is within this of 1.
@@ -37,7 +43,7 @@ pub(super) fn write(Snapshot { config, state }: &Snapshot, order: &[usize]) -> V
         ref plans,
         serials: last_handle,
     } = config;
-    let Plans { paths, formations } = &**plans;
+    let Plans { paths, formations, goals } = &**plans;
     let mut records = vec![
         Record::World { up, is_3d, seed, wrap: wrap.into(), route_budget, last_handle },
         Record::Clock { steps: state.tick, seconds: state.clock, last_dt: state.last_dt },
@@ -58,6 +64,10 @@ pub(super) fn write(Snapshot { config, state }: &Snapshot, order: &[usize]) -> V
     records.extend(
         formations.iter().map(|(&handle, shape)| Record::Formation { handle, shape: shape.into() }),
     );
+    records.extend(goals.iter().map(|(&handle, set)| Record::Goals {
+        handle,
+        points: set.points().iter().map(Vec3::to_array).collect(),
+    }));
     records
         .extend(state.leaders.iter().map(|&(group_key, id)| Record::HerdLeader { group_key, id }));
     records.extend(
@@ -95,6 +105,10 @@ pub(super) fn read(records: Vec<Record>) -> Result<Snapshot, String> {
             Record::Formation { handle, shape } => {
                 _ = plans.formations.insert(handle, shape.into())
             }
+            Record::Goals { handle, points } => {
+                let set = GoalSet::new(points.into_iter().map(Vec3::from).collect());
+                plans.goals.insert(handle, Arc::new(set.map_err(|error| error.to_string())?));
+            }
             Record::HerdLeader { group_key, id } => state.leaders.push((group_key, id)),
             Record::Agent(agent) => {
                 ids.push(agent.id);
@@ -119,9 +133,12 @@ fn unsound_part(config: &Config, state: &State, solids: &[(u32, Solid)]) -> Opti
     let is_solid = |(_, solid): &(u32, Solid)| {
         is_box([solid.low, solid.high]) && Rule::Amount.allows(solid.radius)
     };
-    let Plans { paths, formations } = &*config.plans;
-    let mut handles =
-        paths.keys().chain(formations.keys()).chain(solids.iter().map(|(handle, _)| handle));
+    let Plans { paths, formations, goals } = &*config.plans;
+    let mut handles = paths
+        .keys()
+        .chain(formations.keys())
+        .chain(goals.keys())
+        .chain(solids.iter().map(|(handle, _)| handle));
     let verdicts = [
         ("kinds", (1..=1 << u16::BITS).contains(&config.kinds.len())),
         ("wrap size", config.wrap.to_array().into_iter().all(is_period)),
@@ -166,6 +183,7 @@ impl Agent {
             GoalMemory::None
             | GoalMemory::Chase(_)
             | GoalMemory::Flock(_)
+            | GoalMemory::AnyGoal(_)
             | GoalMemory::Scripted(_) => Task::None,
         };
         Self {

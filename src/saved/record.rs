@@ -55,6 +55,10 @@ pub(super) enum Record {
         id: u64,
     },
     Agent(Agent),
+    Goals {
+        handle: u32,
+        points: Vec<Point>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -21,6 +21,7 @@ pub(super) struct Resume {
     memories: Vec<Memory>,
     corridors: Vec<Corridor>,
     routes: SavedRoutes,
+    widest: f32,
 }
 
 impl Resume {
@@ -30,6 +31,7 @@ impl Resume {
             memories,
             corridors,
             routes,
+            widest,
             roster: _,
             leaders: _,
             tick: _,
@@ -40,6 +42,7 @@ impl Resume {
             memories: order.iter().map(|&agent| memories[agent]).collect(),
             corridors: order.iter().filter_map(|&agent| corridors.get(agent).copied()).collect(),
             routes: SavedRoutes::of(routes, level),
+            widest: *widest,
         }
     }
 
@@ -53,7 +56,7 @@ impl Resume {
             && let Some(routes) = self.routes.load(level)
         {
             (state.memories, state.corridors) = (self.memories, self.corridors);
-            state.routes = routes;
+            (state.routes, state.widest) = (routes, self.widest);
         }
     }
 }

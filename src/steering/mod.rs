@@ -1,11 +1,15 @@
 //! The public, generic side of a steering. It only converts vectors, because generic code is
 //! compiled in the game's crate, perhaps without optimisation.
 
+mod bodies;
 mod origin;
+
 mod plans;
 mod saving;
 mod watch;
 mod world;
+
+pub use bodies::BodyHit;
 
 use crate::math::make_room;
 use crate::neighbours::NeighbourIndex;

@@ -1,6 +1,7 @@
 //! Moving the origin, for worlds too large for `f32`.
 
 use super::Steering;
+use crate::goal::GoalSet;
 use crate::level::{Airspace, Level};
 use crate::math::shifted;
 use crate::params::Rule;
@@ -77,6 +78,9 @@ fn shifted_config(config: &Config, given: Vec3, ground: Vec3) -> Result<Config, 
         for point in &mut Arc::make_mut(path).points {
             shift("a shifted waypoint", point)?;
         }
+    }
+    for set in Arc::make_mut(&mut config.plans).goals.values_mut() {
+        *set = Arc::new(GoalSet::new(set.points().iter().map(|&point| point - given).collect())?);
     }
     let solids = config.airspace.solids().map(|(serial, mut solid)| {
         shift("a shifted obstacle", &mut solid.low)?;

@@ -1,8 +1,8 @@
-//! Paths and formations: stored once, and named in goals by `Copy` handles.
+//! Paths, formations and sets of goals: stored once, and named in goals by `Copy` handles.
 
 use super::Steering;
-use crate::goal::{GoalMemory, Waypoints, check_path, check_shape};
-use crate::types::{Error, FormationId, FormationShape, Kind, PathId, Vector, widen};
+use crate::goal::{GoalMemory, GoalSet, MOST_GOALS, Waypoints, check_path, check_shape};
+use crate::types::{Error, FormationId, FormationShape, GoalsId, Kind, PathId, Vector, widen};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
@@ -61,6 +61,51 @@ impl<V> Steering<V> {
             waypoints.into_iter().map(|point| widen(*point.borrow())).collect(),
             true,
         )
+    }
+
+    /// Stores a set of points for [`Agent::move_to_any`](crate::Agent::move_to_any). All who go to one
+    /// set share the search for the nearest.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.level_mut().add_segment([1.0, -20.0], [1.0, 20.0])?;
+    /// let exits = steering.add_goals([[3.0, 0.0], [-9.0, 0.0]])?;
+    /// for _ in 0..9 {
+    ///     steering.step([Agent::new(1, [0.0, 0.0]).move_to_any(exits)], 0.016)?;
+    /// }
+    /// assert_eq!(steering.moves()[0].destination, [-9.0, 0.0]); // the other is behind the wall
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidParam`] for a bad point, for none at all, or for more than 65,536.
+    pub fn add_goals<const N: usize>(
+        &mut self,
+        points: impl IntoIterator<Item = impl Borrow<V>>,
+    ) -> Result<GoalsId, Error>
+    where
+        V: Vector<N>,
+    {
+        let points = points.into_iter().take(MOST_GOALS + 1).map(|point| widen(*point.borrow()));
+        let (set, config) = (GoalSet::new(points.collect())?, &mut self.core.config);
+        let serial = config.next_serial()?;
+        Arc::make_mut(&mut config.plans).goals.insert(serial, Arc::new(set));
+        Ok(GoalsId(serial))
+    }
+
+    /// Forgets a set of points, and returns whether it was there. Agents still sent to it report
+    /// [`Status::NoTarget`](crate::Status::NoTarget).
+    ///
+    /// ```
+    /// # use drove::{Steering, SteeringParams};
+    /// # let mut steering = Steering::<[f32; 2]>::new(SteeringParams::default())?;
+    /// let mines = steering.add_goals([[3.0, 0.0]])?;
+    /// assert!(steering.remove_goals(mines) && !steering.remove_goals(mines));
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    pub fn remove_goals(&mut self, goals: GoalsId) -> bool {
+        Arc::make_mut(&mut self.core.config.plans).goals.remove(&goals.0).is_some()
     }
 
     fn add_waypoints(&mut self, points: Vec<Vec3>, looped: bool) -> Result<PathId, Error> {

@@ -14,6 +14,9 @@ pub(crate) struct Census {
     /// The layers that anyone fears.
     pub feared: u32,
     pub gatherers: bool,
+    pub goal_sets: bool,
+    /// Whether any flier has been given the height of the ground.
+    pub ground_heights: bool,
     pub fliers: bool,
     pub avoiders: bool,
     pub solids: bool,
@@ -30,7 +33,12 @@ impl Census {
     /// Whether a body, a wall or a solid can change anybody's velocity in this step.
     pub fn can_hinder(&self, world: &World<'_>) -> bool {
         world.dt > 0.0
-            && (self.minds_others() || !world.ground.is_open() || !world.airspace.is_empty())
+            && (self.minds_others() || !world.ground.is_open() || self.hinders_fliers(world))
+    }
+
+    /// Whether fliers have a solid or the ground to keep out of.
+    pub fn hinders_fliers(&self, world: &World<'_>) -> bool {
+        self.ground_heights || !world.airspace.is_empty()
     }
 
     pub(super) fn count(&mut self, profile: &Profile, params: &SteeringParams) {
@@ -53,10 +61,12 @@ impl Census {
             Goal::Flock | Goal::FlockTo => self.flockers = true,
             Goal::InFormation(..) => self.formations = true,
             Goal::MoveTo | Goal::FollowPath(..) => self.gatherers = true,
+            Goal::MoveToAny(_) => (self.gatherers, self.goal_sets) = (true, true),
             Goal::Scripted => return,
             Goal::Idle | Goal::Flee(_) | Goal::Wander | Goal::Follow(_) | Goal::MoveAt => {}
         }
         self.feared |= params.fear.layers;
+        self.ground_heights |= profile.ground_height.is_some();
         self.fliers |= profile.flies;
         self.avoiders |= params.crowd.avoidance;
         self.solids |= params.crowd.contacts;

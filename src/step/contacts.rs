@@ -54,7 +54,7 @@ impl Collisions {
             self.find_walls(world, &tree.packets, movers, outcomes);
         }
         self.barriers.solids.clear();
-        if !world.airspace.is_empty() {
+        if census.hinders_fliers(world) {
             self.find_solids(world, index.agents, movers);
         }
         self.barriers.confine(movers, outcomes, world.dt, 0);
@@ -157,6 +157,8 @@ impl Collisions {
                     .airspace
                     .near(world.up, position, reach)
                     .map(|solid| solid.away(position));
+                let height = world.bodies.profiles[mover.profile as usize].ground_height;
+                let near = near.chain(height.map(|height| (Vec3::Z, position.z - height)));
                 self.barriers.solids.extend(near.map(|(normal, distance)| SolidPlane {
                     ordinal,
                     normal,

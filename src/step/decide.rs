@@ -9,7 +9,7 @@ use crate::goal::chase::Director;
 use crate::goal::escape::Alarm;
 use crate::goal::formation::FormationSlots;
 use crate::goal::herd::HerdTable;
-use crate::goal::surroundings::fly_round;
+use crate::goal::surroundings::{fly_over_ground, fly_round};
 use crate::goal::{self, Findings, Intent, Memory, World};
 use crate::index::Sorter;
 use crate::math::{set_len, threads};
@@ -90,6 +90,9 @@ impl Decisions {
                 });
                 if !world.airspace.is_empty() {
                     run.each(|body, _, intent| fly_round(world, body, intent));
+                }
+                if census.ground_heights {
+                    run.each(|body, _, intent| fly_over_ground(world, body, intent));
                 }
             });
         });

@@ -25,6 +25,7 @@ pub(crate) use config::Config;
 pub(crate) use state::State;
 
 use crate::goal::{Intent, Memory, World};
+use crate::math::max;
 use crate::neighbours::Points;
 use crate::route::Navigator;
 use crate::types::{Counters, Error, Explanation, Location, Move, Phase};
@@ -119,6 +120,7 @@ impl Core {
         done(Phase::Index);
         senses.run(world, census, index.tree, memories, sorter, counters);
         done(Phase::Sense);
+        router.begin(world, census, index, routes, memories);
         decisions.find_targets(world, census, index, roster, sorter, memories);
         decisions.assign(world, census, index, &senses.alarms, memories, leaders);
         decisions.run(world, census, senses, memories, intents);
@@ -152,6 +154,7 @@ impl Core {
         });
         (state.tick, state.clock, state.last_dt) =
             (state.tick.wrapping_add(1), state.clock + f64::from(dt), world.dt);
+        state.widest = world.bodies.profiles.iter().map(|profile| profile.radius).fold(0.0, max);
         self.counters =
             Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..*counters };
         explanation

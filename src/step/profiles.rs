@@ -129,6 +129,7 @@ impl Key {
             fault,
             flies,
             ignores_walls,
+            ground_height: given.ground_height.get().filter(|_| flies),
             barred: params.route.barred(),
             slowed_by_terrain: !ignores_walls
                 && fault.is_none()
@@ -181,6 +182,8 @@ fn bad_setting(settings: &Settings) -> Option<BadField> {
         BadField::MaxSpeed
     } else if !settings.acceptance_radius.get().is_none_or(|radius| Rule::Amount.allows(radius)) {
         BadField::AcceptanceRadius
+    } else if !settings.ground_height.get().is_none_or(|height| Rule::Coordinate.allows(height)) {
+        BadField::GroundHeight
     } else {
         return None;
     })

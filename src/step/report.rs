@@ -95,6 +95,7 @@ fn report_run(
         };
         if body.fault.is_none() {
             (memory.position, memory.seen, memory.status) = (body.position, true, intent.status);
+            (memory.radius, memory.layers) = (body.radius, body.layers);
         }
     });
 }

@@ -1,14 +1,16 @@
 //! The route phase: bends each walker's way round the walls.
 
 use super::batch::RUN;
-use crate::goal::{Aim, ArrivalMode, Intent, Memory, Routing, World};
+use super::census::Census;
+use super::index::Index;
+use crate::goal::{Aim, ArrivalMode, Intent, Memory, Routing, World, any_goal};
 use crate::level::Level;
 use crate::math::threads::{self, BATCH};
 use crate::math::{fetch_ahead, flat, max, refill, set_len, stopping_speed, unit_or_zero};
 use crate::route::{
-    CORNERS, Corridor, Costs, Exits, Ground, Request, Routes, Way, follow_navigator,
+    CORNERS, Choices, Corridor, Costs, Exits, Ground, Request, Routes, Way, follow_navigator,
 };
-use crate::types::{Body, Status, Wait};
+use crate::types::{Body, Goal, Status, Wait};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -24,6 +26,56 @@ pub(super) struct Router {
 }
 
 impl Router {
+    /// Does what has to come before goals are asked: takes in the level's edits, and chooses among
+    /// the points of each `move_to_any`.
+    pub fn begin(
+        &mut self,
+        world: &World<'_>,
+        census: &Census,
+        index: Index<'_>,
+        routes: &mut Routes,
+        memories: &mut [Memory],
+    ) {
+        match world.level {
+            Some(level) => find_exits(world, level, routes, memories),
+            None => routes.forget_all(),
+        }
+        if !world.ground.is_open() {
+            let breakable =
+                matches!(world.ground, Ground::Level(level) if level.store.has_breakables());
+            let costs = world.kinds.iter().map(|kind| {
+                let plain = Costs::new(&kind.route, false);
+                [plain, if breakable { Costs::new(&kind.route, true) } else { plain }]
+            });
+            refill(&mut self.costs, costs);
+        }
+        if census.goal_sets {
+            let (costs, is_edited) =
+                (|body: &Body| &self.costs[body.kind.index()][0], routes.is_edited());
+            self.with_choices(world, routes, |choices| {
+                any_goal::choose(world, index.agents, memories, costs, choices, is_edited)
+            });
+        }
+    }
+
+    /// Lends out the choices of the steering's own level, if that is what answers for walkers.
+    pub fn with_choices(
+        &self,
+        world: &World<'_>,
+        routes: &mut Routes,
+        choose: impl FnOnce(Option<&mut Choices>),
+    ) {
+        let largest_below = |key: u64, limit: f32| {
+            let peers = world.bodies.profiles.iter().filter(|profile| {
+                matches!(profile.goal, Goal::MoveToAny(_))
+                    && self.costs[profile.kind.index()].iter().any(|costs| costs.key == key)
+            });
+            peers.map(|peer| peer.radius).filter(|&radius| radius < limit).reduce(max)
+        };
+        let level = world.level.filter(|_| matches!(world.ground, Ground::Level(_)));
+        choose(level.map(|level| routes.choices(level, &largest_below)).as_mut());
+    }
+
     pub fn run(
         &mut self,
         world: &World<'_>,
@@ -33,21 +85,10 @@ impl Router {
         intents: &mut [Intent],
     ) {
         self.watched.clear();
-        match world.level {
-            Some(level) => find_exits(world, level, routes, memories),
-            None => routes.forget_all(),
-        }
         if world.ground.is_open() {
             return corridors.clear();
         }
         set_len(corridors, memories.len(), Corridor::default());
-        let breakable =
-            matches!(world.ground, Ground::Level(level) if level.store.has_breakables());
-        let costs = world.kinds.iter().map(|kind| {
-            let plain = Costs::new(&kind.route, false);
-            [plain, if breakable { Costs::new(&kind.route, true) } else { plain }]
-        });
-        refill(&mut self.costs, costs);
         let costs = &self.costs[..];
         if let (Ground::Level(_), Some(level)) = (world.ground, world.level) {
             let request = |agent: usize| {
@@ -252,6 +293,8 @@ fn stop_at_link(world: &World<'_>, body: &Body, corridor: &Corridor, intent: &mu
     (intent.via, intent.beyond) = (start, max(corridor.beyond, body.radius));
     if corridor.way == Way::AtLink {
         (intent.aim, intent.velocity, intent.status) = (Aim::Stand, Vec3::ZERO, Status::AtLink);
+        // Those who queue behind it must not shove it off the link.
+        intent.priority_bias = 1;
         let link = world
             .level
             .zip(corridor.link)

@@ -22,8 +22,20 @@ pub(crate) struct State {
     /// Seconds gone by.
     pub clock: f64,
     pub last_dt: f32,
+    /// The largest radius in the last step.
+    pub widest: f32,
 }
-clone_by_field!(State { roster, memories, corridors, routes, leaders, tick, clock, last_dt });
+clone_by_field!(State {
+    roster,
+    memories,
+    corridors,
+    routes,
+    leaders,
+    tick,
+    clock,
+    last_dt,
+    widest
+});
 
 impl State {
     pub fn forget(&mut self, agent: usize) {

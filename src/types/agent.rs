@@ -1,7 +1,7 @@
 //! One agent, as the game sees it this frame.
 
 use super::settings::{Given, Settings};
-use super::{FormationId, Goal, Kind, PathId, PieceId, Up, Vector};
+use super::{FormationId, Goal, GoalsId, Kind, PathId, PieceId, Up, Vector};
 use glam::Vec3;
 
 /// One agent in one frame: where it is and what it wants. Make it afresh for every step.
@@ -315,6 +315,16 @@ impl<V> Agent<V> {
         self.aiming(Goal::MoveTo, Some(point))
     }
 
+    /// Goal: go to whichever point of a set is nearest by route, and stop. It chooses again as the
+    /// level changes, and [`Move::destination`](crate::Move::destination) says which it chose.
+    ///
+    /// See [`Steering::add_goals`](crate::Steering::add_goals) for an example.
+    #[inline]
+    #[doc(alias = "nearest exit", alias = "multi-goal")]
+    pub fn move_to_any(self, goals: GoalsId) -> Self {
+        self.aiming(Goal::MoveToAny(goals), None)
+    }
+
     /// Goal: move at this velocity, as far as top speed and other bodies allow. This is the way in
     /// for a game's own AI or pathfinder, and for the functions of [`behaviour`](crate::behaviour).
     ///
@@ -443,6 +453,25 @@ impl<V> Agent<V> {
     #[doc(alias("stoppingDistance", "target_desired_distance"))]
     pub fn with_acceptance_radius(mut self, acceptance_radius: f32) -> Self {
         self.settings.acceptance_radius = Given::new(acceptance_radius);
+        self
+    }
+
+    /// The height of the ground under a flier, along the up axis. It then keeps its body above that,
+    /// clears hills on its way, and lands on a goal that is no higher. A walker ignores it.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// let mut params = SteeringParams::new(0.5, 4.0);
+    /// params.flight.enabled = true;
+    /// let mut steering = Steering::new(params)?;
+    /// let drone = Agent::new(1, [0.0, 9.0, 0.0]).move_to([0.0, 0.0, 0.0]).with_ground_height(3.0);
+    /// assert_eq!(steering.step([drone], 0.016)?[0].destination, [0.0, 3.5, 0.0]);
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[inline]
+    #[doc(alias = "terrain height", alias = "altitude", alias = "floor")]
+    pub fn with_ground_height(mut self, height: f32) -> Self {
+        self.settings.ground_height = Given::new(height);
         self
     }
 

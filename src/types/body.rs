@@ -41,6 +41,8 @@ pub(crate) struct Profile {
     /// A bit mask of the terrains that it may not enter.
     pub barred: u16,
     pub slowed_by_terrain: bool,
+    /// The height of the ground under a flier, if the game gave it.
+    pub ground_height: Option<f32>,
     pub pushed: bool,
     /// Whether acceleration and top speed are its only limits.
     pub holonomic: bool,

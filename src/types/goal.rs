@@ -1,6 +1,6 @@
 //! What an agent is told to do.
 
-use super::{FormationId, PathId};
+use super::{FormationId, GoalsId, PathId};
 use core::mem::discriminant;
 
 /// A goal's point or velocity is kept apart from it, with the agent's other vectors.
@@ -24,6 +24,7 @@ pub(crate) enum Goal {
     FollowPath(PathId, u32),
     InFormation(u64, FormationId),
     MoveTo,
+    MoveToAny(GoalsId),
     MoveAt,
 }
 
@@ -44,6 +45,7 @@ impl Goal {
             | Self::Wander
             | Self::FollowPath(..)
             | Self::MoveTo
+            | Self::MoveToAny(_)
             | Self::MoveAt
             | Self::ChaseNearest(_)
             | Self::ChasePiece(..) => None,
@@ -65,6 +67,7 @@ impl Goal {
             Self::ChasePiece(serial, check) => (serial, check),
             Self::FollowPath(path, waypoint) => (path.0.into(), waypoint),
             Self::InFormation(id, formation) => (id, formation.0),
+            Self::MoveToAny(set) => (0, set.0),
             Self::Idle
             | Self::Scripted
             | Self::Herd

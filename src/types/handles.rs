@@ -41,6 +41,13 @@ pub struct PathId(pub(crate) u32);
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FormationId(pub(crate) u32);
 
+/// A set of points stored by [`Steering::add_goals`](crate::Steering::add_goals).
+///
+/// It is unique only as a [`PathId`] is: within one steering, and not across a restore.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct GoalsId(pub(crate) u32);
+
 /// A [sphere](crate::Steering::add_sphere) or [box](crate::Steering::add_box) in the way of fliers.
 ///
 /// It is unique only as a [`PathId`] is: within one steering, and not across a restore.

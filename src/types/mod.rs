@@ -22,7 +22,7 @@ pub use counters::Counters;
 pub use error::Error;
 pub use explanation::{Explanation, Neighbour, Subject, Term};
 pub(crate) use goal::Goal;
-pub use handles::{FormationId, Kind, ObstacleId, PathId, PieceId};
+pub use handles::{FormationId, GoalsId, Kind, ObstacleId, PathId, PieceId};
 pub use level_error::LevelError;
 pub(crate) use level_error::{MAX_CORNERS, MAX_TILES, TERRAINS};
 pub use moves::{BadField, Move, Status, Wait};

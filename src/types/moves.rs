@@ -133,7 +133,7 @@ pub enum Status {
     Waiting,
     /// It has made no progress for a second and a half. It keeps trying.
     Blocked,
-    /// The agent, path or formation that its goal names is missing or invalid.
+    /// The agent, path, formation or set of points that its goal names is missing or invalid.
     NoTarget,
     /// No route leads to its goal. It gets as near as it can.
     Unreachable,
@@ -167,6 +167,8 @@ pub enum BadField {
     Goal,
     /// The push.
     Push,
+    /// The height of the ground.
+    GroundHeight,
 }
 
 impl fmt::Display for BadField {
@@ -180,6 +182,7 @@ impl fmt::Display for BadField {
             Self::AcceptanceRadius => "acceptance_radius",
             Self::Goal => "goal",
             Self::Push => "push",
+            Self::GroundHeight => "ground_height",
         })
     }
 }

@@ -10,6 +10,7 @@ pub(crate) struct Settings {
     pub radius: Given,
     pub max_speed: Given,
     pub acceptance_radius: Given,
+    pub ground_height: Given,
     pub group: u32,
     pub layers: u32,
     pub mask: u32,
@@ -25,6 +26,7 @@ impl Settings {
         radius: Given::NONE,
         max_speed: Given::NONE,
         acceptance_radius: Given::NONE,
+        ground_height: Given::NONE,
         group: 0,
         layers: 1,
         mask: u32::MAX,
@@ -42,6 +44,7 @@ impl Settings {
             radius,
             max_speed,
             acceptance_radius,
+            ground_height,
             group,
             layers,
             mask,
@@ -52,7 +55,8 @@ impl Settings {
         } = *other;
         let sizes = (self.radius.0 ^ radius.0)
             | (self.max_speed.0 ^ max_speed.0)
-            | (self.acceptance_radius.0 ^ acceptance_radius.0);
+            | (self.acceptance_radius.0 ^ acceptance_radius.0)
+            | (self.ground_height.0 ^ ground_height.0);
         let sets = (self.group ^ group) | (self.layers ^ layers) | (self.mask ^ mask);
         let state = (self.team == team) & (self.stunned == stunned);
         ((sizes | sets == 0) & state & (self.priority == priority) & (self.kind == kind))

@@ -5,5 +5,7 @@ pub mod game;
 
 mod destinations;
 mod doors;
+mod hills;
+mod queries;
 mod scenes;
 mod walls;

@@ -5,7 +5,13 @@ pub mod game;
 
 mod detours;
 mod lent;
+mod links;
+mod nearest;
 mod patrols;
+mod promptness;
 mod random;
 mod referee;
+mod sizes;
 mod sparse;
+mod terrain;
+mod ways_out;

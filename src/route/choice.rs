@@ -1,0 +1,129 @@
+//! Which of several goals is nearest by route. One flow field, flooded from them all, tells a
+//! whole crowd.
+
+use super::class::planning_radius;
+use super::costs::Costs;
+use super::flow_field::{Candidate, FlowField, Reading};
+use super::priority::Priority;
+use super::replan::Replanner;
+use super::request::GoalKey;
+use super::searches::MOST_FIELDS;
+use super::shared_field::SharedField;
+use super::string_pull::{TOLERANCE, Walker};
+use crate::level::plane::length;
+use alloc::{sync::Arc, vec::Vec};
+use glam::Vec2;
+
+/// A field to goals that move is flooded afresh after this many seconds, and one more for every
+/// `FAR` radii that its reader has to go.
+const REFLOOD_AFTER: f64 = 0.5;
+const FAR: f32 = 100.0;
+
+/// What an agent is told of the goals that it may choose from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Choice {
+    /// The one that is nearest in a straight line: it is in plain reach, or none can be reached.
+    Straight,
+    /// The one with this name, at this length. Unless the answer `is_final`, a newer is on its way.
+    ByRoute { name: u64, length: f32, is_final: bool },
+    /// The search has not finished.
+    Pending,
+}
+
+/// An agent that chooses.
+#[derive(Clone, Copy)]
+pub(crate) struct Chooser<'a> {
+    pub position: Vec2,
+    pub radius: f32,
+    pub costs: &'a Costs,
+    /// What it chooses from, and the place of the one that is nearest in a straight line.
+    pub key: GoalKey,
+    pub nearest: Vec2,
+}
+
+/// The choices of one step. They only read fields and ask for them; [`Routes::plan`] grows them.
+///
+/// [`Routes::plan`]: super::Routes::plan
+pub(crate) struct Choices<'a>(pub(super) Replanner<'a>);
+
+impl Choices<'_> {
+    /// `candidates` lists the goals of the chooser's key, in an order that the input's does not change.
+    pub fn choose(
+        &mut self,
+        chooser: Chooser,
+        candidates: impl FnOnce() -> Vec<Candidate>,
+    ) -> Choice {
+        let (Chooser { position, costs, key, nearest, .. }, planner) = (chooser, &mut self.0);
+        let (level, radius) = (planner.level, planning_radius(chooser.radius, position, nearest));
+        let walker = Walker::new(level, costs, position, chooser.radius, radius);
+        let least = costs.least_weight(level) * length(nearest - position);
+        let is_unbeatable = costs.shortcuts(level).next().is_none()
+            && walker.sees(nearest, &mut planner.work)
+            && (1.0 - TOLERANCE) * walker.cost_to(nearest, 0.0, &mut planner.work) <= least;
+        if is_unbeatable || costs.solids(level).covers(position) {
+            return Choice::Straight;
+        }
+        let Some((class, from)) = planner.join_class(&walker) else {
+            return Choice::Pending;
+        };
+        let (has_room, fields) = (planner.searches.has_room(), &mut planner.searches.fields);
+        let known = fields.iter().position(|one| one.key == key && one.class.key() == class.key());
+        let index = known.unwrap_or(fields.len());
+        if known.is_none() {
+            if index >= MOST_FIELDS {
+                return Choice::Straight;
+            }
+            fields.push(SharedField::new(key, class, None, planner.work.now));
+        }
+        let (shared, work) = (&mut fields[index], &mut planner.work);
+        let reading = shared.read(from, work);
+        let (mut first, mut priority, mut choice) = (0, Some(Priority::Urgent), Choice::Pending);
+        let mut gap = None;
+        if let Some((generation, reading)) = reading {
+            let (field, born) =
+                (&shared.generations[generation].field, shared.generations[generation].born);
+            let joint = if let Reading::Joins(joint) = reading { Some(joint) } else { None };
+            let found = joint.and_then(|joint| Some((joint, field.goal_of(&joint)?)));
+            let length = found.map_or(0.0, |(joint, _)| field.length_by(&joint, from.at));
+            // A better route to another goal can set out in any direction.
+            let longest =
+                found.map_or(f32::INFINITY, |(joint, _)| 2.0 * walker.longest_for(joint.cost));
+            let mut changes = work.cache.log.since(field.search.pinned.version);
+            let is_edited =
+                changes.any(|one| one.is_within(position, position, longest, 2.0 * class.radius));
+            let has_aged =
+                work.now - born > REFLOOD_AFTER + f64::from(length / (FAR * class.scale()));
+            (first, priority) = match joint {
+                _ if is_edited => (generation + 1, Some(Priority::Outdated)),
+                Some(joint) if !joint.is_final => (generation, Some(Priority::Urgent)),
+                _ => (
+                    generation + 1,
+                    (has_aged && matches!(key, GoalKey::Layers(_))).then_some(Priority::Aged),
+                ),
+            };
+            let is_final = priority <= Some(Priority::Aged);
+            choice = found.map_or(Choice::Straight, |(_, goal)| Choice::ByRoute {
+                name: goal.name,
+                length,
+                is_final,
+            });
+            gap = class.gap_for(radius, &field.search.gaps);
+        }
+        if let Some(priority) = priority.filter(|_| has_room)
+            && shared.extend(first, |_: &FlowField| true, from, priority).is_none()
+        {
+            let goals: Arc<[Candidate]> =
+                if shared.may_renew(work.now) { candidates().into() } else { return choice };
+            if goals.is_empty() {
+                return Choice::Straight;
+            }
+            shared.renew(level, goals, from, priority, work);
+        }
+        let is_stuck = choice == Choice::Pending && !has_room;
+        match planner.narrows(&walker, &class, gap, choice == Choice::Straight) {
+            true => Choice::Pending,
+            false if is_stuck => Choice::Straight,
+            false => choice,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Of several goals, the nearest is the nearest by route.
+
+use crate::game::*;
+use crate::promptness::rooms;
+use drove::{Error, Status, Steering, SteeringParams, Tiles};
+use fastrand::Rng;
+use glam::{Vec2, vec2};
+
+fn spots(random: &mut Rng, count: usize) -> Vec<Vec2> {
+    let mut coordinate = || 16.0 * f32::from(random.u8(..5)) + 2.0 + 13.0 * random.f32();
+    (0..count).map(|_| vec2(coordinate(), coordinate())).collect()
+}
+
+#[test]
+fn each_of_a_crowd_goes_to_the_point_nearest_by_route_in_a_level_or_under_a_navigator() {
+    let mut not_the_straight_nearest = 0;
+    for (seed, count, is_lent) in [(0, 2, false), (1, 5, false), (2, 40, false), (3, 4, true)] {
+        let random = &mut Rng::with_seed(seed);
+        let (starts, points) = (spots(random, 60), spots(random, count));
+        let mut game = Game::new(SteeringParams::default(), starts).with_dt(0.05);
+        game.steering.level_mut().add_tiles(Tiles::new(80, 80, 1.0), rooms).unwrap();
+        let level = game.steering.level().clone();
+        let set = game.steering.add_goals(&points).unwrap();
+        for _ in 0..10 {
+            let order = |agent: drove::Agent<Vec2>| agent.move_to_any(set).with_mask(0);
+            _ = if is_lent { game.step_with(&level, order) } else { game.step(order) };
+        }
+        for (&at, step) in game.positions.iter().zip(game.moves()) {
+            let length = |point: Vec2| level.route_length(at, point, 0.4).unwrap();
+            let least = points.iter().map(|&point| length(point)).fold(f32::INFINITY, f32::min);
+            assert!(points.contains(&step.destination) || step.status == Status::Arrived);
+            assert!(
+                length(step.destination) < 1.05 * least + 0.5,
+                "seed {seed}, at {at}: {step:?}"
+            );
+            let is_nearer = |point: &Vec2| point.distance(at) < step.destination.distance(at);
+            not_the_straight_nearest += usize::from(points.iter().any(is_nearer));
+        }
+    }
+    assert!(not_the_straight_nearest > 10);
+}
+
+#[test]
+fn a_creep_changes_exit_when_one_is_walled_off_and_gets_as_near_as_it_can_when_both_are() {
+    let mut game = Game::new(SteeringParams::default(), block(6, Vec2::ZERO, 1.2, 1)).with_dt(0.05);
+    game.enclose(30.0);
+    let exits = game.steering.add_goals([vec2(20.0, 0.0), vec2(-28.0, 0.0)]).unwrap();
+    for (wall, x, status) in [
+        (40.0, 20.0, Status::Moving),
+        (15.0, -28.0, Status::Moving),
+        (-15.0, 14.6, Status::Unreachable),
+    ] {
+        game.segment([wall, -30.0], [wall, 30.0]);
+        game.run(0.8, |agent| agent.move_to_any(exits));
+        game.assert_all(status);
+        assert!(
+            game.moves().iter().all(|step| (step.destination.x - x).abs() < 0.1),
+            "{:?}",
+            game.moves()
+        );
+    }
+}
+
+#[test]
+fn in_the_open_the_nearest_is_by_straight_line_round_a_wrapped_edge_too() {
+    let steering = Steering::new(SteeringParams::default()).unwrap();
+    for (steering, x) in
+        [(steering.clone(), 12.0), (steering.with_wrap(vec2(40.0, 40.0)).unwrap(), -2.0)]
+    {
+        let mut game = Game::on(steering, vec![vec2(2.0, 5.0)]);
+        let set = game.steering.add_goals([vec2(12.0, 5.0), vec2(38.0, 5.0)]).unwrap();
+        assert_eq!(game.step(|agent| agent.move_to_any(set))[0].destination, vec2(x, 5.0));
+        assert!(game.steering.remove_goals(set));
+        assert_eq!(game.step(|agent| agent.move_to_any(set))[0].status, Status::NoTarget);
+    }
+}
+
+#[test]
+fn a_malformed_goal_set_is_named() {
+    let mut steering = Steering::<Vec2>::new(SteeringParams::default()).unwrap();
+    let complaint = |result: Result<_, Error>| result.unwrap_err().to_string();
+    assert_eq!(
+        complaint(steering.add_goals([Vec2::ZERO, vec2(f32::NAN, 0.0)])),
+        "a point of a goal set is NaN, but must be from -1e15 to 1e15"
+    );
+    for count in [0, usize::MAX] {
+        let result = steering.add_goals(std::iter::repeat_n(Vec2::ZERO, count));
+        assert!(complaint(result).starts_with("the number of points in a goal set is"));
+    }
+}
