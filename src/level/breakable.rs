@@ -50,6 +50,10 @@ impl<'a> LevelView<'a> {
         pieces.collect()
     }
 
+    pub fn is_breakable(self, piece: PieceId) -> bool {
+        self.store.breakable.contains_key(&piece)
+    }
+
     pub fn breakables_in(self, area: Rect) -> Vec<Breakable<'a>> {
         self.breakables(|bounds| bounds.meets(area))
     }

@@ -336,9 +336,25 @@ impl Level {
         Ok(self.add(Shape::link(point(from), point(to), length, terrain)?))
     }
 
-    /// Lets chasers route through a segment, polygon or circle for `extra` length.
-    #[cfg(feature = "serde")]
-    fn set_breakable(&mut self, piece: PieceId, extra: Option<f32>) -> Result<(), LevelError> {
+    /// Lets chasers route through a segment, polygon or circle for `extra` length, or with `None`
+    /// makes it a plain wall again.
+    ///
+    /// A chaser whose route meets the piece attacks it in place of its target, and names it in
+    /// [`Move::piece`](crate::Move::piece). The game counts the blows and [removes](Self::remove)
+    /// it. Until then it is a wall to all.
+    ///
+    /// ```
+    /// let mut level = drove::Level::new();
+    /// let door = level.add_segment([0.0, -1.0], [0.0, 1.0])?;
+    /// level.set_breakable(door, Some(20.0))?; // worth a detour of up to 20
+    /// # Ok::<(), drove::LevelError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the piece is not a segment, polygon or circle of this level, or `extra` is NaN, negative
+    /// or beyond 1e15.
+    #[doc(alias = "destructible")]
+    pub fn set_breakable(&mut self, piece: PieceId, extra: Option<f32>) -> Result<(), LevelError> {
         let shape = self.store.pieces.get(&piece).ok_or(LevelError::NoSuchPiece)?;
         if !matches!(shape, Shape::Segment(..) | Shape::Polygon(_) | Shape::Circle(..)) {
             return Err(LevelError::NotBreakable);

@@ -6,9 +6,10 @@
 use crate::level::digest::Digest;
 use crate::level::plane::length;
 use crate::level::{Breakable, Level, LevelView, Link, LocalTerrain, Sweep};
-use crate::math::min;
-use crate::params::RouteParams;
-use crate::types::TERRAINS;
+use crate::math::{min, refill};
+use crate::params::{RouteParams, SteeringParams};
+use crate::types::{Kind, TERRAINS};
+use alloc::vec::Vec;
 use glam::Vec2;
 
 /// The most that a unit of length can cost. Sums of such costs over the largest level stay finite.
@@ -135,6 +136,25 @@ impl Costs {
         let links = level.view().store.links.values();
         let usable = links.filter_map(|link| Some((link, self.link(link)?)));
         usable.filter(move |(link, cost)| *cost < weight * length(link.to - link.from))
+    }
+}
+
+/// By kind: the costs of those that go round breakable pieces, and of those that may go through.
+#[derive(Default)]
+pub(crate) struct CostTable(Vec<[Costs; 2]>);
+
+impl CostTable {
+    pub fn fill(&mut self, kinds: &[SteeringParams], has_breakables: bool) {
+        let costs = kinds.iter().map(|kind| {
+            let plain = Costs::new(&kind.route, false);
+            [plain, if has_breakables { Costs::new(&kind.route, true) } else { plain }]
+        });
+        refill(&mut self.0, costs);
+    }
+
+    #[inline]
+    pub fn of(&self, kind: Kind, breaches: bool) -> &Costs {
+        &self.0[kind.index()][usize::from(breaches)]
     }
 }
 

@@ -1,6 +1,6 @@
 //! Whoever answers a walker's questions about the ground: a level, a game's navigator, or nobody.
 
-use super::choice::Choice;
+use super::adviser::Choice;
 use super::navigator::Navigator;
 use super::random::random_point;
 use crate::level::{CollisionPlane, LevelView};

@@ -5,15 +5,15 @@
 //!   of agent. Nothing is rasterised, so gaps are judged exactly and open ground costs next to
 //!   nothing. Tiles are built as searches reach them, and outlive edits elsewhere (`tile_cache`).
 //! - **The planners.** A goal that many share gets a `flow_field`. Any other gets a `path` from a
-//!   sliced A* (`astar`). `routes` shares the budget among them. A field also makes the
-//!   `choice` of the nearest of several goals.
+//!   sliced A* (`astar`). `routes` shares the budget among them. Through the `adviser`, a
+//!   field also tells which of several goals is nearest.
 //! - **The follower.** An agent heads for one waypoint, kept in its `corridor`. Now and then it gets
 //!   a new one by `string_pull`, from the planners (`replan`) or from a game's own navigator (`lent`).
 
+mod adviser;
 mod anchor;
 mod astar;
 mod cell;
-mod choice;
 mod class;
 mod corner;
 mod corridor;
@@ -51,9 +51,9 @@ mod tile_builder;
 mod tile_cache;
 mod whole_search;
 
-pub(crate) use choice::{Choice, Choices, Chooser};
+pub(crate) use adviser::{Adviser, Choice, Chooser};
 pub(crate) use corridor::{Corridor, Way};
-pub(crate) use costs::Costs;
+pub(crate) use costs::CostTable;
 pub(crate) use exits::Exits;
 pub(crate) use flow_field::Candidate;
 pub(crate) use ground::{CORNERS, Ground};

@@ -1,7 +1,8 @@
 //! One step of planning for a whole crowd.
 
-use super::choice::Choices;
+use super::adviser::Adviser;
 use super::corridor::{Corridor, Way};
+use super::costs::CostTable;
 use super::edit_log::Change;
 use super::exits::Exits;
 use super::goal_cache::GoalCache;
@@ -85,19 +86,16 @@ impl Routes {
         self.changes.iter().any(|change| change.area.holds(point))
     }
 
-    /// Whether the level has changed since the last step.
-    pub fn is_edited(&self) -> bool {
-        !self.changes.is_empty()
-    }
-
-    /// For choosing among goals, before [`plan`](Self::plan). `largest_below` gives the largest
-    /// radius below a limit among the agents whose costs have a key.
-    pub fn choices<'a>(
+    /// For goals to ask, before [`plan`](Self::plan). `largest_below` gives the largest radius below
+    /// a limit, among the agents whose costs have a key.
+    pub fn adviser<'a>(
         &'a mut self,
         level: &'a Level,
+        costs: &'a CostTable,
         largest_below: &'a dyn Fn(u64, f32) -> Option<f32>,
-    ) -> Choices<'a> {
-        Choices(self.replanner(level, i64::MAX, largest_below))
+    ) -> Adviser<'a> {
+        let level_changed = !self.changes.is_empty();
+        Adviser { planner: self.replanner(level, 0, largest_below), costs, level_changed }
     }
 
     fn replanner<'a>(

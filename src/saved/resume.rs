@@ -4,7 +4,7 @@
 //! it, which loses nothing that agents cannot work out again.
 
 use super::durable::is_sound;
-use crate::goal::Memory;
+use crate::goal::{Memory, chase::Breaches};
 use crate::level::Level;
 use crate::route::{Corridor, SavedRoutes};
 use crate::step::State;
@@ -21,6 +21,7 @@ pub(super) struct Resume {
     memories: Vec<Memory>,
     corridors: Vec<Corridor>,
     routes: SavedRoutes,
+    breaches: Breaches,
     widest: f32,
 }
 
@@ -31,6 +32,7 @@ impl Resume {
             memories,
             corridors,
             routes,
+            breaches,
             widest,
             roster: _,
             leaders: _,
@@ -42,6 +44,7 @@ impl Resume {
             memories: order.iter().map(|&agent| memories[agent]).collect(),
             corridors: order.iter().filter_map(|&agent| corridors.get(agent).copied()).collect(),
             routes: SavedRoutes::of(routes, level),
+            breaches: breaches.clone(),
             widest: *widest,
         }
     }
@@ -56,7 +59,7 @@ impl Resume {
             && let Some(routes) = self.routes.load(level)
         {
             (state.memories, state.corridors) = (self.memories, self.corridors);
-            (state.routes, state.widest) = (routes, self.widest);
+            (state.routes, state.breaches, state.widest) = (routes, self.breaches, self.widest);
         }
     }
 }

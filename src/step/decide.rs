@@ -4,14 +4,12 @@ use super::batch::{Batch, fetch_next};
 use super::census::Census;
 use super::index::Index;
 use super::sense::Senses;
-use super::state::Roster;
-use crate::goal::chase::Director;
+use crate::goal::chase::{Director, Lookout};
 use crate::goal::escape::Alarm;
 use crate::goal::formation::FormationSlots;
 use crate::goal::herd::HerdTable;
 use crate::goal::surroundings::{fly_over_ground, fly_round};
 use crate::goal::{self, Findings, Intent, Memory, World};
-use crate::index::Sorter;
 use crate::math::{set_len, threads};
 use alloc::vec::Vec;
 
@@ -28,19 +26,10 @@ impl Decisions {
         &mut self,
         world: &World<'_>,
         census: &Census,
-        index: Index<'_>,
-        roster: &Roster,
-        sorter: &mut Sorter,
+        lookout: Lookout,
         memories: &mut [Memory],
     ) {
-        self.director.find_targets(
-            world,
-            census.chasers,
-            index.tree,
-            sorter,
-            |id| roster.index_of(id),
-            memories,
-        );
+        self.director.find_targets(world, census.chasers, lookout, memories);
     }
 
     /// Gives out attack tokens, attack slots and formation slots, and elects herd leaders.

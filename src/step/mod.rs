@@ -24,7 +24,7 @@ mod terrain;
 pub(crate) use config::Config;
 pub(crate) use state::State;
 
-use crate::goal::{Intent, Memory, World};
+use crate::goal::{Intent, Memory, World, any_goal, chase::Lookout};
 use crate::math::max;
 use crate::neighbours::Points;
 use crate::route::Navigator;
@@ -107,7 +107,7 @@ impl Core {
         } = &mut self.scratch;
         let state = self.paused.as_mut().unwrap_or(&mut self.state);
         let world = self.config.world(state, dt, navigator);
-        let State { roster, memories, corridors, routes, leaders, .. } = state;
+        let State { roster, memories, corridors, routes, breaches, leaders, .. } = state;
         let watched = self.watched.and_then(|id| roster.index_of(id));
         let (census, counters) = (&input.census(), &mut Counters::default());
         let done = |phase| self.profiler.into_iter().for_each(|profiler| profiler(phase));
@@ -120,12 +120,26 @@ impl Core {
         done(Phase::Index);
         senses.run(world, census, index.tree, memories, sorter, counters);
         done(Phase::Sense);
-        router.begin(world, census, index, routes, memories);
-        decisions.find_targets(world, census, index, roster, sorter, memories);
+        router.begin(world, routes, memories, |mut adviser, memories| {
+            let index_of = &|id| roster.index_of(id);
+            if census.goal_sets {
+                any_goal::choose(world, index.agents, adviser.as_deref_mut(), memories);
+            }
+            breaches.update(
+                world,
+                index.agents,
+                index_of,
+                adviser.as_deref_mut(),
+                corridors,
+                memories,
+            );
+            let lookout = Lookout { tree: index.tree, sorter, index_of, adviser, breaches };
+            decisions.find_targets(world, census, lookout, memories);
+        });
         decisions.assign(world, census, index, &senses.alarms, memories, leaders);
         decisions.run(world, census, senses, memories, intents);
         done(Phase::Decide);
-        router.run(world, routes, corridors, memories, intents);
+        router.run(world, routes, breaches, corridors, memories, intents);
         let world = &World { exits: &routes.exits, ..*world };
         done(Phase::Route);
         steerer.run(world, census, index, &senses.alarms, memories, intents);

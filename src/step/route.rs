@@ -1,14 +1,13 @@
 //! The route phase: bends each walker's way round the walls.
 
 use super::batch::RUN;
-use super::census::Census;
-use super::index::Index;
-use crate::goal::{Aim, ArrivalMode, Intent, Memory, Routing, World, any_goal};
+use crate::goal::chase::Breaches;
+use crate::goal::{Aim, ArrivalMode, Intent, Memory, Routing, World};
 use crate::level::Level;
 use crate::math::threads::{self, BATCH};
-use crate::math::{fetch_ahead, flat, max, refill, set_len, stopping_speed, unit_or_zero};
+use crate::math::{fetch_ahead, flat, max, set_len, stopping_speed, unit_or_zero};
 use crate::route::{
-    CORNERS, Choices, Corridor, Costs, Exits, Ground, Request, Routes, Way, follow_navigator,
+    Adviser, CORNERS, Corridor, CostTable, Exits, Ground, Request, Routes, Way, follow_navigator,
 };
 use crate::types::{Body, Goal, Status, Wait};
 use alloc::vec::Vec;
@@ -19,67 +18,55 @@ const LINK_PACE: f32 = 0.2;
 
 #[derive(Default)]
 pub(super) struct Router {
-    /// By kind: for those that go round breakable pieces, and for those that go through.
-    costs: Vec<[Costs; 2]>,
+    costs: CostTable,
     /// The points of the watched agent's route that come after its waypoint.
     pub watched: Vec<Vec3>,
 }
 
+/// What decides the costs of each agent's route.
+#[derive(Clone, Copy)]
+struct Prices<'a> {
+    table: &'a CostTable,
+    breaches: &'a Breaches,
+}
+
 impl Router {
-    /// Does what has to come before goals are asked: takes in the level's edits, and chooses among
-    /// the points of each `move_to_any`.
+    /// Takes in the level's edits, and lets goals `ask` about routes before they decide. They get no
+    /// adviser unless the steering's own level answers for walkers.
     pub fn begin(
         &mut self,
         world: &World<'_>,
-        census: &Census,
-        index: Index<'_>,
         routes: &mut Routes,
         memories: &mut [Memory],
+        ask: impl FnOnce(Option<&mut Adviser>, &mut [Memory]),
     ) {
         match world.level {
             Some(level) => find_exits(world, level, routes, memories),
             None => routes.forget_all(),
         }
+        let level = world.level.filter(|_| matches!(world.ground, Ground::Level(_)));
         if !world.ground.is_open() {
-            let breakable =
-                matches!(world.ground, Ground::Level(level) if level.store.has_breakables());
-            let costs = world.kinds.iter().map(|kind| {
-                let plain = Costs::new(&kind.route, false);
-                [plain, if breakable { Costs::new(&kind.route, true) } else { plain }]
-            });
-            refill(&mut self.costs, costs);
+            self.costs
+                .fill(world.kinds, level.is_some_and(|level| level.view().store.has_breakables()));
         }
-        if census.goal_sets {
-            let (costs, is_edited) =
-                (|body: &Body| &self.costs[body.kind.index()][0], routes.is_edited());
-            self.with_choices(world, routes, |choices| {
-                any_goal::choose(world, index.agents, memories, costs, choices, is_edited)
-            });
-        }
-    }
-
-    /// Lends out the choices of the steering's own level, if that is what answers for walkers.
-    pub fn with_choices(
-        &self,
-        world: &World<'_>,
-        routes: &mut Routes,
-        choose: impl FnOnce(Option<&mut Choices>),
-    ) {
         let largest_below = |key: u64, limit: f32| {
             let peers = world.bodies.profiles.iter().filter(|profile| {
-                matches!(profile.goal, Goal::MoveToAny(_))
-                    && self.costs[profile.kind.index()].iter().any(|costs| costs.key == key)
+                matches!(profile.goal, Goal::MoveToAny(_) | Goal::ChaseNearest(_))
+                    && self.costs.of(profile.kind, profile.goal.chases()).key == key
             });
             peers.map(|peer| peer.radius).filter(|&radius| radius < limit).reduce(max)
         };
-        let level = world.level.filter(|_| matches!(world.ground, Ground::Level(_)));
-        choose(level.map(|level| routes.choices(level, &largest_below)).as_mut());
+        ask(
+            level.map(|level| routes.adviser(level, &self.costs, &largest_below)).as_mut(),
+            memories,
+        );
     }
 
     pub fn run(
         &mut self,
         world: &World<'_>,
         routes: &mut Routes,
+        breaches: &Breaches,
         corridors: &mut Vec<Corridor>,
         memories: &mut [Memory],
         intents: &mut [Intent],
@@ -89,7 +76,7 @@ impl Router {
             return corridors.clear();
         }
         set_len(corridors, memories.len(), Corridor::default());
-        let costs = &self.costs[..];
+        let costs = Prices { table: &self.costs, breaches };
         if let (Ground::Level(_), Some(level)) = (world.ground, world.level) {
             let request = |agent: usize| {
                 fetch_ahead(&intents[agent], RUN);
@@ -149,7 +136,7 @@ fn can_leave_walls(body: &Body) -> bool {
 #[inline(always)]
 fn request<'a>(
     world: &World<'_>,
-    costs: &'a [[Costs; 2]],
+    costs: Prices<'a>,
     body: &Body,
     intent: &Intent,
 ) -> Option<(Request<'a>, f32)> {
@@ -162,15 +149,19 @@ fn request<'a>(
     }
     let target = intent.route_target().map(|target| world.body(target as usize));
     let goal = target.map_or(intent.destination, |target| target.position);
+    let id = world.ids[body.agent];
+    // The way to a place by the piece that it is breaking must not lead through that piece.
+    let may_breach =
+        intent.chases && (costs.breaches.is_empty() || costs.breaches.piece_of(id).is_none());
     let request = Request {
-        id: world.ids[body.agent],
+        id,
         position: body.position.truncate(),
         goal: goal.truncate(),
         target: target.map(|target| world.ids[target.agent]),
         away: flees.then(|| world.params(body).fear.safe_distance),
         radius: body.radius,
         travel: body.max_speed * world.dt,
-        costs: &costs[body.kind.index()][usize::from(intent.chases)],
+        costs: costs.table.of(body.kind, may_breach),
     };
     Some((request, goal.z))
 }
@@ -178,7 +169,7 @@ fn request<'a>(
 #[inline(always)]
 fn follow(
     world: &World<'_>,
-    costs: &[[Costs; 2]],
+    costs: Prices<'_>,
     body: &Body,
     intent: &mut Intent,
     corridor: &mut Corridor,

@@ -1,6 +1,6 @@
 //! What the library remembers from step to step.
 
-use crate::goal::Memory;
+use crate::goal::{Memory, chase::Breaches};
 use crate::math::clone_by_field;
 use crate::route::Corridor;
 use crate::route::Routes;
@@ -15,6 +15,7 @@ pub(crate) struct State {
     /// In the same order. Empty when there is no level or navigator.
     pub corridors: Vec<Corridor>,
     pub routes: Routes,
+    pub breaches: Breaches,
     /// The sorted `(group key, leader id)` of each herd that has a leader.
     pub leaders: Vec<(u64, u64)>,
     /// Steps taken.
@@ -30,6 +31,7 @@ clone_by_field!(State {
     memories,
     corridors,
     routes,
+    breaches,
     leaders,
     tick,
     clock,

@@ -3,8 +3,8 @@
 
 use super::game_loop::{Game, mix};
 use drove::{
-    Agent, FormationId, FormationShape, Kind, Move, Navigator, ObstacleId, PathId, PieceId,
-    Steering, SteeringParams, Tiles,
+    Agent, FormationId, FormationShape, GoalsId, Kind, Move, Navigator, ObstacleId, PathId,
+    PieceId, Status, Steering, SteeringParams, Tiles,
 };
 
 pub type Point = [f32; 3];
@@ -15,6 +15,8 @@ const EXTRAS: u64 = 16;
 const PLAYER: u64 = 0;
 const CAPTAIN: u64 = 1;
 const BROKEN: u64 = 2;
+/// Its two ends on the ground plan.
+const TELEPORTER: [[f32; 2]; 2] = [[-18.0, 14.0], [26.0, 26.0]];
 /// Enough for every pass to be split among threads.
 const THRONG: usize = 4500;
 
@@ -36,6 +38,9 @@ pub struct Props {
     pub bird: Kind,
     pub fish: Kind,
     pub zombie: Kind,
+    pub carter: Kind,
+    pub bat: Kind,
+    pub exits: GoalsId,
     pub road: PathId,
     pub beat: PathId,
     pub wedge: FormationId,
@@ -54,6 +59,10 @@ impl Props {
         (bird.flight.enabled, bird.flight.max_climb_rate) = (true, Some(3.0));
         (bird.flock.nearest, bird.fear.layers) = (Some(7), 2);
 
+        let (mut carter, mut bat) = (SteeringParams::new(0.3, 5.0), SteeringParams::new(0.2, 5.0));
+        carter.route.terrain_speed[..3].copy_from_slice(&[0.6, 1.0, 0.0]);
+        (carter.route.terrain_cost[3], bat.route.ignores_walls) = (2.5, true);
+
         let level = steering.level_mut();
         level.add_bounds([-90.0, -90.0], [90.0, 90.0])?;
         level.add_polygon([[8.0, -14.0], [9.0, -14.0], [9.0, 9.0], [4.0, 10.0], [8.0, 8.0]])?;
@@ -62,6 +71,11 @@ impl Props {
         let tiles = Tiles::new(12, 8, 2.0).with_origin([-30.0, -28.0]).with_open_outside();
         let maze =
             level.add_tiles(tiles, |column, row| column % 3 == 0 && (row + column) % 4 != 0)?;
+        (0..12).try_for_each(|column| level.set_terrain(maze, column, 5, 1))?;
+        level.add_area([[-20.0, -8.0], [0.0, -12.0], [2.0, -2.0], [-14.0, 2.0]], 3)?;
+        level.add_area([[-16.0, -6.0], [-9.0, -14.0], [-7.0, -4.0]], 2)?;
+        level.add_link(TELEPORTER[0], TELEPORTER[1], 2.0, 1)?;
+        level.set_breakable(door, Some(3.0))?;
         steering.set_soft_bounds([-40.0, -1.0, -40.0], [40.0, 20.0, 40.0])?;
         steering.add_box([-3.0, 0.0, 14.0], [3.0, 15.0, 18.0])?;
         Ok(Self {
@@ -70,6 +84,13 @@ impl Props {
             bird: steering.add_kind(bird)?,
             fish: steering.add_kind(SteeringParams::flock_school(0.3, 3.0))?,
             zombie: steering.add_kind(SteeringParams::classic(0.4, 2.0))?,
+            carter: steering.add_kind(carter)?,
+            bat: steering.add_kind(bat)?,
+            exits: steering.add_goals([
+                [-28.0, 0.0, -25.0],
+                [12.0, 0.0, 0.0],
+                [30.0, 0.0, 32.0],
+            ])?,
             road: steering.add_path([[0.0, 0.0, 20.0], [20.0, 0.0, 20.0], [25.0, 0.0, -20.0]])?,
             beat: steering.add_loop([[0.0, 0.0, -5.0], [-12.0, 0.0, 0.0], [-4.0, 0.0, 12.0]])?,
             wedge: steering.add_formation(FormationShape::wedge(1.5))?,
@@ -134,9 +155,14 @@ impl GoldenScene {
                     .with_kind(props.deer)
                     .with_group(1),
                 (_, 4) => agent.flock().with_kind(props.bird),
-                (_, 5) => agent.flock_to(self.place([0.0, 8.0, 25.0])).with_kind(props.bird),
+                (_, 5) => agent
+                    .flock_to(self.place([0.0, 8.0, 25.0]))
+                    .with_kind(props.bird)
+                    .with_ground_height(self.place([0.0, 3.0, 0.0])[1]),
                 (_, 6) => agent.flee(PLAYER).with_facing([0.0, 0.0, 1.0]),
+                (_, 7) if id % 32 == 7 => agent.move_to_any(props.exits).with_kind(props.carter),
                 (_, 7) => agent.wander().with_mask(2),
+                (_, 8) if id % 64 == 8 => agent.follow(PLAYER).with_kind(props.bat),
                 (_, 8) => agent.follow(CAPTAIN),
                 (_, 9) => agent.follow_path(props.beat),
                 (_, 10) => agent.in_formation(CAPTAIN, props.wedge),
@@ -164,6 +190,12 @@ impl GoldenScene {
         } else {
             self.game.step(order);
         }
+        let landing = self.place([TELEPORTER[1][0], 0.0, TELEPORTER[1][1]]);
+        for (&id, at) in self.ids.iter().zip(&mut self.game.positions) {
+            if self.game.steering.move_of(id).is_some_and(|step| step.status == Status::AtLink) {
+                *at = landing;
+            }
+        }
         let player_speed = if self.frame % 240 < 120 { 2.0 } else { -2.0 };
         self.game.positions[PLAYER as usize][2] += player_speed * self.game.dt;
         self.frame += 1;
@@ -174,6 +206,7 @@ impl GoldenScene {
         match self.frame {
             60 => assert!(steering.level_mut().remove(props.door)),
             90 => steering.level_mut().set_tile(props.maze, 3, 2, false)?,
+            110 => steering.level_mut().set_terrain(props.maze, 4, 5, 2)?,
             120 => steering.set_params(Kind::DEFAULT, SteeringParams::new(0.4, 5.0))?,
             150 => _ = steering.forget(CAPTAIN),
             170 => assert!(steering.remove_obstacle(props.balloon)),
@@ -259,7 +292,11 @@ fn hash_of_a_world_that_wraps(shuffled: bool) -> u64 {
 
 fn hash_move<const N: usize>(hash: u64, step: &Move<[f32; N]>) -> u64 {
     let vectors = [step.destination, step.velocity, step.facing];
-    let floats = vectors.into_iter().flatten().chain([step.acceptance_radius, step.bank]);
+    let floats = vectors.into_iter().flatten().chain([
+        step.acceptance_radius,
+        step.bank,
+        step.distance_left,
+    ]);
     let status = format!("{:?}", step.status).into_bytes();
     let flags = [step.attack, step.destination_changed];
     (floats.map(|x| x.to_bits().into()))

@@ -59,6 +59,7 @@ fn a_route_is_clear_all_along_and_the_same_whatever_was_asked_or_edited_before()
             game.remove(walls.remove(0));
         }
         let (from, to, radius) = (spot(random), spot(random), [0.0, 0.3, 0.45][random.usize(..3)]);
+        let from = game.steering.level().nearest_walkable(from, radius).unwrap();
         let route = game.steering.level().route(from, to, radius);
         // Moving the origin there and back leaves a level with nothing kept.
         let mut fresh = game.steering.clone();

@@ -3,6 +3,7 @@
 #[path = "../game/mod.rs"]
 pub mod game;
 
+mod breakable;
 mod detours;
 mod lent;
 mod links;

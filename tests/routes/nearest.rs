@@ -88,3 +88,54 @@ fn a_malformed_goal_set_is_named() {
         assert!(complaint(result).starts_with("the number of points in a goal set is"));
     }
 }
+
+#[test]
+fn a_chaser_takes_the_player_nearest_by_route_and_changes_when_a_door_opens() {
+    for (dt, count, is_lent) in [(0.1, 1, false), (1.0 / 60.0, 12, false), (0.05, 3, true)] {
+        let players = [vec2(3.0, 0.0), vec2(-32.0, 0.0)];
+        let mut game = Game::new(
+            SteeringParams::default(),
+            [&players[..], &block(count, vec2(-4.0, 0.0), 1.0, 1)].concat(),
+        );
+        game.dt = dt;
+        game.segment([0.0, 3.0], [0.0, 30.0]);
+        game.segment([0.0, -3.0], [0.0, -30.0]);
+        let door = game.segment([0.0, -3.0], [0.0, 3.0]);
+        let order = |agent: drove::Agent<Vec2>| match agent.id() {
+            0 | 1 => agent.scripted().with_layers(2),
+            _ => agent.chase_nearest(2),
+        };
+        for (seconds, target) in [(0.5, 1), (1.5, 0)] {
+            let level = game.steering.level().clone();
+            for _ in 0..game.frames(seconds) {
+                _ = if is_lent { game.step_with(&level, order) } else { game.step(order) };
+            }
+            assert!(
+                game.moves()[2..].iter().all(|step| step.target == Some(target)),
+                "{:?}",
+                game.moves()
+            );
+            if target == 1 {
+                game.remove(door);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_far_chaser_does_not_dither_between_two_players_who_circle_each_other_behind_a_wall() {
+    let mut game = Game::new(SteeringParams::default(), [Vec2::ZERO, Vec2::ZERO, vec2(-60.0, 0.0)])
+        .with_dt(0.05);
+    game.segment([-10.0, -40.0], [-10.0, 30.0]);
+    let mut targets = Vec::new();
+    while game.time < 12.0 {
+        let arm = Vec2::from_angle(game.time) * 2.0;
+        (game.positions[0], game.positions[1]) = (arm, -arm);
+        game.step(|agent| {
+            if agent.id() < 2 { agent.scripted().with_layers(2) } else { agent.chase_nearest(2) }
+        });
+        targets.extend((game.time > 0.5).then_some(game.of(2).target));
+    }
+    targets.dedup();
+    assert_eq!(targets.len(), 1, "{targets:?}");
+}

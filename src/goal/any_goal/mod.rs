@@ -6,7 +6,7 @@ pub(super) mod set;
 use super::world::{Luck, World};
 use super::{GoalMemory, Intent, Memory, gathering};
 use crate::math::min;
-use crate::route::{Candidate, Choice, Choices, Chooser, Costs, GoalKey, Ground};
+use crate::route::{Adviser, Candidate, Choice, Chooser, GoalKey, Ground};
 use crate::types::{Body, Goal, Status, Wait};
 use memory::AnyGoalMemory;
 
@@ -19,15 +19,14 @@ const SOON: f32 = 0.12;
 /// A navigator is asked about this many of the points, the nearest in a straight line first.
 const MOST_ASKED: usize = 8;
 
-/// Chooses a point for each agent that is due to. `choices` are those of the steering's own level.
-pub(crate) fn choose<'a>(
+/// Chooses a point for each of `agents` that is due to.
+pub(crate) fn choose(
     world: &World<'_>,
     agents: &[u32],
+    mut adviser: Option<&mut Adviser>,
     memories: &mut [Memory],
-    costs: impl Fn(&Body) -> &'a Costs,
-    mut choices: Option<&mut Choices>,
-    level_changed: bool,
 ) {
+    let level_changed = adviser.as_ref().is_some_and(|adviser| adviser.level_changed);
     for body in agents.iter().map(|&agent| world.body(agent as usize)) {
         let Goal::MoveToAny(id) = body.goal else {
             continue;
@@ -46,18 +45,18 @@ pub(crate) fn choose<'a>(
         let Some(nearest) = by_distance.next() else {
             continue;
         };
-        let choice = match (world.ground_for(&body), &mut choices) {
-            (Ground::Level(_), Some(choices)) if set.points().len() > 1 => {
+        let choice = match (world.ground_for(&body), &mut adviser) {
+            (Ground::Level(_), Some(adviser)) if set.points().len() > 1 => {
                 let chooser = Chooser {
                     position: body.position.truncate(),
                     radius: body.radius,
-                    costs: costs(&body),
+                    costs: adviser.costs(body.kind, false),
                     key: GoalKey::Goals(id.0),
                     nearest: point(nearest).truncate(),
                 };
                 let candidate =
                     |index: u32| Candidate { at: point(index).truncate(), name: index.into() };
-                choices.choose(chooser, || (0..set.points().len() as u32).map(candidate).collect())
+                adviser.choose(chooser, || (0..set.points().len() as u32).map(candidate).collect())
             }
             (ground, _) => {
                 let asked = [nearest].into_iter().chain(by_distance).take(MOST_ASKED);

@@ -1,13 +1,13 @@
 //! All that is settled for chasers together, before each decides.
 
 use super::memory::ChaseMemory;
-use super::nearest::Choices;
+use super::nearest::{Choices, Lookout};
 use super::posts;
 use super::slots::{AttackSlots, Crowd};
 use super::target::Targets;
 use super::tokens::AttackTokens;
 use crate::goal::{GoalMemory, Memory, World};
-use crate::index::{Sorter, Tree};
+use crate::index::Tree;
 use crate::types::Body;
 use alloc::vec::Vec;
 
@@ -31,22 +31,22 @@ pub(crate) struct Director {
 }
 
 impl Director {
-    /// Settles each chaser's target. `index_of` finds an id.
+    /// Settles each chaser's target.
     pub fn find_targets(
         &mut self,
         world: &World<'_>,
         chasers: Chasers,
-        tree: &Tree,
-        sorter: &mut Sorter,
-        index_of: impl Fn(u64) -> Option<usize>,
+        lookout: Lookout,
         memories: &mut [Memory],
     ) {
+        let breaches = lookout.breaches;
         self.targets.clear();
         if chasers.choose {
-            self.choices.choose(world, tree, sorter, index_of, memories);
+            self.choices.choose(world, lookout, memories);
         }
-        if chasers.choose || chasers.attack_pieces || chasers.surround && !world.ground.is_open() {
-            self.targets.resolve(world, |agent| self.choices.chosen[agent]);
+        let attack_pieces = chasers.attack_pieces || !breaches.is_empty();
+        if chasers.choose || attack_pieces || chasers.surround && !world.ground.is_open() {
+            self.targets.resolve(world, breaches, |agent| self.choices.chosen[agent]);
         }
     }
 

@@ -1,9 +1,10 @@
 //! The chase: fan out on the way in, take a place by the target, and attack.
 //!
-//! The [`Director`] settles what chasers compete for: targets (`target`, `nearest`), turns to attack
+//! The [`Director`] settles what chasers compete for: targets (`target`, `nearest`, `breach`), turns to attack
 //! (`tokens`) and places to attack from (`slots`, `posts`). Then each chaser [decides](decide).
 
 mod approach;
+mod breach;
 mod breadth;
 mod building;
 mod director;
@@ -21,8 +22,10 @@ mod target;
 mod tokens;
 mod walls;
 
+pub(crate) use breach::Breaches;
 pub(crate) use director::{Chasers, Director};
 pub(crate) use memory::{ChaseMemory, Order, Separation};
+pub(crate) use nearest::Lookout;
 
 use super::timer::count_down;
 use super::{ArrivalMode, GoalMemory, Intent, Memory, Routing, World};

@@ -1,5 +1,6 @@
 //! What each chaser is after in this step: an agent or a building.
 
+use super::breach::Breaches;
 use super::building::Building;
 use super::outline::Outline;
 use crate::goal::World;
@@ -78,9 +79,18 @@ impl Targets {
     }
 
     /// `chosen` gives the index of the agent that a `chase_nearest` has chosen, or [`NOBODY`].
-    pub fn resolve(&mut self, world: &World<'_>, chosen: impl Fn(usize) -> u32) {
+    pub fn resolve(
+        &mut self,
+        world: &World<'_>,
+        breaches: &Breaches,
+        chosen: impl Fn(usize) -> u32,
+    ) {
         set_len(&mut self.keys, world.bodies.len(), NOBODY);
         for body in world.bodies.iter_from(0) {
+            if let Some(piece) = breaches.piece_of(world.ids[body.agent]) {
+                self.keys[body.agent] = self.key_of_piece(world, piece);
+                continue;
+            }
             self.keys[body.agent] = match body.goal {
                 Goal::Chase(_) => self.key_of_agent(world, &body, body.target()),
                 Goal::ChaseNearest(_) => self.key_of_agent(world, &body, chosen(body.agent)),
@@ -100,6 +110,7 @@ impl Targets {
                 | Goal::FollowPath(..)
                 | Goal::InFormation(..)
                 | Goal::MoveTo
+                | Goal::MoveToAny(_)
                 | Goal::MoveAt => NOBODY,
             };
         }

@@ -5,6 +5,7 @@ mod routes;
 #[cfg(feature = "serde")]
 mod saving;
 
+use super::costs::Costs;
 use super::*;
 use crate::level::tests::*;
 use crate::level::{Level, Tiles, plane};

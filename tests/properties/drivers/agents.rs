@@ -2,7 +2,7 @@
 
 use super::input::{Count, Length, Pick, Point};
 use arbitrary::Arbitrary;
-use drove::{Agent, FormationId, Kind, PathId};
+use drove::{Agent, FormationId, GoalsId, Kind, PathId};
 
 /// The handles given out so far, stale ones too, and the ids of those that others go after.
 #[derive(Default)]
@@ -10,6 +10,7 @@ pub struct Known {
     pub kinds: Vec<Kind>,
     pub paths: Vec<PathId>,
     pub formations: Vec<FormationId>,
+    pub goal_sets: Vec<GoalsId>,
     pub targets: Vec<u64>,
 }
 
@@ -26,6 +27,7 @@ pub enum Goal {
     Wander,
     Follow(Pick),
     MoveTo(Point),
+    MoveToAny(Pick),
     MoveAt(Point),
     FollowPath(Pick),
     FollowPathFrom(Pick, Count),
@@ -49,6 +51,9 @@ impl Goal {
             Self::Wander => agent.wander(),
             Self::Follow(leader) => agent.follow(id(leader)),
             Self::MoveTo(point) => agent.move_to(point.get()),
+            Self::MoveToAny(set) => {
+                set.of(&known.goal_sets).map_or(chaser, |set| agent.move_to_any(set))
+            }
             Self::MoveAt(velocity) => agent.move_at(velocity.get()),
             Self::FollowPath(path) => {
                 path.of(&known.paths).map_or(chaser, |path| agent.follow_path(path))
@@ -70,6 +75,7 @@ pub enum Setting {
     Radius(Length),
     MaxSpeed(Length),
     AcceptanceRadius(Length),
+    GroundHeight(Length),
     LastGroup,
     Priority(Pick),
     Layers(u8),
@@ -85,6 +91,7 @@ impl Setting {
             Self::Radius(radius) => agent.with_radius(radius.0),
             Self::MaxSpeed(speed) => agent.with_max_speed(speed.0),
             Self::AcceptanceRadius(radius) => agent.with_acceptance_radius(radius.0),
+            Self::GroundHeight(height) => agent.with_ground_height(height.0),
             Self::LastGroup => agent.with_group(u32::MAX),
             Self::Priority(rank) => {
                 agent.with_priority(rank.of(&[1, -1, i16::MIN, i16::MAX]).unwrap())

@@ -3,7 +3,7 @@
 use super::input::{Count, Few, Length, Pick, Point};
 use super::{Run, assert_finite};
 use arbitrary::Arbitrary;
-use drove::{Level, PieceId, Stroke, Tiles};
+use drove::{Level, PieceId, SteeringParams, Stroke, Tiles};
 
 #[derive(Arbitrary, Clone, Debug)]
 pub enum Call {
@@ -16,7 +16,14 @@ pub enum Question {
     LineOfSight,
     NearestWalkable,
     NextWaypoint,
-    RandomReachable { within: Length, random: u32 },
+    RandomReachable {
+        within: Length,
+        random: u32,
+    },
+    Cast,
+    /// For a kind that terrain 1 slows and terrain 2 stops.
+    Route,
+    WouldCut(Point, Length),
 }
 
 #[derive(Arbitrary, Clone, Debug)]
@@ -40,6 +47,15 @@ pub enum Edit {
         solid: bool,
     },
     Remove(Pick),
+    AddArea(Few<Point, 8>, Pick),
+    SetTerrain {
+        grid: Pick,
+        column: Count,
+        row: Count,
+        terrain: Pick,
+    },
+    AddLink([Point; 2], Length, Pick),
+    SetBreakable(Pick, Option<Length>),
 }
 
 pub fn drive(run: Run<(), Call>) {
@@ -80,9 +96,33 @@ impl Edit {
             Self::SetTile { grid, column, row, solid } => {
                 grid.of(pieces).map(|grid| level.set_tile(grid, column.0, row.0, solid));
             }
+            Self::AddArea(corners, which) => {
+                pieces.extend(level.add_area(corners.get::<2>(), terrain(which)))
+            }
+            Self::SetTerrain { grid, column, row, terrain: which } => {
+                grid.of(pieces)
+                    .map(|grid| level.set_terrain(grid, column.0, row.0, terrain(which)));
+            }
+            Self::AddLink([from, to], length, which) => {
+                pieces.extend(level.add_link(
+                    from.get::<2>(),
+                    to.get::<2>(),
+                    length.0,
+                    terrain(which),
+                ));
+            }
+            Self::SetBreakable(piece, extra) => {
+                piece
+                    .of(pieces)
+                    .map(|piece| level.set_breakable(piece, extra.map(|extra| extra.0)));
+            }
             Self::Remove(piece) => _ = piece.of(pieces).map(|piece| level.remove(piece)),
         }
     }
+}
+
+fn terrain(which: Pick) -> u8 {
+    which.of(&[1, 2, 0, 1, 2, 15, 16]).unwrap()
 }
 
 impl Question {
@@ -90,6 +130,19 @@ impl Question {
         let answer = match self {
             Self::LineOfSight => level.line_of_sight(from, to, radius).then_some([0.0; 2]),
             Self::NearestWalkable => level.nearest_walkable(from, radius),
+            Self::Cast => level.cast(from, to, radius).map(|hit| [hit.distance, hit.normal[0]]),
+            Self::Route => {
+                let mut kind = SteeringParams::new(radius, 1.0);
+                kind.route.terrain_speed[1..3].copy_from_slice(&[0.3, 0.0]);
+                let route = level.route_for(from, to, &kind);
+                route
+                    .inspect(|route| assert_finite(route.points.as_flattened()))
+                    .map(|route| [route.length, route.cost])
+            }
+            Self::WouldCut(centre, size) => {
+                let tower = |trial: &mut Level| trial.add_circle(centre.get::<2>(), size.0);
+                level.would_cut_route(from, to, radius, tower).ok().map(|_| [0.0; 2])
+            }
             Self::NextWaypoint => level.next_waypoint(from, to, radius),
             Self::RandomReachable { within, random } => {
                 level.random_reachable(from, to, within.0, radius, random.into())

@@ -70,6 +70,7 @@ pub enum Build {
         waypoints: Few<Point, 4>,
         looped: bool,
     },
+    Goals(Few<Point, 4>),
     Formation(Shape),
     Obstacle(Obstacle),
 }
@@ -77,7 +78,7 @@ pub enum Build {
 #[derive(Arbitrary, Clone, Debug)]
 pub enum Maintain {
     SetParams(Pick, Tuning),
-    /// Removes a path, a formation, an obstacle and the soft bounds.
+    /// Removes a path, a formation, a set of goals, an obstacle and the soft bounds.
     Remove(Pick),
     SoftBounds(Point, Point),
     Wrap(Point),
@@ -89,6 +90,7 @@ pub enum Maintain {
     ShiftOrigin(Point),
     SaveAndLoad,
     Ask(Query, Id, Pick),
+    CastBodies(Point, Point, Length),
 }
 
 #[derive(Arbitrary, Clone, Debug)]
@@ -203,6 +205,7 @@ impl<const N: usize> Session<N> {
                 true => steering.add_loop(waypoints.get::<N>()),
                 false => steering.add_path(waypoints.get::<N>()),
             }),
+            Build::Goals(points) => known.goal_sets.extend(steering.add_goals(points.get::<N>())),
             Build::Formation(shape) => {
                 known.formations.extend(steering.add_formation(match shape {
                     Shape::Line(spacing) => FormationShape::line(spacing.0),
@@ -225,6 +228,7 @@ impl<const N: usize> Session<N> {
             Maintain::Remove(which) => {
                 which.of(&known.paths).map(|path| steering.remove_path(path));
                 which.of(&known.formations).map(|shape| steering.remove_formation(shape));
+                which.of(&known.goal_sets).map(|set| steering.remove_goals(set));
                 which.of(&self.obstacles).map(|solid| steering.remove_obstacle(solid));
                 steering.clear_soft_bounds();
             }
@@ -252,6 +256,13 @@ impl<const N: usize> Session<N> {
                     postcard::from_bytes(&postcard::to_allocvec(&snapshot).unwrap()).unwrap();
                 steering.restore(&snapshot).unwrap();
             }
+            Maintain::CastBodies(from, to, radius) => {
+                let _ = steering.overlapping_bodies(from.get(), radius.0, 1);
+                let hit = steering.cast_bodies(from.get(), to.get(), radius.0, 1);
+                hit.into_iter().for_each(|hit| {
+                    super::assert_finite([hit.position, hit.normal].as_flattened())
+                });
+            }
             Maintain::Ask(query, id, kind) => {
                 query.ask(steering.neighbours());
                 steering.move_of(id.0).into_iter().for_each(assert_safe);
@@ -263,10 +274,11 @@ impl<const N: usize> Session<N> {
 }
 
 pub fn assert_safe<const N: usize>(step: &Move<[f32; N]>) {
-    let mut numbers = [step.destination, step.velocity]
-        .into_iter()
-        .flatten()
-        .chain([step.acceptance_radius, step.bank]);
+    let mut numbers = [step.destination, step.velocity].into_iter().flatten().chain([
+        step.acceptance_radius,
+        step.bank,
+        step.distance_left,
+    ]);
     assert!(numbers.all(f32::is_finite), "not finite: {step:?}");
     let facing: f32 = step.facing.iter().map(|x| x * x).sum();
     assert!((facing - 1.0).abs() < 1e-3, "the facing is no unit vector: {step:?}");
@@ -280,6 +292,7 @@ struct Liar {
     has_ground: bool,
     moves_points: bool,
     has_routes: bool,
+    has_links: bool,
 }
 
 impl<const N: usize> Navigator<[f32; N]> for Liar {
@@ -293,5 +306,21 @@ impl<const N: usize> Navigator<[f32; N]> for Liar {
 
     fn next_waypoint(&self, _: [f32; N], _: [f32; N], _: f32) -> Option<[f32; N]> {
         self.has_routes.then_some(self.answer.get())
+    }
+
+    fn allows_shortcut(&self, _: [f32; N], _: [f32; N], _: f32) -> bool {
+        !self.has_links
+    }
+
+    fn link_at(&self, _: [f32; N], _: [f32; N], _: f32) -> Option<PieceId> {
+        self.has_links.then_some(PieceId::from_number(1))
+    }
+
+    fn route_length(&self, _: [f32; N], _: [f32; N], _: f32) -> Option<f32> {
+        self.has_links.then_some(self.answer.0[0])
+    }
+
+    fn terrain_at(&self, _: [f32; N]) -> Option<u8> {
+        self.has_links.then_some(self.answer.0[1] as u8)
     }
 }

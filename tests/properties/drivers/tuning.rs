@@ -39,6 +39,7 @@ fields! {
     herd.has_leader,
     flock.zoned,
     flight.enabled,
+    route.ignores_walls,
 }
 
 fields! {
@@ -109,6 +110,7 @@ pub struct Tuning {
     nearest: Pick,
     max_neighbours: Pick,
     fear_layers: Pick,
+    terrains: Pick,
 }
 
 impl Tuning {
@@ -132,6 +134,8 @@ impl Tuning {
         params.flock.nearest = self.nearest.of(&[None, None, Some(1), Some(32)]).unwrap();
         params.crowd.max_neighbours = self.max_neighbours.of(&[10, 1, 32]).unwrap();
         params.fear.layers = self.fear_layers.of(&[0, 0, 1, 2]).unwrap();
+        let speeds = [[1.0; 3], [1.0; 3], [1.0, 0.3, 0.0], [0.5, 1.0, 1e-30], [0.0, 1.0, 1.0]];
+        params.route.terrain_speed[..3].copy_from_slice(&self.terrains.of(&speeds).unwrap());
         params
     }
 }

@@ -1,16 +1,19 @@
-//! Which of several goals is nearest by route. One flow field, flooded from them all, tells a
-//! whole crowd.
+//! What goals ask of the routes before they decide: which of several places is nearest, and whether
+//! a route still leads through a breakable piece.
 
 use super::class::planning_radius;
-use super::costs::Costs;
+use super::corridor::{Corridor, SOON, Way};
+use super::costs::{CostTable, Costs};
 use super::flow_field::{Candidate, FlowField, Reading};
 use super::priority::Priority;
 use super::replan::Replanner;
-use super::request::GoalKey;
+use super::request::{GoalKey, Request};
 use super::searches::MOST_FIELDS;
 use super::shared_field::SharedField;
 use super::string_pull::{TOLERANCE, Walker};
+use crate::level::Sweep;
 use crate::level::plane::length;
+use crate::types::{Kind, PieceId};
 use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
 
@@ -18,6 +21,9 @@ use glam::Vec2;
 /// `FAR` radii that its reader has to go.
 const REFLOOD_AFTER: f64 = 0.5;
 const FAR: f32 = 100.0;
+
+/// The legs after the present one that are looked along for a breakable piece.
+const LEGS_AHEAD: usize = 8;
 
 /// What an agent is told of the goals that it may choose from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,19 +47,62 @@ pub(crate) struct Chooser<'a> {
     pub nearest: Vec2,
 }
 
-/// The choices of one step. They only read fields and ask for them; [`Routes::plan`] grows them.
+/// What lies ahead on a route.
+pub(crate) struct Outlook {
+    /// The first breakable piece on its next few legs, and where a body meets that.
+    pub first_breach: Option<(PieceId, Vec2)>,
+    /// False if a newer route is on its way.
+    pub is_final: bool,
+}
+
+/// Answers for one step. It only reads searches and asks for them; [`Routes::plan`] runs them.
 ///
 /// [`Routes::plan`]: super::Routes::plan
-pub(crate) struct Choices<'a>(pub(super) Replanner<'a>);
+pub(crate) struct Adviser<'a> {
+    pub(super) planner: Replanner<'a>,
+    pub(super) costs: &'a CostTable,
+    /// Whether the level has changed since the last step.
+    pub level_changed: bool,
+}
 
-impl Choices<'_> {
+impl<'a> Adviser<'a> {
+    pub fn costs(&self, kind: Kind, breaches: bool) -> &'a Costs {
+        self.costs.of(kind, breaches)
+    }
+
+    /// `None` while the route is being sought.
+    pub fn outlook(&mut self, request: &Request) -> Option<Outlook> {
+        let (planner, mut corridor) = (&mut self.planner, Corridor::default());
+        // With no work to spare, a path that needs new tiles is left to the queue.
+        planner.work.left = -1;
+        // A corridor that has never planned would have its path dropped.
+        corridor.way = Way::Pending;
+        planner.replan(request, &mut corridor);
+        (!corridor.is_pending()).then_some(())?;
+        let Replanner { level, searches, work, .. } = planner;
+        let ahead = (corridor.way == Way::Via)
+            .then(|| searches.route_ahead(level, request, &corridor, work));
+        let ahead = ahead.flatten().into_iter().flatten().take(LEGS_AHEAD);
+        let points: Vec<Vec2> =
+            [request.position, corridor.waypoint()].into_iter().chain(ahead).collect();
+        let first_breach = points.windows(2).find_map(|leg| {
+            let sweep = Sweep::new(leg[0], leg[1], request.radius);
+            level
+                .view()
+                .first_breakable(&sweep)
+                .map(|(distance, piece)| (piece, sweep.at(distance)))
+        });
+        Some(Outlook { first_breach, is_final: corridor.wait > 4.0 * SOON })
+    }
+
+    /// One flow field, flooded from all the goals at once, answers a whole crowd.
     /// `candidates` lists the goals of the chooser's key, in an order that the input's does not change.
     pub fn choose(
         &mut self,
         chooser: Chooser,
         candidates: impl FnOnce() -> Vec<Candidate>,
     ) -> Choice {
-        let (Chooser { position, costs, key, nearest, .. }, planner) = (chooser, &mut self.0);
+        let (Chooser { position, costs, key, nearest, .. }, planner) = (chooser, &mut self.planner);
         let (level, radius) = (planner.level, planning_radius(chooser.radius, position, nearest));
         let walker = Walker::new(level, costs, position, chooser.radius, radius);
         let least = costs.least_weight(level) * length(nearest - position);
