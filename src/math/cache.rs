@@ -14,7 +14,7 @@ pub(crate) fn fetch_ahead<T: ?Sized>(item: &T, ahead: usize) {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[inline(always)]
 fn fetch(address: *const i8) {
     use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
@@ -29,6 +29,6 @@ fn fetch(address: *const i8) {
     }
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 #[inline(always)]
 fn fetch(_: *const i8) {}

@@ -32,18 +32,51 @@ pub(crate) fn keep<S: Simd>(mask: Mask<S>, x: f32x8<S>) -> f32x8<S> {
     (x.bitcast::<fearless_simd::i32x8<S>>() & mask.to_vector()).bitcast()
 }
 
-/// As [`super::min`], lane by lane.
-#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-pub(crate) fn lesser<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
-    // x86's own instruction treats ties and NaN in just this way; those of other processors do not.
-    if cfg!(target_arch = "x86_64") { a.min(b) } else { a.is_lt(b).select(a, b) }
+/// fearless_simd's `min` and `max` leave ties and NaN open, and a comparison and a select are
+/// slower. x86 defines its own instructions to do just as the select does, so those are named here.
+macro_rules! extremum {
+    ($(#[$doc:meta])* $name:ident, $wins:ident, $avx:ident, $sse:ident) => {
+        $(#[$doc])*
+        #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+        pub(crate) fn $name<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            {
+                use core::arch::x86_64::{$avx, $sse};
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn eight(avx2: Avx2, a: [f32; LANES], b: [f32; LANES]) -> [f32; LANES] {
+                        let (a, b) = (f32x8::load_array(avx2, a), f32x8::load_array(avx2, b));
+                        f32x8::simd_from(avx2, $avx(a.into(), b.into())).to_array()
+                    }
+                );
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn halves(sse2: Sse2, a: [f32; LANES], b: [f32; LANES]) -> [f32; LANES] {
+                        let (a, b) = (f32x8::load_array(sse2, a), f32x8::load_array(sse2, b));
+                        let (a, b) = (a.split(), b.split());
+                        let low = f32x4::simd_from(sse2, $sse(a.0.into(), b.0.into()));
+                        low.combine(f32x4::simd_from(sse2, $sse(a.1.into(), b.1.into()))).to_array()
+                    }
+                );
+                let (simd, a, b) = (a.simd, a.to_array(), b.to_array());
+                if let Some(avx2) = simd.level().as_avx2() {
+                    return f32x8::load_array(simd, eight(avx2, a, b));
+                } else if let Some(sse2) = simd.level().as_sse2() {
+                    return f32x8::load_array(simd, halves(sse2, a, b));
+                }
+            }
+            a.$wins(b).select(a, b)
+        }
+    };
 }
-
-/// As [`super::max`], lane by lane.
-#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-pub(crate) fn greater<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
-    if cfg!(target_arch = "x86_64") { a.max(b) } else { a.is_gt(b).select(a, b) }
-}
+extremum!(
+    /// As [`super::min`], lane by lane.
+    lesser, is_lt, _mm256_min_ps, _mm_min_ps
+);
+extremum!(
+    /// As [`super::max`], lane by lane.
+    greater, is_gt, _mm256_max_ps, _mm_max_ps
+);
 
 /// The set bits of `mask`, lowest first.
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
@@ -203,14 +236,19 @@ impl<S: Simd, const IS_3D: bool> Mul<f32x8<S>> for Wide<S, IS_3D> {
 /// Evaluates an expression with `$simd` bound to the best instruction set that `$level` has.
 ///
 /// On x86-64 that is AVX2 or SSE2. Kernels are eight lanes wide, so the other two levels would
-/// gain little, and would double the time that the crate takes to compile.
+/// gain little, and would double the time that the crate takes to compile. A bare-metal x86-64
+/// target has SSE2 switched off, and gets scalar code.
 macro_rules! with_simd {
     ($level:expr, $simd:ident => $work:expr) => {{
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         let result = match ($level.as_avx2(), $level.as_sse2()) {
             (Some($simd), _) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work),
             (None, Some($simd)) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work),
-            (None, None) => unreachable!("every x86-64 processor has SSE2"),
+            (None, None) => unreachable!("this target has SSE2"),
+        };
+        #[cfg(all(target_arch = "x86_64", not(target_feature = "sse2")))]
+        let result = match ($level, fearless_simd::Fallback::new()) {
+            (_, $simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work),
         };
         #[cfg(not(target_arch = "x86_64"))]
         let result = fearless_simd::dispatch!($level, $simd => $work);
