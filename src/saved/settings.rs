@@ -184,6 +184,8 @@ macro_rules! table {
     };
 }
 
+// MessagePack may save these by position, so add a setting only at the end of its group, and a
+// group only at the end.
 table! {
     radius, max_speed, height;
     motion: MotionParams { max_acceleration, max_turn_rate, facing_rate, acceptance_radius }

@@ -62,8 +62,10 @@ pub struct ObstacleId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PieceId {
+    #[cfg_attr(feature = "serde", serde(with = "super::signed_in_text"))]
     pub(crate) serial: u64,
     /// A hash of the piece as added, which tells apart the handles of two levels.
+    #[cfg_attr(feature = "serde", serde(with = "super::signed_in_text"))]
     pub(crate) check: u64,
 }
 

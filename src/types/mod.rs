@@ -12,6 +12,8 @@ mod moves;
 mod phase;
 mod settings;
 mod shape;
+#[cfg(feature = "serde")]
+mod signed_in_text;
 mod stroke;
 mod up;
 mod vector;

@@ -5,6 +5,8 @@ pub mod game;
 
 #[cfg(feature = "serde")]
 mod format_1;
+#[cfg(feature = "serde")]
+mod game_files;
 mod rollback;
 #[cfg(feature = "serde")]
 mod snapshots;

@@ -3,8 +3,8 @@
 
 use crate::params::SteeringParams;
 use crate::saved::settings::{BASES, Base, FIRST_BASES, Value, settings};
-use crate::types::Error;
-use alloc::{format, string::String, vec::Vec};
+use alloc::string::{String, ToString};
+use alloc::{format, vec::Vec};
 use core::fmt::Display;
 
 /// The key that names the tuning to start from.
@@ -20,6 +20,8 @@ pub(super) struct Draft {
     given: Vec<(usize, Value)>,
     /// Tries each value as it comes, while the reader can still say which line it is on.
     trial: SteeringParams,
+    /// The path of a table that was given as a list of values without their keys.
+    pub unkeyed: Option<String>,
 }
 
 impl Draft {
@@ -35,9 +37,10 @@ impl Draft {
         Ok(())
     }
 
-    pub fn set_base(&mut self, name: &str) -> Result<(), String> {
+    /// `path` is where the name stands: at [`BASE`], or in place of the whole tuning.
+    pub fn set_base(&mut self, path: &str, name: &str) -> Result<(), String> {
         let known = BASES.iter().find(|(known, _)| *known == name);
-        let &(_, base) = known.ok_or_else(|| self.refusal(BASE, format_args!("{name:?}")))?;
+        let &(_, base) = known.ok_or_else(|| self.refusal(path, format_args!("{name:?}")))?;
         match self.base.replace(base) {
             Some(_) => Err(format!("{BASE} is given twice")),
             None => Ok(()),
@@ -60,9 +63,10 @@ impl Draft {
 
     /// What may stand at `path`. The error is that it is no key.
     pub fn expected(&mut self, path: &str) -> Result<String, String> {
-        if path == BASE {
+        if path == BASE || path.is_empty() {
             let names: Vec<_> = BASES.iter().map(|(name, _)| format!("{name:?}")).collect();
-            return Ok(format!("one of {}", names.join(", ")));
+            let table = if path == BASE { "" } else { "a table of settings, or " };
+            return Ok(format!("{table}one of {}", names.join(", ")));
         }
         if !self.keys_in(path).is_empty() {
             return Ok("a table of settings".into());
@@ -99,14 +103,18 @@ impl Draft {
         bases.filter(|_| self.given.len() >= WHOLE_KIND).min_by_key(differences)
     }
 
-    pub fn finish(self) -> Result<SteeringParams, Error> {
+    pub fn finish(mut self) -> Result<SteeringParams, String> {
+        // Only saving leaves keys out, and it writes every setting. A shorter list is a slip.
+        if let Some(path) = self.unkeyed.take().filter(|_| self.given.len() < WHOLE_KIND) {
+            return Err(self.refusal(&path, "a list"));
+        }
         let base = self.base.or_else(|| self.nearest_base()).unwrap_or(SteeringParams::new);
         let mut params = base(self.trial.radius, self.trial.max_speed);
         let mut all = settings(&mut params);
         for (index, value) in self.given {
             all[index].field.set(value);
         }
-        params.validate().map(|()| params)
+        params.validate().map(|()| params).map_err(|error| error.to_string())
     }
 }
 

@@ -1,15 +1,16 @@
 //! [`SteeringParams`] in files. Text has a table for each group. A binary format has a list of
 //! named values, so that it too still loads once there are more settings.
 
+mod bare_word;
 mod draft;
 mod text;
 
 use super::settings::{Setting, Value, settings};
 use crate::params::SteeringParams;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use draft::Draft;
-use serde::de::{DeserializeSeed, Error};
+use serde::de::Error;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -24,7 +25,7 @@ impl Serialize for SteeringParams {
         let (top, grouped) = all.split_at(all.partition_point(|one| one.place().0.is_empty()));
         let groups = grouped.chunk_by(|a, b| a.place().0 == b.place().0);
         let count = top.len() + groups.clone().count();
-        let mut table = serializer.serialize_struct("SteeringParams", count)?;
+        let mut table = serializer.serialize_struct(text::STRUCT_NAME, count)?;
         for setting in top {
             table.serialize_field(setting.path, setting)?;
         }
@@ -35,15 +36,16 @@ impl Serialize for SteeringParams {
     }
 }
 
-/// Reads any of the settings, and takes the rest from `base`, `radius` and `max_speed`. The result
-/// has passed [`validate`](SteeringParams::validate).
+/// Reads any of the settings, and takes the rest from `base`, `radius` and `max_speed`. The name of
+/// a base, such as `"classic"`, may stand for the whole tuning. The result has passed
+/// [`validate`](SteeringParams::validate).
 impl<'de> Deserialize<'de> for SteeringParams {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if !deserializer.is_human_readable() {
             return from_named_values(Vec::deserialize(deserializer)?).map_err(D::Error::custom);
         }
         let mut draft = Draft::default();
-        text::Entry::root(&mut draft).deserialize(deserializer)?;
+        bare_word::read(deserializer, &mut draft)?;
         draft.finish().map_err(D::Error::custom)
     }
 }
@@ -55,7 +57,7 @@ pub(super) fn named_values(params: &SteeringParams) -> Vec<(String, Value)> {
 pub(super) fn from_named_values(values: Vec<(String, Value)>) -> Result<SteeringParams, String> {
     let mut draft = Draft::default();
     values.into_iter().try_for_each(|(path, value)| draft.set(&path, value))?;
-    draft.finish().map_err(|error| error.to_string())
+    draft.finish()
 }
 
 struct Group<'a, 'b>(&'a [Setting<'b>]);
