@@ -38,7 +38,7 @@ impl Map {
                 [pick(4, 12), pick(4, 12)],
                 MUD,
             );
-            if (x + y) / ROOM % 2 == 0 {
+            if ((x + y) / ROOM).is_multiple_of(2) {
                 fill(&mut terrain, side, [x + south, y], [3, ROOM], ROAD);
                 fill(&mut terrain, side, [x, y + west], [ROOM, 3], ROAD);
             }

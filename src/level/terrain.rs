@@ -95,6 +95,10 @@ impl Terrain {
     /// The terrain under `point`.
     #[inline]
     pub fn at(&self, point: Vec2) -> u8 {
+        if self.areas.is_empty() { self.of_tiles(point) } else { self.under_areas(point) }
+    }
+
+    fn under_areas(&self, point: Vec2) -> u8 {
         let mut top: Option<&Entry<Area>> = None;
         self.areas.for_each(
             |bounds| bounds.holds(point),
@@ -120,6 +124,22 @@ impl Terrain {
     #[inline]
     fn of_tiles(&self, point: Vec2) -> u8 {
         self.grid_at(point).map_or(0, |grid| grid.terrain_at(point))
+    }
+
+    /// The grid whose tiles alone give the terrain between two points, if there is one such.
+    #[inline]
+    fn only_grid(&self, from: Vec2, to: Vec2) -> Option<&Grid> {
+        let (_, grid) = self.grids.last().filter(|_| self.areas.is_empty())?;
+        (grid.bounds().holds(from) & grid.bounds().holds(to)).then_some(grid)
+    }
+
+    /// As [`LocalTerrain::stretches`], for one line.
+    #[inline]
+    pub fn stretches(&self, from: Vec2, to: Vec2, mut visit: impl FnMut(u8, f32)) {
+        match self.only_grid(from, to) {
+            Some(grid) => grid.stretches(from, to, 0.0..1.0, &mut visit),
+            None => self.along(from, to).stretches(from, to, visit),
+        }
     }
 
     /// Gathers what is needed to answer many questions inside `area`.

@@ -13,6 +13,10 @@ use crate::level::plane::{Rect, length};
 use alloc::vec::Vec;
 use glam::Vec2;
 
+/// The usual [greed](Heuristic::towards), which breaks ties on open ground, and that of a search in haste.
+pub(super) const GREED: f32 = 1.02;
+pub(super) const HASTY_GREED: f32 = 1.3;
+
 /// The search from the goal starts after this many steps, and then takes one for every so many.
 const PROBE_AFTER: u32 = 32;
 const PROBE_INTERVAL: u32 = 8;

@@ -6,7 +6,7 @@
 use crate::level::digest::Digest;
 use crate::level::plane::length;
 use crate::level::{Breakable, Level, LevelView, Link, LocalTerrain, Sweep};
-use crate::math::{min, refill};
+use crate::math::{max, min, refill};
 use crate::params::{RouteParams, SteeringParams};
 use crate::types::{Kind, TERRAINS};
 use alloc::vec::Vec;
@@ -72,7 +72,8 @@ impl Costs {
 
     fn weights_in(&self, level: &Level) -> impl Iterator<Item = f32> {
         let met = level.view().store.terrain.in_use() & !self.barred;
-        (0..).zip(self.weights).filter(move |(terrain, _)| met >> terrain & 1 == 1).map(|(_, w)| w)
+        let rest = core::iter::successors(Some(met), |set| Some(set & set.wrapping_sub(1)));
+        rest.take_while(|&set| set != 0).map(|set| self.weight(set.trailing_zeros() as u8))
     }
 
     /// The least that a unit of length costs anywhere in `level`.
@@ -99,24 +100,24 @@ impl Costs {
         breakables: &[Breakable],
         leg: Leg,
     ) -> f32 {
-        let (mut weight, mut done) = (0.0, 0.0);
-        match terrain {
-            Some(terrain) => terrain.stretches(leg.from, leg.to, |terrain, share| {
-                weight += self.weight(terrain) * (share - core::mem::replace(&mut done, share));
-            }),
-            None => weight = 1.0,
+        let mut mean = MeanWeight::new(self, terrain.is_none());
+        if let Some(terrain) = terrain {
+            terrain.stretches(leg.from, leg.to, |terrain, share| mean.add(terrain, share));
         }
-        let toll = |piece: &Breakable| piece.toll(&leg.sweep(), leg.to, leg.contact);
-        weight * length(leg.to - leg.from) + breakables.iter().map(toll).sum::<f32>()
+        mean.weight * length(leg.to - leg.from) + leg.toll(breakables)
     }
 
     /// As [`leg`](Self::leg), looking up what lies along it.
     pub(super) fn leg_in(&self, level: &Level, leg: Leg) -> f32 {
-        let view = level.view();
-        let terrain = (!self.even).then(|| view.store.terrain.along(leg.from, leg.to));
-        let widest = Sweep::new(leg.from, leg.to, crate::math::max(leg.radius, leg.contact[1]));
-        let breakables = if self.breaches { view.breakables_along(&widest) } else { [].into() };
-        self.leg(terrain.as_ref(), &breakables, leg)
+        let (view, mut mean) = (level.view(), MeanWeight::new(self, self.even));
+        if !self.even {
+            view.store
+                .terrain
+                .stretches(leg.from, leg.to, |terrain, share| mean.add(terrain, share));
+        }
+        let widest = || Sweep::new(leg.from, leg.to, max(leg.radius, leg.contact[1]));
+        let toll = if self.breaches { leg.toll(&view.breakables_along(&widest())) } else { 0.0 };
+        mean.weight * length(leg.to - leg.from) + toll
     }
 
     /// A cost that no route from `from` to `to` can beat.
@@ -170,7 +171,31 @@ pub(super) struct Leg {
 }
 
 impl Leg {
-    fn sweep(&self) -> Sweep {
-        Sweep::new(self.from, self.to, self.radius)
+    fn toll(&self, breakables: &[Breakable]) -> f32 {
+        let toll = |piece: &Breakable| {
+            piece.toll(&Sweep::new(self.from, self.to, self.radius), self.to, self.contact)
+        };
+        breakables.iter().map(toll).sum()
+    }
+}
+
+/// Adds up the weight of a line, stretch by stretch.
+struct MeanWeight<'a> {
+    costs: &'a Costs,
+    weight: f32,
+    /// The share of the line so far.
+    done: f32,
+}
+
+impl<'a> MeanWeight<'a> {
+    /// On ground that `is_even` there is nothing to add.
+    fn new(costs: &'a Costs, is_even: bool) -> Self {
+        Self { costs, weight: is_even.into(), done: 0.0 }
+    }
+
+    #[inline]
+    fn add(&mut self, terrain: u8, share: f32) {
+        self.weight += self.costs.weight(terrain) * (share - self.done);
+        self.done = share;
     }
 }

@@ -25,7 +25,7 @@ pub(super) const MOST_STEPS: u32 = 1 << 22;
 const SPLIT_PRICE: u32 = 40;
 
 /// On uneven ground a reader first tries the nodes within this share of its cell's side.
-const NEARBY: f32 = 0.3;
+const NEARBY: f32 = 0.25;
 
 /// One of the places that a field leads to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -183,64 +183,17 @@ impl FlowField {
 
     pub fn read(&self, from: Terminal, work: &mut Work) -> Reading {
         work.spend(4);
-        let Search { pinned, class, heuristic, front, .. } = &self.search;
+        let Search { class, heuristic, front, .. } = &self.search;
         let Some(visit) = self.search.visit_at(from.at).filter(|_| self.is_seeded()) else {
             return if self.can_grow() { Reading::Beyond } else { self.shut() };
         };
         let (tile, labels) = (&self.search.visits[visit].tile, self.search.labels(visit));
         work.spend(labels.len() as u32 / 4);
-        let weight = tile.weight.unwrap_or_else(|| class.costs.least_weight(&pinned.level));
-        // Earlier floods come first, as they end nearer to the goal; then the least possible cost.
-        let rank = |source: u32, cost: f32| {
-            u64::from(self.flood_of(source)) << 32 | u64::from(cost.to_bits())
-        };
-        let mut options = SmallVec::<[(u64, u32); 64]>::new();
-        for ((index, label), &at) in (0..).zip(labels).zip(&tile.nodes) {
-            if label.is_settled() {
-                options.push((
-                    rank(label.source(), label.cost + weight * length(at - from.at)),
-                    index,
-                ));
-            }
-        }
-        let all_settled = options.len() == labels.len();
-        for &source in self.goals_in.get(&visit).into_iter().flatten() {
-            let least = weight * length(self.ends[source as usize] - from.at);
-            options.push((rank(source, least), labels.len() as u32 + source));
-        }
-
-        let nearby =
-            if tile.weight.is_some() { f32::INFINITY } else { NEARBY * tile.cell.side(class) };
-        let mut best: Option<(u64, Joint)> = None;
-        for reach in [nearby, f32::INFINITY] {
-            let mut untried = options.clone();
-            while let Some(next) = (0..untried.len()).min_by_key(|&i| untried[i]) {
-                let (least, index) = untried.swap_remove(next);
-                if best.is_some_and(|(rank, _)| rank <= least) {
-                    break;
-                }
-                let label = labels.get(index as usize);
-                let source =
-                    label.map_or_else(|| index - labels.len() as u32, |label| label.source());
-                let at = tile.nodes.get(index as usize).unwrap_or(&self.ends[source as usize]);
-                if label.is_some() && length(*at - from.at) > reach {
-                    continue;
-                }
-                work.spend(tile.join_price());
-                let Some(leg) = tile.join(&pinned.level, class, from.at, from.fit, *at) else {
-                    continue;
-                };
-                let cost = leg + label.map_or(0.0, |label| label.cost);
-                if best.is_none_or(|(other, _)| rank(source, cost) < other) {
-                    let node = label.map(|_| Node::new(visit, index as usize));
-                    best = Some((rank(source, cost), Joint { node, source, cost, is_final: true }));
-                }
-            }
-            if best.is_some() || reach == f32::INFINITY {
-                break;
-            }
-        }
-        let Some((_, joint)) = best else {
+        let all_settled = labels.iter().all(|label| label.is_settled());
+        let nearby = tile.weight.is_none().then(|| NEARBY * tile.cell.side(class));
+        let nearby = nearby.and_then(|reach| self.best_joint(visit, from, reach, work));
+        let Some(joint) = nearby.or_else(|| self.best_joint(visit, from, f32::INFINITY, work))
+        else {
             return if all_settled || !self.can_grow() { self.shut() } else { Reading::Beyond };
         };
         // Until the front has passed the reader, a node not yet settled may offer a cheaper route.
@@ -248,6 +201,59 @@ impl FlowField {
         let is_flowing = self.flood_of(joint.source) == latest && !self.search.is_drained();
         let is_ahead = joint.cost + heuristic.at(from.at) > *front;
         Reading::Joins(Joint { is_final: all_settled || !(is_flowing && is_ahead), ..joint })
+    }
+
+    /// The cheapest way in from `from`: by a settled node of its tile within `reach`, or straight to a
+    /// goal there.
+    fn best_joint(
+        &self,
+        visit: usize,
+        from: Terminal,
+        reach: f32,
+        work: &mut Work,
+    ) -> Option<Joint> {
+        let Search { pinned, class, visits, .. } = &self.search;
+        let (tile, labels) = (&visits[visit].tile, self.search.labels(visit));
+        let weight = tile.weight.unwrap_or_else(|| class.costs.least_weight(&pinned.level));
+        // Earlier floods come first, as they end nearer to the goal; then the least possible cost.
+        let rank = |source: u32, cost: f32| {
+            u64::from(self.flood_of(source)) << 32 | u64::from(cost.to_bits())
+        };
+        // Nodes by their place in the tile, and goals after them.
+        let mut options = SmallVec::<[(u64, usize); 48]>::new();
+        for (index, (label, &at)) in labels.iter().zip(&tile.nodes).enumerate() {
+            let distance = length(at - from.at);
+            if label.is_settled() & (distance <= reach) {
+                options.push((rank(label.source(), label.cost + weight * distance), index));
+            }
+        }
+        for &source in self.goals_in.get(&visit).into_iter().flatten() {
+            let least = weight * length(self.ends[source as usize] - from.at);
+            options.push((rank(source, least), labels.len() + source as usize));
+        }
+        let mut best: Option<(u64, Joint)> = None;
+        while let Some(next) = (0..options.len()).min_by_key(|&i| options[i].0) {
+            let (least, index) = options.swap_remove(next);
+            if best.is_some_and(|(rank, _)| rank <= least) {
+                break;
+            }
+            let label = labels.get(index);
+            let source =
+                label.map_or_else(|| (index - labels.len()) as u32, |label| label.source());
+            let at = *tile.nodes.get(index).unwrap_or(&self.ends[source as usize]);
+            work.spend(tile.join_price());
+            let leg = tile.join(&pinned.level, class, from.at, from.fit, at);
+            if let Some(cost) = leg.map(|leg| leg + label.map_or(0.0, |label| label.cost))
+                && best.is_none_or(|(other, _)| rank(source, cost) < other)
+            {
+                let node = label.map(|_| Node::new(visit, index));
+                best = Some((rank(source, cost), Joint { node, source, cost, is_final: true }));
+                if tile.weight.is_some() {
+                    break;
+                }
+            }
+        }
+        best.map(|(_, joint)| joint)
     }
 
     /// What it says of a place from which no settled node can be reached, if it is not growing there.

@@ -69,8 +69,8 @@ impl Ground<'_> {
         is_solid && away(self.clip(from, centre, 0.0)) <= CORNERS * radius
     }
 
-    /// Which of the named `goals` a navigator finds nearest by route. They come in order of straight
-    /// distance. On any other ground that order stands.
+    /// Which of the named `goals` a navigator finds nearest by route. On any other ground, the
+    /// nearest in a straight line stands.
     pub fn choose(
         &self,
         from: Vec3,

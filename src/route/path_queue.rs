@@ -1,6 +1,6 @@
 //! The searches for paths that are too long to make on the spot, and wait their turn.
 
-use super::astar::{PathRequest, SlicedAStar};
+use super::astar::{HASTY_GREED, PathRequest, SlicedAStar};
 use super::path::Path;
 use super::priority::Priority;
 use super::tile_cache::Work;
@@ -10,6 +10,10 @@ use alloc::sync::Arc;
 
 /// An urgent search goes before any other that was asked for up to this many seconds earlier.
 const HEAD_START: f64 = 2.0;
+
+/// With more than this many agents waiting for a first route, a quick search matters more than the
+/// last few per cent of its length.
+const BACKLOG: usize = 32;
 
 /// A request that has not been repeated for this many seconds is dropped when its turn comes.
 const FORGOTTEN_AFTER: f64 = 4.0;
@@ -81,7 +85,12 @@ impl PathQueue {
             let &(_, id) = self.order.first()?;
             let ticket = self.withdraw(id)?;
             if work.now - ticket.asked < FORGOTTEN_AFTER {
-                let search = SlicedAStar::new(work.cache.pin(level), ticket.request, work);
+                let greed = if self.urgent > BACKLOG { HASTY_GREED } else { ticket.request.greed };
+                let search = SlicedAStar::new(
+                    work.cache.pin(level),
+                    PathRequest { greed, ..ticket.request },
+                    work,
+                );
                 self.running = Some((id, ticket.priority, Arc::new(search)));
             }
         }

@@ -15,7 +15,7 @@ impl Priority {
     /// The part of a step's `budget` that all searches of this priority may use.
     pub fn share_of(self, budget: i64) -> i64 {
         match self {
-            Self::Aged => budget / 16,
+            Self::Aged => budget / 24,
             Self::Outdated => budget / 4,
             Self::Urgent => budget,
         }

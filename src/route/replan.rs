@@ -1,7 +1,7 @@
 //! One agent's new plan: straight to its goal, by a shared flow field, or by a path of its own.
 
 use super::anchor::{ANCHOR_PRICE, anchor};
-use super::astar::{PathRequest, SlicedAStar};
+use super::astar::{GREED, HASTY_GREED, PathRequest, SlicedAStar};
 use super::cell::{Cell, FINE};
 use super::class::{Class, WIDEST, planning_radius};
 use super::corridor::{Corridor, Plan, SOON, Way};
@@ -22,13 +22,15 @@ use alloc::sync::Arc;
 use glam::Vec2;
 
 /// Seconds after which an agent replans though nothing calls for it, plus up to half as much by its id.
-const REPLAN_INTERVAL: f32 = 1.5;
+const REPLAN_INTERVAL: f32 = 2.0;
 
 /// A route is sought anew once its goal has moved by this share of the way left.
 const DRIFT: f32 = 0.2;
 
-/// After this many seconds it is sought anew for any move: a short one may have crossed a wall.
-const AGED_AFTER: f64 = 4.0;
+/// It is sought anew for any move, since a short one may have crossed a wall, after this many seconds
+/// and one more for every `AGEING` radii left.
+const AGED_AFTER: f32 = 2.0;
+const AGEING: f32 = 40.0;
 
 /// A path that still leads to its goal is sought anew at most this often, in seconds.
 const REFRESH_INTERVAL: f64 = 0.2;
@@ -42,12 +44,8 @@ const QUICK_NODES: u32 = 300;
 /// So does one for a goal over this many radii away, untried: failing would starve other replans.
 const QUICK_REACH: f32 = 250.0;
 
-/// The greed of a search for a path. It breaks ties on open ground.
-pub(super) const GREED: f32 = 1.02;
-
-/// A goal over this many radii away pulls harder: an exact search would cover much of the level.
+/// A goal over this many radii away is sought in haste: an exact search would cover much of the level.
 const FAR: f32 = 1500.0;
-const FAR_GREED: f32 = 1.3;
 
 /// A goal within this many radii of a field's, and in plain reach of it, can borrow that field.
 const NEIGHBOURING: f32 = 64.0;
@@ -380,7 +378,7 @@ impl Replanner<'_> {
         }
         let Seeker { request, walker, goal, class, .. } = *seeker;
         let distance = length(goal - walker.at) / class.scale();
-        let greed = if distance > FAR { FAR_GREED } else { GREED };
+        let greed = if distance > FAR { HASTY_GREED } else { GREED };
         let (from, away, radius) = (walker.at, request.away, walker.radius);
         let wanted = PathRequest { from, goal, away, class, radius, greed };
         if distance < QUICK_REACH
@@ -484,6 +482,7 @@ fn outdating(moved: f32, left: f32, radius: f32, age: f64) -> Option<Priority> {
     } else if moved > DRIFT * left {
         Some(Priority::Outdated)
     } else {
-        (moved > 0.0 && age > AGED_AFTER).then_some(Priority::Aged)
+        (moved > 0.0 && age as f32 > AGED_AFTER + left / (AGEING * radius))
+            .then_some(Priority::Aged)
     }
 }

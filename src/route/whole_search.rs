@@ -1,6 +1,6 @@
 //! Searches made on the spot for a game's own questions, with no budget.
 
-use super::astar::{PathRequest, SlicedAStar};
+use super::astar::{GREED, PathRequest, SlicedAStar};
 use super::class::{Class, planning_radius};
 use super::costs::Costs;
 use super::edit_log::EditLog;
@@ -128,8 +128,7 @@ impl<'a> WholeSearch<'a> {
                 other => other.map(|(straight, _)| straight),
             };
             let pinned = work.cache.pin(walker.level);
-            let path =
-                self.path(pinned, super::replan::GREED, wanted_anyway && straight.is_none(), work);
+            let path = self.path(pinned, GREED, wanted_anyway && straight.is_none(), work);
             let route = path.and_then(|mut path| path.steer(walker, &self.class, work));
             straight.into_iter().chain(route).min_by(|a, b| a.cost.total_cmp(&b.cost))
         })

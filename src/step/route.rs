@@ -140,7 +140,7 @@ fn request<'a>(
     body: &Body,
     intent: &Intent,
 ) -> Option<(Request<'a>, f32)> {
-    let flees = intent.flees && matches!(world.ground, Ground::Level(_));
+    let flees = intent.flees;
     if !(intent.aim == Aim::Point || flees)
         || body.ignores_walls
         || intent.routing == Routing::Straight

@@ -5,7 +5,7 @@ use crate::goal::World;
 use crate::level::digest::Map;
 use crate::math::{MAX_LENGTH, min};
 use crate::route::Ground;
-use crate::types::{Location, Profile};
+use crate::types::{Location, NOBODY, Profile, TERRAINS};
 use alloc::vec::Vec;
 
 pub(super) fn slow_down(
@@ -13,27 +13,36 @@ pub(super) fn slow_down(
     locations: &mut [Location],
     profiles: &mut Vec<Profile>,
 ) {
-    let mut slowed = Map::<(u32, u8), u32>::default();
+    // By profile and terrain. A crowd mostly has one profile, so the row of the last is kept to hand.
+    let mut slowed = Map::<u32, [u32; TERRAINS]>::default();
+    let (mut last, mut row) = (NOBODY, [NOBODY; TERRAINS]);
+    let own = world.level.map(|level| &level.view().store.terrain);
     for location in locations {
         let (index, position) = (location.profile(), location.position);
-        let profile = &profiles[index as usize];
-        if !profile.slowed_by_terrain {
+        if !profiles[index as usize].slowed_by_terrain {
             continue;
+        }
+        if index != last {
+            slowed.insert(last, row);
+            (last, row) = (index, slowed.get(&index).copied().unwrap_or([NOBODY; TERRAINS]));
         }
         let lent = match world.ground {
             Ground::Lent(navigator) => navigator.terrain_at(position),
             Ground::Open | Ground::Level(_) => None,
         };
-        let own = || world.level.map(|level| level.terrain_at(position.truncate()));
-        let terrain = lent.or_else(own).unwrap_or(0);
-        let share = world.params(profile).route.terrain_speed[usize::from(terrain)];
-        // Ground that it may not enter is left at full speed, as a wall is.
-        if share > 0.0 && share < 1.0 {
-            location.set_profile(*slowed.entry((index, terrain)).or_insert_with(|| {
-                profiles.push(at_share_of_speed(&profiles[index as usize], share));
+        let terrain = usize::from(lent.or_else(|| Some(own?.at(position.truncate()))).unwrap_or(0));
+        if row[terrain] == NOBODY {
+            let profile = &profiles[index as usize];
+            let share = world.params(profile).route.terrain_speed[terrain];
+            // Ground that it may not enter is left at full speed, as a wall is.
+            row[terrain] = if share > 0.0 && share < 1.0 {
+                profiles.push(at_share_of_speed(profile, share));
                 profiles.len() as u32 - 1
-            }));
+            } else {
+                index
+            };
         }
+        location.set_profile(row[terrain]);
     }
 }
 

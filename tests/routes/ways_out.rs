@@ -78,7 +78,10 @@ fn prey_leaves_a_room_by_its_door_and_makes_do_where_there_is_none() {
             game.steering.level_mut().add_segment(wall[0], wall[1]).unwrap();
         }
         game.target = Some(place(-2.0, 1.0));
+        let (mut lent, level) = (game.clone(), game.steering.level().clone());
         game.run(12.0, |agent| agent.flee(TARGET));
+        (0..lent.frames(12.0)).for_each(|_| _ = lent.step_with(&level, |agent| agent.flee(TARGET)));
+        game.positions.extend(lent.positions);
         let least = if door > 0.0 { 15.0 } else { 4.0 };
         assert!(
             game.positions.iter().all(|at| at.distance(place(-2.0, 1.0)) > least * scale),
