@@ -38,6 +38,10 @@ use glam::Vec3;
 /// ```
 pub trait Navigator<V> {
     /// Whether a body can go straight from `from` to `to`. A `radius` of 0 asks for a sight line.
+    ///
+    /// Answer sight lines from your walls, not from the navmesh. A mesh stops a body's radius short of
+    /// each wall, so a player who stands against one is off it, and would never be seen or attacked.
+    /// For the same reason, move a `from` that is off the mesh on to it before you search.
     fn line_of_sight(&self, from: V, to: V, radius: f32) -> bool;
 
     /// The nearest point to `point` at which a body can stand: `point` itself if it can stand there.

@@ -6,6 +6,7 @@ mod admit;
 mod avoid;
 mod batch;
 mod census;
+mod choose;
 mod config;
 mod contacts;
 mod decide;
@@ -24,12 +25,13 @@ mod terrain;
 pub(crate) use config::Config;
 pub(crate) use state::State;
 
-use crate::goal::{Intent, Memory, World, any_goal, chase::Lookout};
+use crate::goal::{Intent, Memory, World};
 use crate::math::max;
 use crate::neighbours::Points;
 use crate::route::Navigator;
 use crate::types::{Counters, Error, Explanation, Location, Move, Phase};
 use alloc::vec::Vec;
+use choose::Choosing;
 use glam::Vec3;
 
 /// All of a `Steering` that does not depend on the game's vector type.
@@ -120,22 +122,8 @@ impl Core {
         done(Phase::Index);
         senses.run(world, census, index.tree, memories, sorter, counters);
         done(Phase::Sense);
-        router.begin(world, routes, memories, |mut adviser, memories| {
-            let index_of = &|id| roster.index_of(id);
-            if census.goal_sets {
-                any_goal::choose(world, index.agents, adviser.as_deref_mut(), memories);
-            }
-            breaches.update(
-                world,
-                index.agents,
-                index_of,
-                adviser.as_deref_mut(),
-                corridors,
-                memories,
-            );
-            let lookout = Lookout { tree: index.tree, sorter, index_of, adviser, breaches };
-            decisions.find_targets(world, census, lookout, memories);
-        });
+        let choosing = Choosing { roster, memories, corridors, routes, breaches };
+        choosing.run(world, census, index, sorter, router, decisions);
         decisions.assign(world, census, index, &senses.alarms, memories, leaders);
         decisions.run(world, census, senses, memories, intents);
         done(Phase::Decide);

@@ -26,7 +26,8 @@ fn rectangles(map: &Map) -> Vec<[Vec2; 4]> {
         let (x, y) = (tile % side, tile / side);
         let width = (x..side).take_while(|&x| left[y * side + x]).count();
         if width > 0 {
-            let height = (y..side).take_while(|&y| !left[y * side + x..][..width].contains(&false)).count();
+            let height =
+                (y..side).take_while(|&y| !left[y * side + x..][..width].contains(&false)).count();
             (y..y + height).for_each(|y| left[y * side + x..][..width].fill(false));
             let low = vec2(x as f32, y as f32);
             found.push(rectangle(low, low + vec2(width as f32, height as f32)));
@@ -36,7 +37,8 @@ fn rectangles(map: &Map) -> Vec<[Vec2; 4]> {
 }
 
 fn bake(map: &Map) -> Mesh {
-    let mut plan = Triangulation::from_outer_edges(&rectangle(Vec2::ZERO, Vec2::splat(map.side as f32)));
+    let mut plan =
+        Triangulation::from_outer_edges(&rectangle(Vec2::ZERO, Vec2::splat(map.side as f32)));
     plan.set_agent_radius(RADIUS);
     plan.add_obstacles(rectangles(map));
     let mut mesh = plan.as_navmesh();
@@ -75,9 +77,14 @@ fn main() -> ExitCode {
         (0..2).for_each(|side| sums[side] += best[side] / ROUTES as f64);
     }
     println!("| | Set-up | First route | A route | Mean length |\n|---|--:|--:|--:|--:|");
-    for (side, (name, set_up)) in [("drove", building), ("polyanya", baking)].into_iter().enumerate() {
+    for (side, (name, set_up)) in
+        [("drove", building), ("polyanya", baking)].into_iter().enumerate()
+    {
         let (first, length) = (first.unwrap()[side], lengths[side] / (ROUTES * REPEATS) as f32);
-        println!("| {name} | {set_up:.1} ms | {first:.2} ms | {:.2} ms | {length:.1} |", sums[side]);
+        println!(
+            "| {name} | {set_up:.1} ms | {first:.2} ms | {:.2} ms | {length:.1} |",
+            sums[side]
+        );
     }
     ExitCode::from(u8::from(sums[0] > sums[1]))
 }

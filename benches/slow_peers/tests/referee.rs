@@ -9,23 +9,52 @@ use polyanya::{Mesh, Triangulation};
 
 const DT: f32 = 0.05;
 
-/// The same random polygons as a level, and as a mesh for a body of `radius`.
-fn course(random: &mut Rng, side: f32, radius: f32) -> (Level, Mesh) {
+/// The same random polygons as a level, as a mesh for a body of `radius`, and as a list of corners.
+fn course(random: &mut Rng, side: f32, radius: f32) -> (Level, Mesh, Vec<Vec2>) {
     let (mut level, mut polygons) = (Level::new(), Vec::new());
     for _ in 0..(side * side * (0.005 + 0.02 * random.f32())) as usize {
         let (centre, turn) = (vec2(random.f32(), random.f32()) * side, 6.3 * random.f32());
         let (long, wide) = (0.5 + 5.0 * random.f32(), 0.2 + 1.5 * random.f32());
         let corners = [(1.0, 1.0), (-1.0, 0.6), (-1.0, -1.0), (0.7, -1.0)];
-        polygons.push(corners.map(|(x, y)| centre + Vec2::from_angle(turn).rotate(vec2(x * long, y * wide))));
+        polygons.push(
+            corners.map(|(x, y)| centre + Vec2::from_angle(turn).rotate(vec2(x * long, y * wide))),
+        );
         level.add_polygon(polygons[polygons.len() - 1]).unwrap();
     }
     // The rim is far enough out to shape no route.
-    let rim = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(x, y)| vec2(x, y) * (side + 40.0) - 20.0);
+    let rim = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
+        .map(|(x, y)| vec2(x, y) * (side + 40.0) - 20.0);
     let mut plan = Triangulation::from_outer_edges(&rim);
-    plan.set_agent_radius(radius);
+    // Only a gap 1% wider than the body is promised.
+    plan.set_agent_radius(1.01 * radius);
     plan.set_agent_radius_segments(24);
-    plan.add_obstacles(polygons);
-    (level, plan.as_navmesh())
+    plan.add_obstacles(polygons.clone());
+    (level, plan.as_navmesh(), polygons.concat())
+}
+
+/// The length of polyanya's path, unless that cuts a corner or a wall: its mesh is not always exact.
+fn shortest(
+    level: &Level,
+    mesh: &Mesh,
+    corners: &[Vec2],
+    radius: f32,
+    from: Vec2,
+    to: Vec2,
+) -> Option<f32> {
+    let found = mesh.path(from, to)?;
+    let points = [&[from], &found.path[..]].concat();
+    let clears = |leg: &[Vec2], corner: Vec2| {
+        let share =
+            (corner - leg[0]).dot(leg[1] - leg[0]) / leg[0].distance_squared(leg[1]).max(1e-12);
+        corner.distance(leg[0].lerp(leg[1], share.clamp(0.0, 1.0))) > 0.995 * radius
+    };
+    points
+        .windows(2)
+        .all(|leg| {
+            level.line_of_sight(leg[0], leg[1], 0.0)
+                && corners.iter().all(|&corner| clears(leg, corner))
+        })
+        .then_some(found.length)
 }
 
 /// How far each of `starts` walks to `goal`; infinite if it does not arrive.
@@ -34,8 +63,10 @@ fn walk(level: &Level, radius: f32, starts: &[Vec2], goal: Vec2) -> Vec<f32> {
     *steering.level_mut() = level.clone();
     let (mut positions, mut walked) = (starts.to_vec(), vec![0.0; starts.len()]);
     for _ in 0..4000 {
-        let agents = (0..).zip(&positions).map(|(id, &at)| Agent::new(id, at).move_to(goal).with_mask(0));
-        let moves = steering.step(agents.map(|agent| agent.with_acceptance_radius(0.05)), DT).unwrap();
+        let agents =
+            (0..).zip(&positions).map(|(id, &at)| Agent::new(id, at).move_to(goal).with_mask(0));
+        let moves =
+            steering.step(agents.map(|agent| agent.with_acceptance_radius(0.05)), DT).unwrap();
         for ((at, way), step) in positions.iter_mut().zip(&mut walked).zip(moves) {
             (*at, *way) = (*at + step.velocity * DT, *way + step.velocity.length() * DT);
         }
@@ -44,7 +75,11 @@ fn walk(level: &Level, radius: f32, starts: &[Vec2], goal: Vec2) -> Vec<f32> {
         }
     }
     let short = positions.iter().map(|at| at.distance(goal));
-    walked.iter().zip(short).map(|(way, short)| if short < 1.0 { way + short } else { f32::INFINITY }).collect()
+    walked
+        .iter()
+        .zip(short)
+        .map(|(way, short)| if short < 1.0 { way + short } else { f32::INFINITY })
+        .collect()
 }
 
 #[test]
@@ -53,22 +88,33 @@ fn routes_are_within_one_per_cent_of_the_shortest_and_none_is_missed() {
     for seed in 0..60 {
         let random = &mut Rng::with_seed(seed);
         let (side, radius) = ([30.0, 60.0, 120.0][seed as usize % 3], 0.2 + 0.5 * random.f32());
-        let (level, mesh) = course(random, side, radius);
+        let (level, mesh, corners) = course(random, side, radius);
         let spots = std::iter::repeat_with(|| vec2(random.f32(), random.f32()) * side);
         let mut free = spots.filter(|&at| level.nearest_walkable(at, 1.1 * radius) == Some(at));
         let goal = free.next().unwrap();
-        let trips = free.take(20).filter_map(|from| Some((from, mesh.path(from, goal)?.length)));
+        let trips = free.take(20).filter_map(|from| {
+            Some((from, shortest(&level, &mesh, &corners, radius, from, goal)?))
+        });
         let (starts, shortest): (Vec<_>, Vec<_>) = trips.filter(|trip| trip.1 > 8.0).unzip();
-        let asked = starts.iter().map(|&from| level.route_length(from, goal, radius).unwrap_or(f32::INFINITY));
+        let asked = starts
+            .iter()
+            .map(|&from| level.route_length(from, goal, radius).unwrap_or(f32::INFINITY));
         let alone = walk(&level, radius, &starts[..starts.len().min(3)], goal);
-        for (how, lengths) in [asked.collect(), alone, walk(&level, radius, &starts, goal)].iter().enumerate() {
+        for (how, lengths) in
+            [asked.collect(), alone, walk(&level, radius, &starts, goal)].iter().enumerate()
+        {
             for ((length, best), from) in lengths.iter().zip(&shortest).zip(&starts) {
-                assert!(*length < 1.15 * best + 1.0, "seed {seed}, way {how}: {length} for {best}, {from} to {goal}");
+                assert!(
+                    *length < 1.15 * best + 1.0,
+                    "seed {seed}, way {how}: {length} for {best}, {from} to {goal}"
+                );
                 (sums[how], counts[how]) = (sums[how] + length / best, counts[how] + 1.0);
             }
         }
     }
     let means = [0, 1, 2].map(|how| sums[how] / counts[how]);
-    println!("over the shortest, asked for, walked alone and walked in company: {means:?}, of {counts:?}");
+    println!(
+        "over the shortest, asked for, walked alone and walked in company: {means:?}, of {counts:?}"
+    );
     assert!(means.iter().all(|mean| (0.995..1.01).contains(mean)) && counts[1] > 100.0);
 }
