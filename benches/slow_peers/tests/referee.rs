@@ -9,8 +9,8 @@ use polyanya::{Mesh, Triangulation};
 
 const DT: f32 = 0.05;
 
-/// The same random polygons as a level, as a mesh for a body of `radius`, and as a list of corners.
-fn course(random: &mut Rng, side: f32, radius: f32) -> (Level, Mesh, Vec<Vec2>) {
+/// The same random polygons as a level, and as a mesh for a body of `radius`.
+fn course(random: &mut Rng, side: f32, radius: f32) -> (Level, Mesh) {
     let (mut level, mut polygons) = (Level::new(), Vec::new());
     for _ in 0..(side * side * (0.005 + 0.02 * random.f32())) as usize {
         let (centre, turn) = (vec2(random.f32(), random.f32()) * side, 6.3 * random.f32());
@@ -26,35 +26,22 @@ fn course(random: &mut Rng, side: f32, radius: f32) -> (Level, Mesh, Vec<Vec2>) 
         .map(|(x, y)| vec2(x, y) * (side + 40.0) - 20.0);
     let mut plan = Triangulation::from_outer_edges(&rim);
     // Only a gap 1% wider than the body is promised.
-    plan.set_agent_radius(1.01 * radius);
-    plan.set_agent_radius_segments(24);
-    plan.add_obstacles(polygons.clone());
-    (level, plan.as_navmesh(), polygons.concat())
+    plan.add_obstacles(polygons.iter().map(|corners| inflated(corners, 1.01 * radius)));
+    (level, plan.as_navmesh())
 }
 
-/// The length of polyanya's path, unless that cuts a corner or a wall: its mesh is not always exact.
-fn shortest(
-    level: &Level,
-    mesh: &Mesh,
-    corners: &[Vec2],
-    radius: f32,
-    from: Vec2,
-    to: Vec2,
-) -> Option<f32> {
-    let found = mesh.path(from, to)?;
-    let points = [&[from], &found.path[..]].concat();
-    let clears = |leg: &[Vec2], corner: Vec2| {
-        let share =
-            (corner - leg[0]).dot(leg[1] - leg[0]) / leg[0].distance_squared(leg[1]).max(1e-12);
-        corner.distance(leg[0].lerp(leg[1], share.clamp(0.0, 1.0))) > 0.995 * radius
+/// A convex polygon, anticlockwise, grown by `radius` with finely rounded corners. polyanya's own
+/// growth is looser, which would flatter the routes on trial.
+fn inflated(corners: &[Vec2; 4], radius: f32) -> Vec<Vec2> {
+    const FACETS: u8 = 8;
+    let outward = |side: usize| -(corners[(side + 1) % 4] - corners[side % 4]).normalize().perp();
+    let arc = |corner: usize| {
+        let (before, turn) = (outward(corner + 3), outward(corner + 3).angle_to(outward(corner)));
+        let spoke =
+            move |i| Vec2::from_angle(turn * f32::from(i) / f32::from(FACETS)).rotate(before);
+        (0..=FACETS).map(move |i| corners[corner] + spoke(i) * radius)
     };
-    points
-        .windows(2)
-        .all(|leg| {
-            level.line_of_sight(leg[0], leg[1], 0.0)
-                && corners.iter().all(|&corner| clears(leg, corner))
-        })
-        .then_some(found.length)
+    (0..4).flat_map(arc).collect()
 }
 
 /// How far each of `starts` walks to `goal`; infinite if it does not arrive.
@@ -88,13 +75,11 @@ fn routes_are_within_one_per_cent_of_the_shortest_and_none_is_missed() {
     for seed in 0..60 {
         let random = &mut Rng::with_seed(seed);
         let (side, radius) = ([30.0, 60.0, 120.0][seed as usize % 3], 0.2 + 0.5 * random.f32());
-        let (level, mesh, corners) = course(random, side, radius);
+        let (level, mesh) = course(random, side, radius);
         let spots = std::iter::repeat_with(|| vec2(random.f32(), random.f32()) * side);
         let mut free = spots.filter(|&at| level.nearest_walkable(at, 1.1 * radius) == Some(at));
         let goal = free.next().unwrap();
-        let trips = free.take(20).filter_map(|from| {
-            Some((from, shortest(&level, &mesh, &corners, radius, from, goal)?))
-        });
+        let trips = free.take(20).filter_map(|from| Some((from, mesh.path(from, goal)?.length)));
         let (starts, shortest): (Vec<_>, Vec<_>) = trips.filter(|trip| trip.1 > 8.0).unzip();
         let asked = starts
             .iter()
