@@ -65,9 +65,15 @@ impl Totals {
         refill(&mut self.0, packets.map(total));
     }
 
-    /// The offset from `point` to the centroid of the points tagged `tag` within `reach`, and
-    /// their number.
-    pub fn centroid(&self, tree: &Tree, point: Vec3, reach: Reach, tag: u64) -> (Vec3, u32) {
+    /// The offset from `point` to the centroid of the points within `reach`, and their number. With
+    /// a `tag`, only points that have it count.
+    pub fn centroid(
+        &self,
+        tree: &Tree,
+        point: Vec3,
+        reach: Reach,
+        tag: Option<u64>,
+    ) -> (Vec3, u32) {
         let (mut packets, mut mean) = (SmallVec::new(), Mean::default());
         tree.packets_near(point, reach, &mut packets);
         let point = tree.space.fold(point);
@@ -80,7 +86,7 @@ impl Totals {
         };
         for index in packets.into_iter().map(|packet| packet as usize) {
             let (packet, bounds) = (&tree.packets.list[index], tree.bounds_of(index));
-            if packet.tag != tag {
+            if tag.is_some_and(|tag| packet.tag != tag) {
                 continue;
             }
             let (low, high) = (bounds.low - point, bounds.high - point);

@@ -72,15 +72,11 @@ pub fn cohesion<V: Vector<N>, const N: usize>(
 
 /// What the three rules ask of one agent.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct FlockSteer {
     /// The direction of their weighted sum, or the agent's own heading if they cancel out.
     pub heading: Vec3,
     /// The speed to go at: from -1, for the agent's minimum speed, to 1, for its top speed.
     pub throttle: f32,
-    /// How far walls and bounds have turned `heading`, as the squared distance between the two unit
-    /// vectors. The flock goal sets this after the scan.
-    pub deflection: f32,
 }
 
 /// All three rules for eight agents at once. Queries are tagged by group key.
@@ -177,7 +173,6 @@ impl<S: Simd, const IS_3D: bool> FlockSums<S, IS_3D> {
             *out = FlockSteer {
                 heading: Vec3::new(x[lane], y[lane], if IS_3D { z[lane] } else { 0.0 }),
                 throttle: throttle[lane],
-                deflection: 0.0,
             };
         }
     }

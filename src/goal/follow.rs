@@ -26,7 +26,7 @@ pub(super) fn decide(world: &World<'_>, body: &Body) -> Intent {
     let velocity = towards * (max(leader.velocity.dot(towards), 0.0) * in_step);
     Intent {
         velocity,
-        target: Some(leader.agent as u32),
+        target: leader.as_target(),
         shared_goal: centre,
         arrival: ArrivalMode::Queue,
         priority_bias: -1,

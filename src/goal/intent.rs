@@ -4,6 +4,7 @@ use crate::level::PieceKey;
 use crate::math::{is_zero, limit};
 use crate::types::{Body, Status, Wait};
 use glam::{Vec2, Vec3};
+use nonmax::NonMaxU32;
 
 /// A goal with no point gives a destination this many seconds along its velocity.
 const SHORT_WAY: f32 = 0.5;
@@ -67,7 +68,7 @@ pub(crate) struct Intent {
     pub wait: Option<Wait>,
 
     /// The index of the agent that it goes after. All who go after one agent share a route to it.
-    pub target: Option<u32>,
+    pub target: Option<NonMaxU32>,
     /// Whether it goes after that agent to attack it.
     pub chases: bool,
     /// Whether it runs from that agent instead.
@@ -131,7 +132,13 @@ impl Intent {
     /// The index of the agent that its route leads to.
     #[inline(always)]
     pub fn route_target(&self) -> Option<u32> {
-        self.target.filter(|_| self.routing == Routing::Usual)
+        self.target.filter(|_| self.routing == Routing::Usual).map(u32::from)
+    }
+
+    /// The index of the agent that it goes to attack.
+    #[inline(always)]
+    pub fn chased(&self) -> Option<u32> {
+        self.target.filter(|_| self.chases).map(u32::from)
     }
 
     /// The length of the rest of the route.

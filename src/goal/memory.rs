@@ -3,6 +3,7 @@
 use super::any_goal::memory::AnyGoalMemory;
 use super::chase::{ChaseMemory, Order};
 use super::escape::Escape;
+use super::flock::FlockMemory;
 use super::formation::FormationMemory;
 use super::herd::HerdMemory;
 use super::path::PathMemory;
@@ -10,7 +11,7 @@ use super::progress::Progress;
 use super::script::Script;
 use super::timer::{TIMER_SLACK, with_remainder};
 use super::{Luck, World};
-use crate::behaviour::FlockSteer;
+
 use crate::math::{max, min};
 use crate::params::SteeringParams;
 use crate::types::{Body, Goal, Status};
@@ -58,8 +59,7 @@ pub(crate) enum GoalMemory {
     None,
     Chase(ChaseMemory),
     Herd(HerdMemory),
-    /// What it decided at its last scan.
-    Flock(FlockSteer),
+    Flock(FlockMemory),
     /// Its heading.
     Wander(Vec3),
     Path(PathMemory),
@@ -129,7 +129,7 @@ impl Memory {
             }
             (Goal::Herd | Goal::HerdAround, _) => Kept::Herd(HerdMemory::new(body.group_key())),
             (Goal::Flock | Goal::FlockTo, Kept::Flock(_)) => return true,
-            (Goal::Flock | Goal::FlockTo, _) => Kept::Flock(FlockSteer::default()),
+            (Goal::Flock | Goal::FlockTo, _) => Kept::Flock(FlockMemory::default()),
             (Goal::Wander, Kept::Wander(_)) => return true,
             (Goal::Wander, _) => Kept::Wander(Vec3::ZERO),
             (Goal::FollowPath(path, _), Kept::Path(along)) if along.path == path => return true,
@@ -186,6 +186,11 @@ impl Memory {
             interval * (1.0 - world.luck(agent, Luck::ScanPhase).share())
         };
         due
+    }
+
+    #[inline(always)]
+    pub fn chase(&self) -> Option<&ChaseMemory> {
+        if let GoalMemory::Chase(chase) = &self.goal { Some(chase) } else { None }
     }
 
     /// Moves the origin to `offset`.

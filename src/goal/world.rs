@@ -106,7 +106,7 @@ impl<'a> World<'a> {
     /// The id of the agent that `intent` goes to attack.
     #[inline(always)]
     pub fn chased_id(&self, intent: &Intent) -> Option<u64> {
-        intent.target.filter(|_| intent.chases).map(|target| self.ids[target as usize])
+        intent.chased().map(|target| self.ids[target as usize])
     }
 
     #[inline(always)]

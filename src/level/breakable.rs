@@ -41,7 +41,7 @@ impl<'a> LevelView<'a> {
         store.walls.for_each(near, |wall| {
             walls.extend(store.breakable.get(&wall.piece).map(|&extra| (wall, extra)));
         });
-        walls.sort_unstable_by_key(|(wall, _)| (wall.piece.check, wall.piece.serial));
+        walls.sort_unstable_by_key(|(wall, _)| (wall.piece.check, wall.piece.serial()));
         let pieces = walls.chunk_by(|a, b| a.0.piece == b.0.piece).map(|same| Breakable {
             shape: &store.pieces[&same[0].0.piece],
             extra: same[0].1,

@@ -17,7 +17,7 @@ pub(crate) struct PieceKey(NonZeroU64);
 impl From<PieceId> for PieceKey {
     #[inline(always)]
     fn from(piece: PieceId) -> Self {
-        Self(NonZeroU64::MIN.saturating_add(piece.serial))
+        Self(NonZeroU64::MIN.saturating_add(piece.serial()))
     }
 }
 
@@ -32,7 +32,7 @@ pub(crate) struct Footprint {
 impl Level {
     /// The piece with this serial number, if the low half of its hash is `check`.
     pub(crate) fn find_piece(&self, serial: u64, check: u32) -> Option<PieceId> {
-        let (piece, _) = self.piece(PieceId { serial, check: 0 }.into())?;
+        let (piece, _) = self.piece(PieceId::new(serial, 0).into())?;
         (piece.check as u32 == check).then_some(piece)
     }
 
@@ -88,8 +88,8 @@ impl Level {
     }
 
     pub(crate) fn piece(&self, key: PieceKey) -> Option<(PieceId, &Shape)> {
-        let first = PieceId { serial: key.0.get() - 1, check: 0 };
+        let first = PieceId::new(key.0.get() - 1, 0);
         let (&piece, shape) = self.store.pieces.range(first..).next()?;
-        (piece.serial == first.serial).then_some((piece, shape))
+        (piece.serial() == first.serial()).then_some((piece, shape))
     }
 }

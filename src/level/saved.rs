@@ -77,8 +77,8 @@ impl SavedLevel {
 
     pub fn load(self) -> Result<Level, String> {
         let Self { serial, pieces } = self;
-        let in_order = pieces.is_sorted_by(|a, b| a.0.serial < b.0.serial)
-            && pieces.last().is_none_or(|(piece, _)| piece.serial < serial);
+        let in_order = pieces.is_sorted_by(|a, b| a.0.serial() < b.0.serial())
+            && pieces.last().is_none_or(|(piece, _)| piece.serial() < serial);
         if !in_order || serial > u64::MAX / 2 {
             return Err("level: the pieces' handles are out of order".into());
         }

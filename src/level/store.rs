@@ -47,7 +47,7 @@ pub(crate) struct Store {
 
 impl Store {
     pub(super) fn add(&mut self, shape: Shape) -> PieceId {
-        let piece = PieceId { serial: self.serial, check: shape.digest() };
+        let piece = PieceId::new(self.serial, shape.digest());
         self.serial += 1;
         self.journal.record(self.digest, edits(piece, &shape, true));
         self.insert(piece, shape);
@@ -238,7 +238,7 @@ impl Store {
 
     /// The oldest link that has `tag`.
     pub fn find_link(&self, tag: NonZeroU32) -> Option<PieceId> {
-        let first = PieceId { serial: 0, check: 0 };
+        let first = PieceId::new(0, 0);
         let &(found, piece) = self.link_tags.range((tag, first)..).next()?;
         (found == tag).then_some(piece)
     }
@@ -251,7 +251,7 @@ fn ends(link: &Link) -> [Rect; 2] {
 /// A piece's part in the level's digest. Later areas cover earlier ones, so their order counts.
 fn item(piece: PieceId, shape: &Shape) -> u64 {
     match shape {
-        Shape::Area(_) => Digest(shape.digest()).word(piece.serial).0,
+        Shape::Area(_) => Digest(shape.digest()).word(piece.serial()).0,
         _ => shape.digest(),
     }
 }

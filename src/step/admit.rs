@@ -9,7 +9,7 @@ use crate::route::Corridor;
 use crate::goal::{Memory, World};
 
 use crate::math::threads::{self, BATCH};
-use crate::math::{fetch_ahead, is_zero, make_room, refill, set_len, unit_or_zero};
+use crate::math::{fetch_ahead, is_zero, make_room, set_len, unit_or_zero};
 
 use crate::params::SteeringParams;
 use crate::types::{Agent, BadField, Bodies, Body, Error, Location, MAX_AGENTS, Motion, NOBODY};
@@ -26,8 +26,6 @@ pub(crate) struct Input {
     facings: Vec<(u32, Vec3)>,
     /// The agents with a bad value, in order.
     pub(super) invalid: Vec<u32>,
-    /// Working memory for [`reorder`].
-    moves_to: Vec<u32>,
 }
 
 impl Input {
@@ -100,7 +98,7 @@ impl Input {
     pub(super) fn admit(&mut self, state: &mut State) -> Result<(), Error> {
         if self.ids != state.roster.ids {
             state.roster.swap_in(&mut self.ids).map_err(|id| Error::DuplicateId { id })?;
-            reorder(state, &self.ids, &mut self.moves_to);
+            reorder(state, &mut self.ids);
         }
         for &(agent, facing) in &self.facings {
             state.memories[agent as usize].facing = facing;
@@ -142,17 +140,21 @@ impl Input {
 
 /// Reorders memories and corridors from the order of `old_ids` to that of the roster. It works in
 /// place, because a second array would add a third to the memory that an agent takes.
-fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u32>) {
+/// `old_ids` is used up.
+fn reorder(state: &mut State, old_ids: &mut Vec<u64>) {
+    const GONE: u64 = u64::MAX;
     let State { roster, memories, corridors, .. } = state;
-    let new_index = |&id: &u64| roster.index_of(id).map_or(NOBODY, |index| index as u32);
-    refill(moves_to, old_ids.iter().map(new_index));
+    for id in old_ids.iter_mut() {
+        *id = roster.index_of(*id).map_or(GONE, |index| index as u64);
+    }
+    let moves_to = old_ids;
     let (count, routed) = (roster.ids.len(), !corridors.is_empty());
     let room = count.max(memories.len());
-    set_len(moves_to, room, NOBODY);
+    set_len(moves_to, room, GONE);
     set_len(memories, room, Memory::default());
     set_len(corridors, if routed { room } else { 0 }, Corridor::default());
     for index in 0..room {
-        while ![index as u32, NOBODY].contains(&moves_to[index]) {
+        while ![index as u64, GONE].contains(&moves_to[index]) {
             let to = moves_to[index] as usize;
             memories.swap(index, to);
             if routed {
@@ -163,7 +165,7 @@ fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u32>) {
     }
     memories.truncate(count);
     corridors.truncate(count);
-    for agent in (0..count).filter(|&agent| moves_to[agent] == NOBODY) {
+    for agent in (0..count).filter(|&agent| moves_to[agent] == GONE) {
         state.forget(agent);
     }
 }

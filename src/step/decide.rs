@@ -10,6 +10,7 @@ use crate::goal::formation::FormationSlots;
 use crate::goal::herd::HerdTable;
 use crate::goal::surroundings::{fly_over_ground, fly_round};
 use crate::goal::{self, Findings, Intent, Memory, World};
+use crate::index::Sorter;
 use crate::math::{set_len, threads};
 use alloc::vec::Vec;
 
@@ -39,10 +40,11 @@ impl Decisions {
         census: &Census,
         index: Index<'_>,
         alarms: &[Alarm],
+        sorter: &mut Sorter,
         memories: &mut [Memory],
         leaders: &mut Vec<(u64, u64)>,
     ) {
-        self.director.assign(world, census.chasers, index.tree, index.ordinals, memories);
+        self.director.assign(world, census.chasers, index.tree, index.ordinals, sorter, memories);
         if census.formations {
             self.formation_slots.assign(world, memories, index.agents);
         }

@@ -124,7 +124,7 @@ impl Core {
         done(Phase::Sense);
         let choosing = Choosing { roster, memories, corridors, routes, breaches };
         choosing.run(world, census, index, sorter, router, decisions);
-        decisions.assign(world, census, index, &senses.alarms, memories, leaders);
+        decisions.assign(world, census, index, &senses.alarms, sorter, memories, leaders);
         decisions.run(world, census, senses, memories, intents);
         done(Phase::Decide);
         router.run(world, routes, breaches, corridors, memories, intents);

@@ -56,7 +56,7 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
         0.0
     };
     let nearly_there = intent.aim == Aim::Point && way < NEARLY_THERE * body.radius;
-    let target = intent.target.filter(|_| intent.chases);
+    let target = intent.chased();
     let role = Role::ranked(
         body.priority,
         intent.priority_bias,

@@ -145,15 +145,19 @@ impl Senses {
             return;
         }
         counters.scans += count;
-        let herds = self.subset.tree_of(everyone, sorter, |agent| {
+        let herd_of = |agent: usize| {
             let body = world.body(agent);
             body.goal.herds().then(|| body.group_key())
-        });
+        };
+        let one_herd = (1..world.bodies.len()).all(|agent| herd_of(agent) == herd_of(0));
+        let herds =
+            if one_herd { everyone } else { self.subset.tree_of(everyone, sorter, herd_of) };
         self.totals.measure(herds);
         threads::for_each(&mut self.centroids, |agent, centroid| {
             let body = &world.body(agent);
             if body.scan_due && body.goal.herds() {
-                *centroid = Centroid::scan(world, body, herds, &self.totals);
+                let tag = (!one_herd).then(|| body.group_key());
+                *centroid = Centroid::scan(world, body, herds, tag, &self.totals);
             }
         });
     }

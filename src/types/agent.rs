@@ -131,7 +131,7 @@ impl<V> Agent<V> {
     #[inline]
     #[doc(alias = "attack_building")]
     pub fn chase_piece(self, piece: PieceId) -> Self {
-        self.aiming(Goal::ChasePiece(piece.serial, piece.check as u32), None)
+        self.aiming(Goal::ChasePiece(piece.serial(), piece.check as u32), None)
     }
 
     /// Goal: roam with the others of its kind and group. See [`HerdParams`](crate::HerdParams).

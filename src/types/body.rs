@@ -5,6 +5,7 @@
 use super::{BadField, Goal, Kind};
 use core::ops::Deref;
 use glam::Vec3;
+use nonmax::NonMaxU32;
 
 /// Everything about an agent except its id, position, velocity and goal point.
 #[derive(Clone, Copy, Debug)]
@@ -180,6 +181,12 @@ impl<'a> Body<'a> {
     #[inline(always)]
     pub fn speed_limit(&self) -> f32 {
         if self.is_scripted() { self.velocity.length() } else { self.pushed_speed }
+    }
+
+    /// Its index, as an intent holds that of its target.
+    #[inline(always)]
+    pub fn as_target(&self) -> Option<NonMaxU32> {
+        NonMaxU32::new(self.agent as u32)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Names for things that a `Steering` stores once.
 
+use nonmax::NonMaxU64;
+
 /// A kind of agent: the name of one [`SteeringParams`](crate::SteeringParams) in a
 /// [`Steering`](crate::Steering). See [`Steering::add_kind`](crate::Steering::add_kind).
 ///
@@ -62,14 +64,27 @@ pub struct ObstacleId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PieceId {
+    /// Its spare value keeps an optional handle, and so a `Move`, eight bytes smaller.
     #[cfg_attr(feature = "serde", serde(with = "super::signed_in_text"))]
-    pub(crate) serial: u64,
+    serial: NonMaxU64,
     /// A hash of the piece as added, which tells apart the handles of two levels.
     #[cfg_attr(feature = "serde", serde(with = "super::signed_in_text"))]
     pub(crate) check: u64,
 }
 
 impl PieceId {
+    /// The serial number of the handles that name no piece of a level.
+    const FOREIGN: NonMaxU64 = NonMaxU64::MAX;
+
+    pub(crate) fn new(serial: u64, check: u64) -> Self {
+        Self { serial: NonMaxU64::new(serial).unwrap_or(Self::FOREIGN), check }
+    }
+
+    #[inline(always)]
+    pub(crate) fn serial(self) -> u64 {
+        self.serial.get()
+    }
+
     /// A handle for a link of a game's own [`Navigator`](crate::Navigator). It names no piece of
     /// any level.
     ///
@@ -78,12 +93,12 @@ impl PieceId {
     /// ```
     #[must_use]
     pub const fn from_number(number: u64) -> Self {
-        Self { serial: u64::MAX, check: number }
+        Self { serial: Self::FOREIGN, check: number }
     }
 
     /// The number that it was [made from](Self::from_number), or `None` for a piece of a level.
     #[must_use]
     pub const fn number(self) -> Option<u64> {
-        if self.serial == u64::MAX { Some(self.check) } else { None }
+        if self.serial.get() == Self::FOREIGN.get() { Some(self.check) } else { None }
     }
 }

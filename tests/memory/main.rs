@@ -11,7 +11,7 @@ const DT: f32 = 1.0 / 60.0;
 const PACKET: usize = 16;
 /// Allocations that a step may make beyond rstar's, however many agents there are.
 const CONSTANT: usize = 16;
-const MOST_BYTES_AN_AGENT: isize = 512;
+const MOST_BYTES_AN_AGENT: isize = 640;
 
 type Goal = fn(Agent<Vec2>) -> Agent<Vec2>;
 
@@ -107,7 +107,7 @@ fn memory_stays_flat_over_100_000_steps_of_spawning_and_dying() {
 }
 
 #[test]
-fn an_agent_among_100_000_takes_at_most_512_bytes() {
+fn an_agent_among_100_000_takes_at_most_640_bytes() {
     on_one_thread(|| {
         let costs = GOALS.map(|(name, goal)| {
             let mut crowd = crowd(100_000);

@@ -141,7 +141,7 @@ fn every_piece_id_loads_back_from_every_format() {
 #[test]
 fn a_piece_id_keeps_its_bytes_and_loads_from_unsigned_text() {
     let id = PieceId::from_number(1 << 63);
-    let text = r#"{"serial": 18446744073709551615, "check": 9223372036854775808}"#;
+    let text = r#"{"serial": 18446744073709551614, "check": 9223372036854775808}"#;
     assert_eq!(serde_json::from_str::<PieceId>(text).unwrap(), id);
-    assert_eq!(postcard::to_allocvec(&id), postcard::to_allocvec(&(u64::MAX, 1u64 << 63)));
+    assert_eq!(postcard::to_allocvec(&id), postcard::to_allocvec(&(u64::MAX - 1, 1u64 << 63)));
 }

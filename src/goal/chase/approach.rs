@@ -16,6 +16,8 @@ const WIDEST_FAN: f32 = 0.75;
 const LOOK_ROUND: f32 = 3.0;
 /// But no more than this many radians on, or it would cut through a small ring.
 const WIDEST_LOOK_ROUND: f32 = 0.6;
+/// The distance that a ranged chaser inside its ring may move outward, for each unit that it shuffles.
+const REGAIN: f32 = 0.5;
 
 /// How one chaser stands to its target in this step.
 pub(super) struct Approach<'a> {
@@ -116,8 +118,15 @@ impl Approach<'_> {
             at_front && !self.waits_for_token
                 || !slot.gives_way && target.velocity.dot(body.position - target.centre) > 0.0
         };
-        let ring =
-            if holds { min(slot.distance, max(distance, stance.touching)) } else { slot.distance };
+        // A long shuffle cuts the curve of its ring, and has to win that back.
+        let shuffle =
+            || flat(target.centre - body.position + slot.foot.at(distance).extend(0.0)).length();
+        let regained = if stance.ranged { max(shuffle() - body.radius, 0.0) * REGAIN } else { 0.0 };
+        let ring = if holds {
+            min(slot.distance, max(distance, stance.touching) + regained)
+        } else {
+            slot.distance
+        };
         if slot.distance < stance.range { self.within_reach(ring) } else { ring }
     }
 

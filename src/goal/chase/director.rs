@@ -7,7 +7,7 @@ use super::slots::{AttackSlots, Crowd};
 use super::target::Targets;
 use super::tokens::AttackTokens;
 use crate::goal::{GoalMemory, Memory, World};
-use crate::index::Tree;
+use crate::index::{Sorter, Tree};
 use crate::types::Body;
 use alloc::vec::Vec;
 
@@ -57,6 +57,7 @@ impl Director {
         chasers: Chasers,
         tree: &Tree,
         ordinals: &[u32],
+        sorter: &mut Sorter,
         memories: &mut [Memory],
     ) {
         let targets = &self.targets;
@@ -77,6 +78,6 @@ impl Director {
                 memories[agent].goal = GoalMemory::Chase(chase);
             }
         }
-        self.slots.assign(Crowd { world, tree, targets, memories }, ordinals);
+        self.slots.assign(Crowd { world, tree, targets, memories }, ordinals, sorter);
     }
 }

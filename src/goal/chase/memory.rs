@@ -1,7 +1,7 @@
 //! What a chaser remembers.
 
 use crate::goal::{Luck, World};
-use crate::math::limit;
+use crate::math::{limit, shifted, shifted_on_plan};
 use crate::types::Body;
 use glam::{Vec2, Vec3};
 
@@ -54,6 +54,16 @@ pub(super) enum Purpose {
     MakeWay,
 }
 
+/// A destination that a chaser keeps from step to step.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Hold {
+    Free,
+    /// The one that it had when it attacked, until the cooldown has passed.
+    Committed(Vec3),
+    Post(Post),
+}
+
 /// What sort of order a chaser has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -74,11 +84,9 @@ pub(crate) struct ChaseMemory {
     order: Order,
     /// The push from other chasers, as last scanned.
     pub separation: Vec3,
-    /// The destination kept since its attack, while `committed`.
-    pub kept: Vec3,
+    pub(super) hold: Hold,
     pub token: AttackToken,
-    pub committed: bool,
-    pub(super) post: Option<Post>,
+
     /// Seconds until it may look for a post again.
     pub search_in: f32,
     /// Whether no route led to its target when it last asked for one.
@@ -96,10 +104,9 @@ impl ChaseMemory {
             target,
             order,
             separation: Vec3::ZERO,
-            kept: Vec3::ZERO,
+            hold: Hold::Free,
             token: AttackToken::default(),
-            committed: false,
-            post: None,
+
             search_in: 0.0,
             cut_off: false,
             en_route: true,
@@ -124,9 +131,14 @@ impl ChaseMemory {
         *self = Self { separation: self.separation, ..Self::new(Order::Chosen, id) };
     }
 
+    #[inline(always)]
+    pub(super) fn post(&self) -> Option<Post> {
+        if let Hold::Post(post) = self.hold { Some(post) } else { None }
+    }
+
     /// Gives up its post, and the destination of its last attack.
     pub fn release(&mut self) {
-        (self.committed, self.post, self.passing) = (false, None, false);
+        (self.hold, self.passing) = (Hold::Free, false);
     }
 
     /// Takes in a scan, whose count includes the chaser itself.
@@ -147,10 +159,10 @@ impl ChaseMemory {
 
     /// Follows the origin to `offset`.
     pub fn shift(&mut self, offset: Vec3) {
-        self.kept = crate::math::shifted(self.kept, offset);
-        self.post = self.post.map(|post| Post {
-            spot: crate::math::shifted_on_plan(post.spot, offset.truncate()),
-            ..post
-        });
+        match &mut self.hold {
+            Hold::Free => {}
+            Hold::Committed(kept) => *kept = shifted(*kept, offset),
+            Hold::Post(post) => post.spot = shifted_on_plan(post.spot, offset.truncate()),
+        }
     }
 }

@@ -4,9 +4,11 @@
 //! (`tokens`) and places to attack from (`slots`, `posts`). Then each chaser [decides](decide).
 
 mod approach;
+mod attack;
 mod breach;
 mod breadth;
 mod building;
+mod classic;
 mod director;
 mod ladder;
 mod lead;
@@ -29,18 +31,13 @@ pub(crate) use nearest::Lookout;
 
 use super::timer::count_down;
 use super::{ArrivalMode, GoalMemory, Intent, Memory, Routing, World};
-use crate::math::{flat, is_zero, max, unit_or_zero};
+use crate::math::{flat, unit_or_zero};
 use crate::types::{Body, Status, Wait};
 use approach::Approach;
 
-use glam::Vec3;
 use ladder::{AttackSlot, DRAW_FAR};
-use memory::{Post, Purpose};
+use memory::{Hold, Post, Purpose};
 use stance::{Stance, TOLERANCE};
-
-/// A kind that stops in range strikes only while it is no faster than its target by this share of its
-/// top speed. It brakes in time for each blow, and shuffles between them.
-const STANDING: f32 = 0.08;
 
 #[inline(always)]
 pub(super) fn decide(
@@ -55,11 +52,16 @@ pub(super) fn decide(
     let GoalMemory::Chase(chase) = &mut memory.goal else {
         return *intent = Intent::stand(body, Status::Idle);
     };
-    let assignment = director.slots.assignments.get(body.agent);
+    let assignment = director.slots.assignments.of(body.agent);
     if body.scan_due {
         let push =
             assignment.map_or(scanned.push, |given| scanned.push + given.widening.extend(0.0));
         chase.scanned(world, body, Separation { push, ..*scanned });
+    }
+    if params.chase.is_classic()
+        && let Some(target) = &director.targets.agent_of(world, body)
+    {
+        return classic::decide(world, body, target, chase, &mut memory.cooldown, intent);
     }
     let Some(target) = &director.targets.of(world, body) else {
         chase.release();
@@ -70,10 +72,10 @@ pub(super) fn decide(
     let has_shot = stance.has_shot(world, body, target, body.position, nearest);
     let allowed = params.chase.max_attackers.is_none() || chase.token.may_attack();
     let waits_for_token = !allowed && !chase.token.held;
-    let slot = assignment.and_then(|given| given.slot).filter(|_| chase.post.is_none());
+    let slot = assignment.and_then(|given| given.slot).filter(|_| chase.post().is_none());
     if let Some(slot) = slot.filter(|slot| slot.crosses) {
         let spot = target.centre.truncate() + slot.foot.at(slot.distance);
-        chase.post = Some(Post { spot, purpose: Purpose::Slot });
+        chase.hold = Hold::Post(Post { spot, purpose: Purpose::Slot });
     }
     let slot = slot.filter(|slot| !slot.crosses);
     let distance = body.movable(nearest - body.position).length();
@@ -89,48 +91,28 @@ pub(super) fn decide(
         passing: chase.passing,
     };
 
-    if params.chase.is_classic() && target.building.is_none() {
-        *intent = Intent {
-            faces_target: true,
-            ..Intent::towards(target.centre + chase.separation, params.chase.acceptance_radius)
-        };
-        intent.acceptance = body.acceptance_or(intent.acceptance);
-    } else {
-        let hidden = memory.progress.is_out_of_sight(world);
-        if chase.post.is_none() {
-            chase.cut_off = hidden && memory.status == Status::Unreachable;
-        }
-        *intent = pursue(approach, chase, slot, hidden);
+    let hidden = memory.progress.is_out_of_sight(world);
+    if chase.post().is_none() {
+        chase.cut_off = hidden && memory.status == Status::Unreachable;
     }
+    *intent = pursue(approach, chase, slot, hidden);
     (intent.shared_goal, intent.chases) = (target.centre, true);
-    intent.target = target.agent.map(|agent| agent.agent as u32);
+    intent.target = target.agent.and_then(|agent| agent.as_target());
     intent.piece = target.building.and_then(|building| building.piece);
 
-    chase.committed &= memory.cooldown > 0.0;
+    if memory.cooldown <= 0.0 && matches!(chase.hold, Hold::Committed(_)) {
+        chase.hold = Hold::Free;
+    }
     let armed = has_shot && allowed && !body.stunned;
-    let mut ready = armed && memory.cooldown <= 0.0 && world.dt > 0.0;
-    if params.chase.stop_in_range && armed {
-        let speed = (body.velocity - memory.carried).length();
-        ready &= speed <= target.velocity.length() + STANDING * body.max_speed;
-        let shuffles = is_zero(intent.velocity)
-            && !chase.passing
-            && memory.progress.resting_for().is_none()
-            && intent.way_from(body) > intent.acceptance;
-        if shuffles && memory.cooldown * body.acceleration <= speed {
-            (intent.destination, intent.via, intent.beyond) = (body.position, body.position, 0.0);
-        }
+    let holds = armed && params.chase.stop_in_range;
+    let (speed, asleep) =
+        (|| (body.velocity - memory.carried).length(), memory.progress.resting_for().is_some());
+    let ready =
+        armed && (!holds || attack::steady(approach, speed(), memory.cooldown, asleep, intent));
+    if ready && memory.cooldown <= 0.0 && world.dt > 0.0 {
+        attack::strike(approach, chase, &mut memory.cooldown, intent);
     }
-    intent.attack = ready;
-    if intent.attack {
-        // The part of this step that was left over counts, or the rate would depend on the frame rate.
-        let overdue = if params.chase.is_classic() { 0.0 } else { -memory.cooldown };
-        memory.cooldown = max(params.chase.attack_cooldown - overdue, 0.0);
-        chase.token.attacked();
-        (chase.kept, chase.committed) = (intent.destination, params.chase.commit_to_attack);
-    }
-    if chase.committed {
-        keep_destination(approach, chase, slot, intent);
-    }
+    attack::stay_committed(approach, chase, slot, intent);
     intent.waits = params.chase.surround && (!has_shot || waits_for_token);
     intent.wait = if waits_for_token {
         Some(Wait::Turn)
@@ -138,10 +120,10 @@ pub(super) fn decide(
         (!has_shot && distance < stance.range).then_some(Wait::Shot)
     };
     // One that holds its ground is gone round, and makes room only as its slot moves.
-    intent.priority_bias = (chase.token.held || params.chase.stop_in_range && armed).into();
+    intent.priority_bias = (chase.token.held || holds).into();
 }
 
-/// Where it goes for any kind but `classic`. It is `hidden` if a wall was in its way in the last step.
+/// Where it goes. It is `hidden` if a wall was in its way in the last step.
 #[inline(always)]
 fn pursue(
     approach: &Approach<'_>,
@@ -153,11 +135,11 @@ fn pursue(
     let params = &world.params(body).chase;
     count_down(&mut chase.search_in, world.dt);
     if params.surround && target.agent.is_some_and(|agent| agent.jumped)
-        || world.ground.is_open() && (chase.post.is_some() || chase.passing)
+        || world.ground.is_open() && (chase.post().is_some() || chase.passing)
     {
         chase.release();
     }
-    let mut intent = if let Some(post) = chase.post {
+    let mut intent = if let Some(post) = chase.post() {
         // A post may only just have its shot, so it goes all the way there until it has one.
         let acceptance = if has_shot || post.purpose != Purpose::Vantage {
             TOLERANCE * body.radius
@@ -186,7 +168,7 @@ fn pursue(
         approach.go_round(&mut intent, slot.distance);
     }
     // Out of sight it follows a route to the target itself.
-    let sees = !hidden && chase.post.is_none();
+    let sees = !hidden && chase.post().is_none();
     if sees {
         lead::lead(approach, slot.is_some_and(|slot| slot.gives_way), &mut intent);
     }
@@ -198,32 +180,4 @@ fn pursue(
     chase.lacks_shot = !has_shot;
     chase.en_route = !has_shot && (slot.is_none() || intent.way_from(body) > body.radius);
     intent
-}
-
-/// Holds a chaser to the destination that it had when it attacked.
-#[inline(always)]
-fn keep_destination(
-    approach: &Approach<'_>,
-    chase: &mut ChaseMemory,
-    slot: Option<AttackSlot>,
-    intent: &mut Intent,
-) {
-    let (world, body, stands) = (approach.world, approach.body, is_zero(approach.target.velocity));
-    if approach.target.building.is_some()
-        || chase.post.is_some()
-        || stands && approach.has_shot && world.params(body).chase.stop_in_range
-    {
-        // There is nothing to dodge, and a friend may need it to shuffle along.
-        chase.kept = intent.destination;
-        return;
-    }
-    intent.destination = world.space.image(chase.kept, body.position);
-    (intent.via, intent.beyond, intent.velocity) = (intent.destination, 0.0, Vec3::ZERO);
-    if let Some(slot) = slot {
-        approach.go_round(intent, slot.distance);
-    }
-    // One that holds its ground as the target moves on must not be a rock to the rest.
-    if !stands {
-        intent.arrival = ArrivalMode::Alone;
-    }
 }

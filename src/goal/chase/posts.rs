@@ -4,11 +4,11 @@
 //! must not cork the gap for those that fit.
 
 use super::ladder::DRAW_FAR;
-use super::memory::{ChaseMemory, Post, Purpose};
+use super::memory::{ChaseMemory, Hold, Post, Purpose};
 use super::slots::{Crowd, SNUG};
 use super::stance::Stance;
 use super::target::Target;
-use crate::goal::GoalMemory;
+
 use crate::math::{direction, flat, max, unit_and_length};
 use crate::types::{Body, Status};
 use core::f32::consts::TAU;
@@ -37,14 +37,15 @@ const CLOSE_BEHIND: f32 = 6.0;
 /// A chaser's memory with its post, and whether it is passing, brought up to date.
 pub(super) fn review(crowd: Crowd<'_>, body: &Body) -> Option<ChaseMemory> {
     let (world, memory) = (crowd.world, &crowd.memories[body.agent]);
-    let GoalMemory::Chase(mut chase) = memory.goal else {
-        return None;
-    };
+    let mut chase = *memory.chase()?;
     chase.passing = is_in_the_way(crowd, body);
-    if chase.post.is_none() && !memory.progress.is_out_of_sight(world) {
+    if chase.post().is_none() && !memory.progress.is_out_of_sight(world) {
         return Some(chase);
     }
-    let (params, held) = (world.params(body), chase.post.take());
+    let (params, held) = (world.params(body), chase.post());
+    if held.is_some() {
+        chase.hold = Hold::Free;
+    }
     let Some(target) =
         &crowd.targets.of(world, body).filter(|_| params.chase.surround && body.max_speed > 0.0)
     else {
@@ -60,7 +61,9 @@ pub(super) fn review(crowd: Crowd<'_>, body: &Body) -> Option<ChaseMemory> {
     let spot_of = |post: Post| post.spot.extend(body.position.z);
     if let Some(post) = held.filter(|post| post.purpose == Purpose::Slot) {
         let is_far = spot_of(post).distance(body.position) > body.radius;
-        chase.post = held.filter(|_| is_far && search.is_free_shot(spot_of(post)));
+        if is_far && search.is_free_shot(spot_of(post)) {
+            chase.hold = Hold::Post(post);
+        }
     } else if held.is_some()
         && world.ground_for(body).is_clear(body.position, target.centre, body.radius)
     {
@@ -68,7 +71,7 @@ pub(super) fn review(crowd: Crowd<'_>, body: &Body) -> Option<ChaseMemory> {
     } else if chase.cut_off
         && let Some(spot) = search.out_of_the_way(held)
     {
-        chase.post = Some(Post { spot: spot.truncate(), purpose: Purpose::MakeWay });
+        chase.hold = Hold::Post(Post { spot: spot.truncate(), purpose: Purpose::MakeWay });
     } else if held.is_some_and(|post| post.purpose == Purpose::Vantage)
         && memory.status == Status::Unreachable
     {
@@ -77,8 +80,9 @@ pub(super) fn review(crowd: Crowd<'_>, body: &Body) -> Option<ChaseMemory> {
         let held = held
             .filter(|post| post.purpose == Purpose::Vantage && memory.status != Status::Blocked);
         let spot = search.vantage(held.map(spot_of));
-        chase.post = spot.map(|spot| Post { spot: spot.truncate(), purpose: Purpose::Vantage });
-        if spot.is_none() && chase.cut_off {
+        if let Some(spot) = spot {
+            chase.hold = Hold::Post(Post { spot: spot.truncate(), purpose: Purpose::Vantage });
+        } else if chase.cut_off {
             chase.search_in = RETRY_AFTER;
         }
     }
@@ -106,11 +110,13 @@ fn is_in_the_way(crowd: Crowd<'_>, body: &Body) -> bool {
     let mut followed = false;
     if room[0] + room[1] < NARROW * body.radius {
         crowd.tree.for_each_within(body.position, CLOSE_BEHIND * body.radius, |agent| {
-let other = &world.body(agent);
-followed |= crowd.targets.key(other) == target.key
-&& flat(target.centre - other.position).length() > distance
-&& matches!(&crowd.memories[agent].goal, GoalMemory::Chase(chase) if chase.lacks_shot && !chase.cut_off);
-});
+            let other = &world.body(agent);
+            followed |= crowd.targets.key(other) == target.key
+                && flat(target.centre - other.position).length() > distance
+                && crowd.memories[agent]
+                    .chase()
+                    .is_some_and(|chase| chase.lacks_shot && !chase.cut_off);
+        });
     }
     followed
 }
@@ -145,7 +151,7 @@ impl Search<'_> {
         // The spots shift from search to search, so that a narrow slit is found in the end.
         let dice = &mut world.dice(body.agent);
         let (shift, shorten) = (
-            dice.signed(),
+            dice.share(),
             1.0 - (DISTANCES[0] - DISTANCES[1]) * dice.share() * f32::from(self.cut_off),
         );
         let ring = if self.stance.ranged {
@@ -159,7 +165,7 @@ impl Search<'_> {
             .filter(|share| share * ring > self.stance.touching)
             .flat_map(|share| {
                 (0..BEARINGS).map(move |i| {
-                    let steps = (i.div_ceil(2) as f32 + 0.5 * shift * f32::from(i > 0))
+                    let steps = (i.div_ceil(2) as f32 - shift * f32::from(i > 0))
                         * if i % 2 == 0 { 1.0 } else { -1.0 };
                     let way = direction(TAU * steps / BEARINGS as f32).rotate(away.truncate());
                     (nearest.truncate() + way * (share * ring)).extend(body.position.z)
@@ -209,13 +215,23 @@ impl Search<'_> {
             return None;
         }
         let mut widest = 0.0;
-        self.crowd.tree.for_each_within(body.position, (1.0 + PASSERS_WITHIN) * body.radius, |agent| {
-            let other = world.body(agent);
-            let passes = matches!(&self.crowd.memories[agent].goal, GoalMemory::Chase(chase) if chase.en_route && !chase.cut_off);
-            if passes && other.radius < body.radius && other.position.distance(body.position) < body.radius + PASSERS_WITHIN * other.radius {
-                widest = max(widest, other.radius);
-            }
-        });
+        self.crowd.tree.for_each_within(
+            body.position,
+            (1.0 + PASSERS_WITHIN) * body.radius,
+            |agent| {
+                let other = world.body(agent);
+                let passes = self.crowd.memories[agent]
+                    .chase()
+                    .is_some_and(|chase| chase.en_route && !chase.cut_off);
+                if passes
+                    && other.radius < body.radius
+                    && other.position.distance(body.position)
+                        < body.radius + PASSERS_WITHIN * other.radius
+                {
+                    widest = max(widest, other.radius);
+                }
+            },
+        );
         if widest == 0.0 {
             return None;
         }

@@ -12,7 +12,7 @@ use super::target::{Target, Targets};
 use crate::goal::{GoalMemory, Memory, World};
 use crate::index::{Sorter, Tree};
 use crate::math::{is_same_ground, max, min, ordered, set_len, sqrt};
-use crate::types::Body;
+use crate::types::{Body, NOBODY};
 use alloc::vec::Vec;
 use glam::{Vec2, Vec3};
 
@@ -26,6 +26,9 @@ const DEPTH: f32 = 3.0;
 const STANDING: f32 = 0.2;
 /// Such a body counts as this share of its size, so that those who touch it can stay where they are.
 pub(super) const SNUG: f32 = 0.9;
+
+/// The most slots round one target for one band. Those farther off queue.
+const MOST_SLOTS: usize = 16_384;
 
 /// The band of all that fight at close quarters. Those of others are the bits of a distance.
 const MELEE: u32 = 0;
@@ -45,6 +48,35 @@ pub(super) struct Assignment {
     pub widening: Vec2,
 }
 
+/// The assignments of those that have one. In a great horde most do not.
+#[derive(Default)]
+pub(super) struct Assignments {
+    /// By agent: an index into the list, or [`NOBODY`].
+    indices: Vec<u32>,
+    list: Vec<Assignment>,
+}
+
+impl Assignments {
+    pub fn clear(&mut self) {
+        self.indices.clear();
+        self.list.clear();
+    }
+
+    #[inline(always)]
+    pub fn of(&self, agent: usize) -> Option<&Assignment> {
+        self.list.get(*self.indices.get(agent)? as usize)
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, agent: usize) -> &mut Assignment {
+        if self.indices[agent] == NOBODY {
+            self.indices[agent] = self.list.len() as u32;
+            self.list.push(Assignment::default());
+        }
+        &mut self.list[self.indices[agent] as usize]
+    }
+}
+
 /// What slots are shared out from.
 #[derive(Clone, Copy)]
 pub(super) struct Crowd<'a> {
@@ -56,9 +88,8 @@ pub(super) struct Crowd<'a> {
 
 #[derive(Default)]
 pub(super) struct AttackSlots {
-    /// By agent. Empty if nobody surrounds a target.
-    pub assignments: Vec<Assignment>,
-    sorter: Sorter,
+    pub assignments: Assignments,
+
     seating: Seating,
 }
 
@@ -72,17 +103,22 @@ struct Seating {
 
 impl AttackSlots {
     /// `ordinals` has each agent's place in the tree.
-    pub fn assign(&mut self, crowd: Crowd<'_>, ordinals: &[u32]) {
-        set_len(&mut self.assignments, ordinals.len(), Assignment::default());
+    pub fn assign(&mut self, crowd: Crowd<'_>, ordinals: &[u32], sorter: &mut Sorter) {
+        set_len(&mut self.assignments.indices, ordinals.len(), NOBODY);
         let agents = crowd.world.bodies.iter_from(0).zip(ordinals);
         let claims = agents.filter_map(|(body, &ordinal)| crowd.claim(&body, ordinal));
         for rivals in
-            self.sorter.sort_pairs(ordinals.len(), claims).chunk_by(|a, b| a[0] >> 32 == b[0] >> 32)
+            sorter.sort_pairs(ordinals.len(), claims).chunk_by(|a, b| a[0] >> 32 == b[0] >> 32)
         {
             let (bands, en_route) =
                 rivals.split_at(rivals.partition_point(|claim| claim[0] as u32 != EN_ROUTE));
             for band in bands.chunk_by(|a, b| a[0] == b[0]) {
-                self.seating.seat(crowd, band, en_route, &mut self.assignments);
+                self.seating.seat(
+                    crowd,
+                    &band[..band.len().min(MOST_SLOTS)],
+                    en_route,
+                    &mut self.assignments,
+                );
             }
         }
     }
@@ -99,7 +135,7 @@ impl<'a> Crowd<'a> {
     fn position_of(&self, body: &Body) -> Vec3 {
         match &self.memories[body.agent].goal {
             GoalMemory::Chase(chase) if !self.world.ground.is_open() => {
-                chase.post.map_or(body.position, |post| post.spot.extend(body.position.z))
+                chase.post().map_or(body.position, |post| post.spot.extend(body.position.z))
             }
             _ => body.position,
         }
@@ -114,14 +150,14 @@ impl<'a> Crowd<'a> {
         };
         if !params.chase.surround
             || body.max_speed == 0.0
-            || chase.post.is_some_and(|post| post.purpose != Purpose::Slot)
+            || chase.post().is_some_and(|post| post.purpose != Purpose::Slot)
         {
             return None;
         }
         let target = &self.targets.of(world, body)?;
         let position = self.position_of(body);
         let offset = position - target.nearest(world, position, 0.0);
-        let band = if chase.post.is_some() {
+        let band = if chase.post().is_some() {
             self.band_of(body, target)
         } else if target.building.is_some() {
             let stance = Stance::new(params, body, target);
@@ -150,7 +186,7 @@ impl<'a> Crowd<'a> {
     #[inline(always)]
     fn band_of(&self, body: &Body, target: &Target<'_>) -> u32 {
         let params = self.world.params(body);
-        let has_token = || matches!(&self.memories[body.agent].goal, GoalMemory::Chase(chase) if chase.token.held);
+        let has_token = || self.memories[body.agent].chase().is_some_and(|chase| chase.token.held);
         let distance = if params.chase.keep_distance > 0.0 {
             params.chase.keep_distance
         } else if params.chase.stop_in_range && Stance::new(params, body, target).ranged {
@@ -169,7 +205,7 @@ impl Seating {
         crowd: Crowd<'_>,
         claims: &[Claim],
         en_route: &[Claim],
-        assignments: &mut [Assignment],
+        assignments: &mut Assignments,
     ) {
         let (world, id, first) = (crowd.world, claims[0][0] as u32, &crowd.body_of(&claims[0]));
         let Some((target, outline)) =
@@ -183,7 +219,7 @@ impl Seating {
         }
         if let Some(agent) = &target.agent {
             widen(world, agent, claims.iter().map(|claim| crowd.body_of(claim)), |chaser, push| {
-                assignments[chaser].widening = push
+                assignments.entry(chaser).widening = push
             });
         }
         let Some(Needs { smallest, stance, front, in_range, area }) =
@@ -277,7 +313,8 @@ impl Seating {
                     .any(|body| offset(&body).dot(target.velocity.truncate()) > 0.0),
         };
         for claimants in self.claimants.chunk_by_mut(|a, b| a.sector == b.sector) {
-            self.ladder.fill(band, claimants, |agent, slot| assignments[agent].slot = Some(slot));
+            self.ladder
+                .fill(band, claimants, |agent, slot| assignments.entry(agent).slot = Some(slot));
         }
     }
 

@@ -48,9 +48,6 @@ impl Stance {
         let range = chase.reach.map_or(chase.attack_range + excess + inset, |reach| {
             touching + max(reach, LEAST_REACH * body.radius)
         });
-        if chase.is_classic() {
-            return Self { touching, range, ring: 0.0, tolerance: 0.0, ranged: false };
-        }
         let keeps = chase.keep_distance > 0.0 && chase.surround;
         let closest = max(touching, if keeps { chase.keep_distance + inset } else { 0.0 });
         let tolerance = clamp(
@@ -84,8 +81,6 @@ impl Stance {
     pub fn range_at(&self, params: &SteeringParams, body: &Body, rise: f32) -> f32 {
         if rise.abs() <= params.storey(body.flies) {
             self.range
-        } else if params.chase.is_classic() {
-            0.0
         } else {
             sqrt(max(self.range * self.range - rise * rise, 0.0))
         }
@@ -109,7 +104,6 @@ impl Stance {
     }
 }
 
-/// Both a lent navigator and the steering's own walls block a blow.
 #[inline]
 fn has_line_of_fire(
     world: &World<'_>,
@@ -118,18 +112,12 @@ fn has_line_of_fire(
     from: Vec3,
     nearest: Vec3,
 ) -> bool {
-    let ground = world.ground_for(body);
-    if ground.is_open() || target.agent.is_some_and(|agent| agent.flies) {
-        return true;
-    }
-    let is_clear = |to: Vec3| world.is_in_sight(from, to);
-    if target.building.is_some() {
-        is_clear(
-            nearest + unit_or_zero(from - nearest) * (target.radius + SHORT_OF_WALL * body.radius),
-        )
-    } else {
-        is_clear(nearest)
-            || !world.params(body).chase.surround
-                && ground.shows_building(from, nearest, target.radius)
+    match (target.building, &target.agent) {
+        (None, Some(agent)) => world.can_strike(body, agent, from, nearest),
+        _ => {
+            let wall = nearest
+                + unit_or_zero(from - nearest) * (target.radius + SHORT_OF_WALL * body.radius);
+            world.ground_for(body).is_open() || world.is_in_sight(from, wall)
+        }
     }
 }

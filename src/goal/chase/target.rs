@@ -150,6 +150,13 @@ impl Targets {
         self.keys.get(body.agent).copied().unwrap_or_else(named)
     }
 
+    /// Its target, if that is a plain agent.
+    #[inline(always)]
+    pub fn agent_of<'a>(&self, world: &World<'a>, chaser: &Body) -> Option<Body<'a>> {
+        let key = self.key(chaser);
+        (key & BUILDING == 0).then(|| world.body(key as usize))
+    }
+
     #[inline(always)]
     pub fn of<'a>(&'a self, world: &World<'a>, chaser: &Body) -> Option<Target<'a>> {
         let key = self.key(chaser);

@@ -31,15 +31,15 @@ impl AttackTokens {
             let GoalMemory::Chase(chase) = &mut memory.goal else {
                 continue;
             };
+            let has_post = chase.post().is_some();
             let (token, cooling) = (&mut chase.token, memory.cooldown > 0.0);
             let capped = world.params(body).chase.max_attackers.is_some();
             let Some(target) = &targets.of(world, body).filter(|_| capped && !body.stunned) else {
                 *token = AttackToken::default();
                 continue;
             };
-            let hidden = target.building.is_none()
-                && chase.post.is_none()
-                && memory.progress.is_out_of_sight(world);
+            let hidden =
+                target.building.is_none() && !has_post && memory.progress.is_out_of_sight(world);
             let Some(distance) = distance_in_queue(world, body, target, hidden) else {
                 *token = AttackToken::default();
                 continue;

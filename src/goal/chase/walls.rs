@@ -21,6 +21,18 @@ impl World<'_> {
                 .is_none_or(|level| Ground::Level(level.view()).is_clear(from, to, 0.0))
     }
 
+    /// Whether no wall stops a blow by `body`, from `from`, at the `centre` of an agent. A kind that does
+    /// not surround knows no buildings, and strikes an agent in a wall from wherever it sees that wall.
+    #[inline]
+    pub(super) fn can_strike(&self, body: &Body, target: &Body, from: Vec3, centre: Vec3) -> bool {
+        let ground = self.ground_for(body);
+        ground.is_open()
+            || target.flies
+            || self.is_in_sight(from, centre)
+            || !self.params(body).chase.surround
+                && ground.shows_building(from, centre, target.radius)
+    }
+
     /// The nearest point at which `body` could stand if it had this `radius`.
     pub(super) fn nearest_fit(&self, body: &Body, point: Vec3, radius: f32) -> Option<Vec3> {
         match self.ground_for(body) {

@@ -29,7 +29,7 @@ fn hold_slot(world: &World<'_>, body: &Body, own: &FormationMemory) -> Intent {
     let acceptance = body.acceptance_or(world.params(body).motion.acceptance_radius);
     Intent {
         velocity: body.movable(leader.velocity),
-        target: Some(leader.agent as u32),
+        target: leader.as_target(),
         shared_goal: centre,
         arrival: ArrivalMode::Slot,
         priority_bias: -1,

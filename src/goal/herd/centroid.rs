@@ -24,16 +24,17 @@ pub(crate) struct Centroid {
 }
 
 impl Centroid {
-    /// `herds` holds every herd animal, tagged by its group key.
-    pub fn scan(world: &World<'_>, body: &Body, herds: &Tree, totals: &Totals) -> Self {
+    /// `herds` holds every herd animal. Those of this one's herd have `tag`, or with `None` all are.
+    pub fn scan(
+        world: &World<'_>,
+        body: &Body,
+        herds: &Tree,
+        tag: Option<u64>,
+        totals: &Totals,
+    ) -> Self {
         let params = world.params(body);
         let look = |radius: f32| {
-            totals.centroid(
-                herds,
-                body.position,
-                params.reach(radius, body.flies),
-                body.group_key(),
-            )
+            totals.centroid(herds, body.position, params.reach(radius, body.flies), tag)
         };
         let (offset, near) = look(params.herd.radius);
         let found = |offset: Vec3, rejoins| Self {

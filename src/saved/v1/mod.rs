@@ -46,7 +46,7 @@ fn level(old: format::Level) -> SavedLevel {
             }
             format::Shape::Bounds(low, high) => SavedShape::Bounds(low, high),
         };
-        (PieceId { serial, check }, shape)
+        (PieceId::new(serial, check), shape)
     };
     SavedLevel { serial: old.serial, pieces: old.pieces.into_iter().map(piece).collect() }
 }

@@ -1,5 +1,9 @@
 //! The flock: head along the sum of the rules, at a speed that keeps it together.
 
+mod memory;
+
+pub(crate) use memory::FlockMemory;
+
 use super::surroundings::shy_away;
 use super::{GoalMemory, Intent, Luck, Memory, World};
 use crate::behaviour::FlockSteer;
@@ -47,7 +51,7 @@ pub(crate) fn apply_scan(
 }
 
 #[inline(always)]
-fn choose_heading(world: &World<'_>, body: &Body, scanned: &FlockSteer) -> FlockSteer {
+fn choose_heading(world: &World<'_>, body: &Body, scanned: &FlockSteer) -> FlockMemory {
     let params = &world.params(body).flock;
     let mut wanted = scanned.heading;
     if body.goal == Goal::FlockTo {
@@ -59,7 +63,11 @@ fn choose_heading(world: &World<'_>, body: &Body, scanned: &FlockSteer) -> Flock
         wanted = jitter(body, wanted, params.noise, &mut world.dice(body.agent));
     }
     let heading = shy_away(world, body, wanted);
-    FlockSteer { heading, deflection: heading.distance_squared(wanted), throttle: scanned.throttle }
+    FlockMemory {
+        heading,
+        deflection: heading.distance_squared(wanted),
+        throttle: scanned.throttle,
+    }
 }
 
 #[inline(always)]
