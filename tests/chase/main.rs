@@ -1,4 +1,4 @@
-//! Chasing: attacks, attack slots round a target, and attack tokens.
+//! Chasing: attacks, fights, places to attack from, attack tokens and prey.
 
 #[path = "../game/mod.rs"]
 pub mod game;
@@ -6,5 +6,10 @@ pub mod game;
 mod attack_tokens;
 mod attacks;
 mod buildings;
+mod fights;
+mod hills;
+mod places;
+mod prey;
 mod scenes;
+mod stage;
 mod surround;

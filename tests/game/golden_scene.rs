@@ -41,6 +41,9 @@ pub struct Props {
     pub carter: Kind,
     pub bat: Kind,
     pub exits: GoalsId,
+    pub soldier: Kind,
+    pub rifleman: Kind,
+    pub rock: PieceId,
     pub road: PathId,
     pub beat: PathId,
     pub wedge: FormationId,
@@ -66,7 +69,7 @@ impl Props {
         let level = steering.level_mut();
         level.add_bounds([-90.0, -90.0], [90.0, 90.0])?;
         level.add_polygon([[8.0, -14.0], [9.0, -14.0], [9.0, 9.0], [4.0, 10.0], [8.0, 8.0]])?;
-        level.add_circle([-8.0, 6.0], 2.5)?;
+        let rock = level.add_circle([-8.0, 6.0], 2.5)?;
         let door = level.add_segment([8.5, -14.0], [8.5, -30.0])?;
         let tiles = Tiles::new(12, 8, 2.0).with_origin([-30.0, -28.0]).with_open_outside();
         let maze =
@@ -91,6 +94,9 @@ impl Props {
                 [12.0, 0.0, 0.0],
                 [30.0, 0.0, 32.0],
             ])?,
+            soldier: steering.add_kind(SteeringParams::melee(0.4, 4.0))?,
+            rifleman: steering.add_kind(SteeringParams::ranged(0.4, 3.0, 7.0))?,
+            rock,
             road: steering.add_path([[0.0, 0.0, 20.0], [20.0, 0.0, 20.0], [25.0, 0.0, -20.0]])?,
             beat: steering.add_loop([[0.0, 0.0, -5.0], [-12.0, 0.0, 0.0], [-4.0, 0.0, 12.0]])?,
             wedge: steering.add_formation(FormationShape::wedge(1.5))?,
@@ -147,6 +153,23 @@ impl GoldenScene {
                 (PLAYER, _) => agent.scripted().with_layers(3),
                 (CAPTAIN, _) => agent.follow_path(props.road).with_max_speed(2.5).with_priority(1),
                 (BROKEN, _) => agent.with_radius(f32::NAN),
+                (_, 0 | 7) if id / 16 % 2 == 0 => {
+                    let (team, kind) =
+                        ((id % 2) as u8, [props.soldier, props.rifleman][id as usize / 32 % 2]);
+                    let soldier = agent
+                        .with_kind(kind)
+                        .with_team(team)
+                        .with_layers(4 << team)
+                        .chase_nearest(8 >> team);
+                    if (id + u64::from(self.frame) / 20).is_multiple_of(5) {
+                        soldier.stunned()
+                    } else {
+                        soldier
+                    }
+                }
+                (_, 14) if id / 16 % 2 == 0 => {
+                    agent.with_kind(props.soldier).chase_piece(props.rock)
+                }
                 (_, 0) => agent.chase(PLAYER).with_radius(0.5 + 0.25 * noise(id, 3)),
                 (_, 1) => agent.chase(PLAYER).with_kind(props.duellist),
                 (_, 2) => agent.herd().with_kind(props.deer),
@@ -297,7 +320,10 @@ fn hash_move<const N: usize>(hash: u64, step: &Move<[f32; N]>) -> u64 {
         step.bank,
         step.distance_left,
     ]);
-    let status = format!("{:?}", step.status).into_bytes();
+
+    let status =
+        format!("{:?}", (step.status, step.target, step.piece.is_some(), step.waiting_for))
+            .into_bytes();
     let flags = [step.attack, step.destination_changed];
     (floats.map(|x| x.to_bits().into()))
         .chain(status.into_iter().map(u64::from))

@@ -7,6 +7,8 @@ pub mod game;
 mod format_1;
 #[cfg(feature = "serde")]
 mod game_files;
+#[cfg(feature = "serde")]
+mod revision;
 mod rollback;
 #[cfg(feature = "serde")]
 mod snapshots;

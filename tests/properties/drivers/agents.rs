@@ -32,17 +32,28 @@ pub enum Goal {
     FollowPath(Pick),
     FollowPathFrom(Pick, Count),
     InFormation { leader: Pick, formation: Pick },
+    ChaseNearest(u8),
+    ChasePiece(Pick),
 }
 
 impl Goal {
     /// With no path or formation to name yet, the agent chases instead.
-    pub fn give<const N: usize>(self, agent: Agent<[f32; N]>, known: &Known) -> Agent<[f32; N]> {
+    pub fn give<const N: usize>(
+        self,
+        agent: Agent<[f32; N]>,
+        known: &Known,
+        pieces: &[drove::PieceId],
+    ) -> Agent<[f32; N]> {
         let id = |other: Pick| other.of(&known.targets).unwrap_or(0);
         let chaser = agent.chase(id(Pick(0)));
         match self {
             Self::Idle => agent,
             Self::Scripted => agent.scripted(),
             Self::Chase(target) => agent.chase(id(target)),
+            Self::ChaseNearest(layers) => agent.chase_nearest(layers.into()),
+            Self::ChasePiece(piece) => {
+                piece.of(pieces).map_or(chaser, |piece| agent.chase_piece(piece))
+            }
             Self::Herd => agent.herd(),
             Self::HerdAround(home) => agent.herd_around(home.get()),
             Self::Flock => agent.flock(),
@@ -80,6 +91,8 @@ pub enum Setting {
     Priority(Pick),
     Layers(u8),
     Mask(u8),
+    Team(bool),
+    Stunned,
 }
 
 impl Setting {
@@ -92,6 +105,8 @@ impl Setting {
             Self::MaxSpeed(speed) => agent.with_max_speed(speed.0),
             Self::AcceptanceRadius(radius) => agent.with_acceptance_radius(radius.0),
             Self::GroundHeight(height) => agent.with_ground_height(height.0),
+            Self::Team(team) => agent.with_team(team.into()),
+            Self::Stunned => agent.stunned(),
             Self::LastGroup => agent.with_group(u32::MAX),
             Self::Priority(rank) => {
                 agent.with_priority(rank.of(&[1, -1, i16::MIN, i16::MAX]).unwrap())

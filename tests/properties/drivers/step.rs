@@ -158,7 +158,7 @@ fn play<const N: usize>(Run { start, calls }: Run<Start, Call>, add_obstacle: Ad
 
 impl<const N: usize> Session<N> {
     fn agent(&self, role: &Role) -> Agent<[f32; N]> {
-        let agent = role.goal.give(Agent::new(role.id.0, role.at.get()), &self.known);
+        let agent = role.goal.give(Agent::new(role.id.0, role.at.get()), &self.known, &self.pieces);
         let agent = agent.with_kind(role.kind.of(&self.known.kinds).unwrap());
         role.settings.0.iter().fold(agent, |agent, setting| setting.give(agent))
     }

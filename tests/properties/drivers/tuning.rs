@@ -36,6 +36,7 @@ fields! {
     crowd.contacts,
     chase.commit_to_attack,
     chase.surround,
+    chase.stop_in_range,
     herd.has_leader,
     flock.zoned,
     flight.enabled,
@@ -44,6 +45,7 @@ fields! {
 
 fields! {
     Option<f32>:
+    chase.reach,
     motion.max_acceleration,
     motion.max_turn_rate,
     motion.facing_rate,
@@ -116,7 +118,7 @@ pub struct Tuning {
 impl Tuning {
     pub fn params(&self) -> SteeringParams {
         use SteeringParams as P;
-        let preset = self.preset.of(&[P::new, P::new, P::classic, P::flock_mill]).unwrap();
+        let preset = self.preset.of(&[P::new, P::melee, P::classic, P::flock_mill]).unwrap();
         let mut params = preset(self.radius.0, self.max_speed.0);
         for flag in &self.flipped.0 {
             *(flag.place)(&mut params) ^= true;
