@@ -23,6 +23,8 @@ pub enum Scene {
     Walk,
     /// Packed round a target that they all chase.
     Siege,
+    /// Two packed armies, face to face, in which each chases its nearest enemy.
+    Battle,
     /// Spread out, and all sent to one point.
     Converge,
     /// Spread out, with nowhere to go.
@@ -50,7 +52,7 @@ impl Field {
     fn new(scene: Scene, count: usize) -> Self {
         let mut random = Rng::with_seed(SEED);
         let spacing = match scene {
-            Scene::Siege => PACKED,
+            Scene::Siege | Scene::Battle => PACKED,
             Scene::Pile => 0.0,
             _ => SPREAD,
         };
@@ -65,6 +67,11 @@ impl Field {
             .collect();
         random.shuffle(&mut positions);
         match scene {
+            // Teams go by index, and each takes one half of the square.
+            Scene::Battle => {
+                positions.sort_by(|a, b| a[0].total_cmp(&b[0]));
+                positions.chunks_mut(count / 2).for_each(|team| random.shuffle(team));
+            }
             Scene::Outlier => positions[0] = [FAR_AWAY; 2],
             Scene::Giant => {
                 positions[0] = [0.0; 2];
@@ -116,8 +123,13 @@ pub struct DroveGame {
 
 impl DroveGame {
     pub fn new(scene: Scene, count: usize) -> Self {
+        let params = if scene == Scene::Battle {
+            SteeringParams::melee(0.4, MAX_SPEED)
+        } else {
+            SteeringParams::default()
+        };
         Self {
-            steering: Steering::new(SteeringParams::default()).expect("the tuning is valid"),
+            steering: Steering::new(params).expect("the tuning is valid"),
             field: Field::new(scene, count),
             frame: 0,
         }
@@ -132,6 +144,10 @@ impl Game for DroveGame {
             let agent = Agent::new(i as u64, position);
             match field.scene {
                 Scene::Siege => agent.chase(PLAYER),
+                Scene::Battle => {
+                    let team = u8::from(i >= field.positions.len() / 2);
+                    agent.with_team(team).with_layers(1 << team).chase_nearest(2 >> team)
+                }
                 Scene::Converge => agent.move_to([0.0; 2]),
                 Scene::Rest => agent,
                 Scene::Giant if i == 0 => agent.move_at(wanted).with_radius(GIANT_RADIUS),

@@ -3,7 +3,7 @@
 // Each benchmark uses only some of the workloads.
 #![allow(dead_code)]
 
-mod crowds;
+pub mod crowds;
 pub mod flocks;
 pub mod scans;
 pub mod steps;

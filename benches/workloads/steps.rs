@@ -34,6 +34,8 @@ pub fn cases() -> Vec<Case> {
             add(name, count, count < LARGE || scene == Scene::Walk, sides);
         }
     }
+    let siege = drove("siege", Scene::Siege, USUAL);
+    add("battle", USUAL, true, vec![drove("drove", Scene::Battle, USUAL), siege]);
     let walk = |count| drove("walk", Scene::Walk, count);
     let tenth = drove("a-tenth", Scene::Walk, HUGE / 10);
     add("scale", HUGE, false, vec![drove("drove", Scene::Walk, HUGE), tenth]);
