@@ -14,7 +14,7 @@ use navmesh::{LADDER_ID, Navmesh};
 const PLAYER: u64 = u64::MAX;
 const RADIUS: f32 = 0.4;
 const DT: f32 = 1.0 / 30.0;
-const SECONDS: u32 = 40;
+const SECONDS: u32 = 25;
 
 fn main() -> Result<(), drove::Error> {
     let navmesh = Navmesh::bake(RADIUS);

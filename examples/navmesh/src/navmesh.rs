@@ -30,12 +30,16 @@ impl Navmesh {
 
     /// A path on the storey of `from`, and the point on the mesh at which it starts.
     fn path(&self, from: Vec3, to: Vec3, radius: f32) -> Option<(Vec2, Path)> {
+        let mesh = &self.0[storey_of(from)];
+        if !mesh.point_in_mesh(to.xz()) {
+            return None;
+        }
         // A player, or a body that the crowd has jostled, may stand between the mesh and a wall.
         // polyanya can also fail to find a way from the very edge, so points close by are tried too.
         let edge = self.nearest_walkable(from, radius)?.xz();
         let nudges = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
         let mut starts = nudges.into_iter().map(|nudge| edge + 0.25 * radius * nudge);
-        starts.find_map(|start| Some((start, self.0[storey_of(from)].path(start, to.xz())?)))
+        starts.find_map(|start| Some((start, mesh.path(start, to.xz())?)))
     }
 }
 
