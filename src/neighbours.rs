@@ -294,7 +294,7 @@ impl Scratch {
         let kernel = SumsKernel {
             search: &|_| Search { reach, cap: usize::MAX, filter: Filter::All },
             velocities: Some(&self.velocities),
-            strangers: &[],
+            excluded: &[],
         };
         self.scanner
             .scan(tree, &tree.packets, &kernel, |first, sums, ()| take(&sources[first..], sums));

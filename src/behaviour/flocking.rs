@@ -190,7 +190,7 @@ impl Kernel for FlockKernel<'_> {
         (): &mut (),
     ) {
         let (simd, headings) = (probe.simd, self.headings.borrow());
-        let Among { tagged, query_tag, strangers, .. } = *self.flocks;
+        let Among { tagged, query_tag, excluded, .. } = *self.flocks;
         let heading = match query_tag {
             Some(_) => headings.load(simd, probe.ordinals.start),
             None => headings
@@ -240,7 +240,7 @@ impl Kernel for FlockKernel<'_> {
                     let (offset, same_floor) =
                         storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
                     let (distance, seen) = sums.look(offset);
-                    let member = Mask::splat(simd, !strangers.contains(&ordinal));
+                    let member = Mask::splat(simd, !excluded.contains(&ordinal));
                     (distance, member & seen & same_floor & distance.is_lt(radius))
                 },
             );
@@ -253,7 +253,7 @@ impl Kernel for FlockKernel<'_> {
         } else if wrap.is_none() && flies == IS_3D {
             // The usual case: the world does not wrap, and there are no floors to tell apart.
             probe.gather::<IS_3D>(Sieve::Centres, &Search { reach, cap: MOST_MATES, filter });
-            probe.leave_out(strangers);
+            probe.leave_out(excluded);
             let mut distances = [zero.x; BLOCK];
             for ordinals in probe.candidates().chunks(BLOCK) {
                 for (&ordinal, distance) in ordinals.iter().zip(&mut distances) {
@@ -270,7 +270,7 @@ impl Kernel for FlockKernel<'_> {
             }
         } else {
             probe.gather::<IS_3D>(Sieve::Centres, &Search { reach, cap: MOST_MATES, filter });
-            probe.leave_out(strangers);
+            probe.leave_out(excluded);
             for &ordinal in probe.candidates() {
                 let (offset, same_floor) =
                     storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));

@@ -92,7 +92,7 @@ pub(crate) struct SumsKernel<'a> {
     /// By ordinal of the tree, whose own packets must then be the queries.
     pub velocities: Option<&'a Columns>,
     /// Ordinals of the tree that every query skips.
-    pub strangers: &'a [u32],
+    pub excluded: &'a [u32],
 }
 
 impl Kernel for SumsKernel<'_> {
@@ -110,7 +110,7 @@ impl Kernel for SumsKernel<'_> {
         let search = (self.search)(tag);
         probe.gather::<IS_3D>(Sieve::Centres, &search);
         let reach = search.reach;
-        probe.leave_out(self.strangers);
+        probe.leave_out(self.excluded);
         let radius = splat(simd, reach.radius);
         let storeys = Storeys::new(splat(simd, reach.height.unwrap_or(f32::INFINITY)));
         let (own, wrap, reach_squared) =

@@ -12,7 +12,7 @@ const MOST_EXCLUDED: usize = 8;
 /// Working memory for the tree and the queries of one scan. Closures are given a point's source.
 #[derive(Default)]
 pub(crate) struct Subset {
-    strangers: smallvec::SmallVec<[u32; MOST_EXCLUDED + 1]>,
+    excluded: smallvec::SmallVec<[u32; MOST_EXCLUDED + 1]>,
     tree: Tree,
     queries: Packets,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Among<'a> {
     pub askers: usize,
     /// The sorted ordinals of non-members that are in `tree`, and perhaps in `queries`. Skipping a
     /// player or two is cheaper than building a second tree.
-    pub strangers: &'a [u32],
+    pub excluded: &'a [u32],
 }
 
 impl Among<'_> {
@@ -87,24 +87,24 @@ impl Subset {
     ) -> Among<'a> {
         let first = (0..sources).find_map(&tags).unwrap_or_default();
         let (mut one_tag, mut one_query, mut askers) = (true, true, 0);
-        self.strangers.clear();
+        self.excluded.clear();
         for source in 0..sources {
             if let Some((tag, asks)) = tags(source) {
                 (one_tag, one_query) = (one_tag & (tag == first.0), one_query & (asks == first.1));
                 askers += usize::from(asks.is_some());
-            } else if self.strangers.len() <= MOST_EXCLUDED {
-                self.strangers.push(source as u32);
+            } else if self.excluded.len() <= MOST_EXCLUDED {
+                self.excluded.push(source as u32);
             }
         }
-        let by_source = core::mem::take(&mut self.strangers);
+        let by_source = core::mem::take(&mut self.excluded);
         let tagged = !one_tag || by_source.len() > MOST_EXCLUDED;
         let tree = if tagged {
             self.tree_of(all, sorter, |source| Some(tags(source)?.0));
             &self.tree
         } else {
-            self.strangers
+            self.excluded
                 .extend(by_source.iter().filter_map(|&source| all.packets.ordinal_of(source)));
-            self.strangers.sort_unstable();
+            self.excluded.sort_unstable();
             all
         };
         let query_tag = first.1.filter(|_| one_query && one_tag);
@@ -115,7 +115,7 @@ impl Subset {
             pack(picks, tree, &mut self.queries, None);
             &self.queries
         };
-        Among { tree, tagged, queries, query_tag, askers, strangers: &self.strangers }
+        Among { tree, tagged, queries, query_tag, askers, excluded: &self.excluded }
     }
 }
 

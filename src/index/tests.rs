@@ -136,7 +136,7 @@ fn sums(tree: &Tree, radius: f32) -> Vec<(u32, [[u32; 3]; 3])> {
     let kernel = SumsKernel {
         search: &|_| Search { reach: Reach::ball(radius), cap: usize::MAX, filter: Filter::All },
         velocities: Some(velocities),
-        strangers: &[],
+        excluded: &[],
     };
     let mut sums = Vec::new();
     Scanner::default()

@@ -83,7 +83,7 @@ impl Senses {
                 filter: Filter::All,
             }
         };
-        let kernel = SumsKernel { search: &search, velocities: None, strangers: chasers.strangers };
+        let kernel = SumsKernel { search: &search, velocities: None, excluded: chasers.excluded };
         counters.scans += chasers.askers;
         counters.capped +=
             self.sums.scan(chasers.tree, chasers.queries, &kernel, |first, sums, ()| {
@@ -185,7 +185,7 @@ impl Senses {
             }
         };
         // The kernel only picks out the few agents that may have a threat near.
-        let kernel = SumsKernel { search: &search, velocities: None, strangers: &[] };
+        let kernel = SumsKernel { search: &search, velocities: None, excluded: &[] };
         set_len(&mut self.alarms, world.bodies.len(), Alarm::default());
         self.sums.scan(threats, fearful, &kernel, |first, sums, ()| {
             for (_, &ordinal) in
