@@ -1,7 +1,8 @@
-//! Between a snapshot and its durable [`Record`]s.
+//! Converts a snapshot to and from its durable [`Record`]s.
 //!
-//! The checksum catches accidents. The checks here are for data that was made to pass it: whatever
-//! they let through, later steps must survive. Every float has already been found finite.
+//! The checksum catches accidental damage. The checks here are for forged data with a valid
+//! checksum: nothing that they accept may make a later step panic. Every float is already known to
+//! be finite.
 
 use super::record::{Agent, Record, Shape, Task};
 use super::snapshot::Snapshot;
@@ -29,7 +30,7 @@ const UNIT_SLACK: f32 = 1e-3;
 
 /// Agents are written in the `order` given.
 pub(super) fn write(Snapshot { config, state }: &Snapshot, order: &[usize]) -> Vec<Record> {
-    // Taken apart in full, so that a new field cannot be left out unnoticed.
+    // The pattern has no `..`, so a new field does not compile until it is saved or ignored here.
     let &Config {
         ref kinds,
         up,
@@ -125,7 +126,7 @@ pub(super) fn read(records: Vec<Record>) -> Result<Snapshot, String> {
     Ok(Snapshot { config, state })
 }
 
-/// Kinds and the level have checked themselves.
+/// Checks what is left: kinds and the level were validated as they were read.
 fn unsound_part(config: &Config, state: &State, solids: &[(u32, Solid)]) -> Option<&'static str> {
     let is_box =
         |[low, high]: [Vec3; 2]| all_in_range(low) && all_in_range(high) && low.cmple(high).all();

@@ -1,7 +1,7 @@
 //! The resume section of a snapshot: all the state that a bit-identical future needs.
 //!
-//! It holds the step's own types, so only the [`REVISION`] that wrote it reads it. Any other drops
-//! it, which loses nothing that agents cannot work out again.
+//! It holds the step's own types, so only the [`REVISION`] that wrote it can read it. Any other
+//! revision drops the section, and agents work its contents out again.
 
 use super::durable::is_sound;
 use crate::goal::{Memory, chase::Breaches};
@@ -27,7 +27,8 @@ pub(super) struct Resume {
 
 impl Resume {
     pub fn of(state: &State, level: &Level, order: &[usize]) -> Self {
-        // Taken apart in full, so that a new field cannot be left out unnoticed.
+        // The pattern has no `..`, so a new field does not compile until it is saved or ignored
+        // here.
         let State {
             memories,
             corridors,
@@ -49,7 +50,7 @@ impl Resume {
         }
     }
 
-    /// Completes a state from the durable section, unless this does not fit it.
+    /// Adds this section to a state read from the durable one, unless the two do not match.
     pub fn apply(self, state: &mut State, level: &Level) {
         let count = state.memories.len();
         if self.memories.len() == count

@@ -34,8 +34,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Snapshot, String> {
     Ok(snapshot)
 }
 
-/// Refuses NaN and infinities. postcard takes only floats and text in runs of bytes, and the only
-/// text is the names of settings, which never look like either.
+/// Refuses NaN and infinities as postcard reads them. It asks for runs of bytes only for floats and
+/// text, and the only text is settings' names, whose bytes never spell such a float.
 struct FiniteFloats<'de>(Slice<'de>);
 
 impl<'de> Flavor<'de> for FiniteFloats<'de> {
