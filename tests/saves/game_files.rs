@@ -98,10 +98,13 @@ fn the_name_of_a_base_stands_for_the_whole_tuning() {
 #[test]
 fn ron_takes_a_table_in_each_of_its_spellings() {
     let load = |text: &str| ron::from_str::<Field<SteeringParams>>(text).unwrap().tuning;
-    for table in ["(radius: 2)", "SteeringParams(radius: 2)", r#"{"radius": 2}"#] {
+    for table in ["(radius: 2)", "SteeringParams(radius: 2)", "Ogre(radius: 2)", r#"{"radius": 2}"#]
+    {
         assert_eq!(load(&format!("(tuning: {table})")), SteeringParams::new(2.0, 4.0));
     }
     assert_eq!(load("(tuning: ())"), SteeringParams::default());
+    let refusal = ron::from_str::<SteeringParams>("(Radius: 2)").unwrap_err();
+    assert!(refusal.to_string().contains("unknown key `Radius`"), "{refusal}");
     let named = ron::ser::PrettyConfig::new().struct_names(true);
     assert_eq!(
         load(&ron::ser::to_string_pretty(&Field { tuning: ogre() }, named).unwrap()),

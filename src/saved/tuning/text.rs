@@ -223,6 +223,12 @@ impl<'de> Visitor<'de> for Entry<'_> {
     }
 }
 
+/// Whether a key is capitalised like a type, and is not just a setting in the wrong case.
+fn is_struct_name(key: &str, draft: &mut Draft) -> bool {
+    key.starts_with(char::is_uppercase)
+        && !draft.keys_in("").iter().any(|known| known.eq_ignore_ascii_case(key))
+}
+
 /// A key in the table at a path. It reads as the full path.
 struct Key<'a>(&'a mut Draft, &'a str);
 
@@ -245,7 +251,7 @@ impl Visitor<'_> for Key<'_> {
         let path = match (self.1, key) {
             (_, "") => return Err(E::custom("a key is empty")),
             // RON shows a named struct as a table that holds the struct under its name.
-            ("", STRUCT_NAME) => return Ok(String::new()),
+            ("", name) if is_struct_name(name, self.0) => return Ok(String::new()),
             (group, JSON_NUMBER) => return Err(E::custom(self.0.refusal(group, "a number"))),
             (group, key) => join(group, key),
         };
