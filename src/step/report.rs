@@ -6,7 +6,7 @@ use super::index::Index;
 use super::movers::attainable;
 use crate::crowd::Outcome;
 use crate::goal::{ArrivalMode, Intent, Memory, World};
-use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min, set_len, threads};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, fetch_ahead, max, min, set_len, threads};
 use crate::types::{Body, Move};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -61,10 +61,12 @@ fn report_run(
     run: &mut Run<'_>,
     moves: &mut [Move<Vec3>],
 ) {
+    let outcome_of = |agent: usize| outcomes.get(*index.ordinals.get(agent)? as usize);
     run.each(|body, memory, intent| {
-        let outcome =
-            index.ordinals.get(body.agent).and_then(|&ordinal| outcomes.get(ordinal as usize));
-        take_velocity(world, body, outcome, intent.velocity, memory);
+        if let Some(later) = outcome_of(body.agent + RUN) {
+            fetch_ahead(later, 0);
+        }
+        take_velocity(world, body, outcome_of(body.agent), intent.velocity, memory);
     });
     let mut turns = [0.0; RUN];
     run.each_with(&mut turns, |body, memory, intent, turn| {
