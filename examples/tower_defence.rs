@@ -66,6 +66,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut creep = SteeringParams::new(RADIUS, 6.0);
     creep.route.terrain_speed[usize::from(GRASS)] = 0.45;
     creep.route.terrain_speed[usize::from(WATER)] = 0.0;
+    creep.route.minds_crowd = false;
     let mut steering = Steering::new(creep)?;
     let map = lay_out(steering.level_mut())?;
     let exits = steering.add_goals(EXITS)?;

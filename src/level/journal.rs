@@ -10,6 +10,8 @@ pub(crate) const MOST_EDITS: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Effect {
+    /// A jam has formed or eased, which routes can take their time over.
+    Congests,
     /// A new wall, which matters only to routes that pass through it.
     Blocks,
     /// A wall removed or a cost changed, which may also draw routes from nearby.

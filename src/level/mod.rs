@@ -25,6 +25,7 @@ mod terrain;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tiles;
+mod tolls;
 mod tree;
 mod view;
 mod wall;
@@ -41,6 +42,7 @@ pub use query::Tile;
 pub(crate) use saved::{SavedLevel, SavedShape};
 pub(crate) use terrain::LocalTerrain;
 pub use tiles::Tiles;
+pub(crate) use tolls::{Toll, Tolls};
 pub(crate) use view::LevelView;
 pub(crate) use wall::{Sweep, Wall};
 
@@ -77,6 +79,8 @@ use store::Store;
 pub struct Level {
     store: Arc<Store>,
     caches: Arc<CachePool>,
+    /// Only the copy that a steering plans its routes in has any.
+    tolls: Option<Arc<Tolls>>,
 }
 
 pub(crate) fn point(given: impl Vector<2>) -> Vec2 {
@@ -390,13 +394,22 @@ impl Level {
     }
 
     fn from_store(store: Store) -> Self {
-        Self { store: Arc::new(store), caches: Arc::default() }
+        Self { store: Arc::new(store), caches: Arc::default(), tolls: None }
     }
 
     /// The level as it is to a body that may enter any terrain.
     #[inline]
     pub(crate) fn view(&self) -> LevelView<'_> {
         LevelView::new(&self.store)
+    }
+
+    pub(crate) fn with_tolls(&self, tolls: Option<Arc<Tolls>>) -> Self {
+        Self { store: self.store.clone(), caches: self.caches.clone(), tolls }
+    }
+
+    #[inline]
+    pub(crate) fn tolls(&self) -> Option<&Arc<Tolls>> {
+        self.tolls.as_ref()
     }
 
     pub(crate) fn caches(&self) -> &CachePool {

@@ -128,6 +128,7 @@ impl SteeringParams {
             crowd: usual.crowd.classic(),
             chase: usual.chase.classic(),
             herd: usual.herd.classic(),
+            route: usual.route.classic(),
             ..usual
         }
     }

@@ -28,6 +28,11 @@ pub struct RouteParams {
     /// Whether it passes over walls and terrain as if there were none, in 2D too. Default off.
     #[doc(alias = "ghost", alias = "noclip")]
     pub ignores_walls: bool,
+    /// Whether its routes go round bodies that cannot move, and round a jam when another way is
+    /// quicker. Default on, and off in [`classic`](super::SteeringParams::classic). Off, it queues
+    /// for the shortest way, as the creeps of a tower defence should.
+    #[doc(alias = "congestion", alias = "carve")]
+    pub minds_crowd: bool,
 }
 
 /// The names of a list's settings, for errors.
@@ -38,7 +43,16 @@ macro_rules! names {
 
 impl RouteParams {
     pub(crate) fn new() -> Self {
-        Self { terrain_speed: [1.0; TERRAINS], terrain_cost: [1.0; TERRAINS], ignores_walls: false }
+        Self {
+            terrain_speed: [1.0; TERRAINS],
+            terrain_cost: [1.0; TERRAINS],
+            ignores_walls: false,
+            minds_crowd: true,
+        }
+    }
+
+    pub(super) fn classic(self) -> Self {
+        Self { minds_crowd: false, ..self }
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {

@@ -4,6 +4,7 @@
 use super::class::planning_radius;
 use super::corridor::{Corridor, SOON, Way};
 use super::costs::{CostTable, Costs};
+use super::edit_log::Change;
 use super::flow_field::{Candidate, FlowField, Reading};
 use super::priority::Priority;
 use super::replan::Replanner;
@@ -13,7 +14,7 @@ use super::shared_field::SharedField;
 use super::string_pull::{TOLERANCE, Walker};
 use crate::level::Sweep;
 use crate::level::plane::length;
-use crate::types::{Kind, PieceId};
+use crate::types::{PieceId, Profile};
 use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
 
@@ -66,8 +67,8 @@ pub(crate) struct Adviser<'a> {
 }
 
 impl<'a> Adviser<'a> {
-    pub fn costs(&self, kind: Kind, breaches: bool) -> &'a Costs {
-        self.costs.of(kind, breaches)
+    pub fn costs(&self, body: &Profile, breaches: bool) -> &'a Costs {
+        self.costs.of(body, breaches)
     }
 
     /// `None` while the route is being sought.
@@ -137,17 +138,21 @@ impl<'a> Adviser<'a> {
             // A better route to another goal can set out in any direction.
             let longest =
                 found.map_or(f32::INFINITY, |(joint, _)| 2.0 * walker.longest_for(joint.cost));
-            let mut changes = work.cache.log.since(field.search.pinned.version);
-            let is_edited =
-                changes.any(|one| one.is_within(position, position, longest, 2.0 * class.radius));
+            let changes = work.cache.log.since(field.search.pinned.version);
+            let edited = changes
+                .filter(|one| one.is_within(position, position, longest, 2.0 * class.radius))
+                .map(Change::priority)
+                .max();
             let has_aged =
                 work.now - born > REFLOOD_AFTER + f64::from(length / (FAR * class.scale()));
             (first, priority) = match joint {
-                _ if is_edited => (generation + 1, Some(Priority::Outdated)),
+                _ if edited > Some(Priority::Aged) => (generation + 1, Some(Priority::Outdated)),
                 Some(joint) if !joint.is_final => (generation, Some(Priority::Urgent)),
                 _ => (
                     generation + 1,
-                    (has_aged && matches!(key, GoalKey::Layers(_))).then_some(Priority::Aged),
+                    (has_aged && matches!(key, GoalKey::Layers(_)))
+                        .then_some(Priority::Aged)
+                        .or(edited),
                 ),
             };
             let is_final = priority <= Some(Priority::Aged);

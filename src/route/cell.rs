@@ -131,9 +131,11 @@ impl Cell {
             (minds_terrain && view.store.terrain.has_detail_in(area, CELLS_AN_EDGE * side))
                 || view.store.has_link_in(area)
         };
-        let mut count = 0;
+        let tolls = || class.costs.tolls(level).into_iter().flat_map(|tolls| tolls.meeting(area));
+        let mut count = DISC_WEIGHT * tolls().filter(|toll| toll.is_body).take(MOST_WALLS).count();
         !readable
-            || (self.tier > FINE && has_detail())
+            || count > MOST_WALLS
+            || (self.tier > FINE && (has_detail() || tolls().next().is_some()))
             || !view.walls(area, |wall| {
                 if !wall.crosses(area) {
                     return true;

@@ -4,11 +4,11 @@
 //! a way dearer belongs here too.
 
 use crate::level::digest::Digest;
-use crate::level::plane::length;
-use crate::level::{Breakable, Level, LevelView, Link, LocalTerrain, Sweep};
+use crate::level::plane::{Rect, heading, length};
+use crate::level::{Breakable, Level, LevelView, Link, LocalTerrain, Sweep, Toll, Tolls};
 use crate::math::{max, min, refill};
 use crate::params::{RouteParams, SteeringParams};
-use crate::types::{Kind, TERRAINS};
+use crate::types::{Profile, TERRAINS};
 use alloc::vec::Vec;
 use glam::Vec2;
 
@@ -25,6 +25,8 @@ pub(crate) struct Costs {
     pub(super) barred: u16,
     /// Whether routes may lead through breakable pieces.
     pub(super) breaches: bool,
+    /// Whether it pays tolls.
+    pub(super) minds_crowd: bool,
     /// Whether all terrains that may be entered cost 1.
     pub(super) even: bool,
     /// A hash of the rest.
@@ -32,25 +34,31 @@ pub(crate) struct Costs {
 }
 
 impl Costs {
-    pub fn new(params: &RouteParams, breaches: bool) -> Self {
+    pub fn new(params: &RouteParams, breaches: bool, minds_crowd: bool) -> Self {
         let barred = params.barred();
         let weights = core::array::from_fn(|terrain| match params.terrain_speed[terrain] {
             0.0 => 1.0,
             speed => min(params.terrain_cost[terrain] / speed, MOST_WEIGHT),
         });
-        let key = Digest(barred.into()).word(breaches.into());
+        let key = Digest(barred.into()).word(breaches.into()).word(minds_crowd.into());
         let key = weights.iter().fold(key, |key, &weight| key.number(weight)).0;
-        Self { weights, barred, breaches, even: weights == [1.0; TERRAINS], key }
+        Self { weights, barred, breaches, minds_crowd, even: weights == [1.0; TERRAINS], key }
     }
 
     /// The costs of a kind to which all ground is alike.
     pub fn plain() -> Self {
-        Self::new(&RouteParams::new(), false)
+        Self::new(&RouteParams::new(), false, false)
     }
 
     #[cfg(feature = "serde")]
     pub(super) fn is_sound(&self) -> bool {
         self.weights.iter().all(|weight| (1.0..=MOST_WEIGHT).contains(weight))
+    }
+
+    /// The tolls that it pays in `level`.
+    #[inline]
+    pub(super) fn tolls<'a>(&self, level: &'a Level) -> Option<&'a Tolls> {
+        level.tolls().filter(|_| self.minds_crowd).map(|tolls| &**tolls)
     }
 
     /// What stops a body.
@@ -81,10 +89,12 @@ impl Costs {
         if self.even { 1.0 } else { self.weights_in(level).reduce(min).unwrap_or(1.0) }
     }
 
-    /// Whether the cost of a walk in `level` is in proportion to its length.
+    /// Whether the cost of a walk in `level` is in proportion to its length, jams aside.
     pub(super) fn is_even_in(&self, level: &Level) -> bool {
         let least = self.least_weight(level);
-        !self.breaches && (self.even || self.weights_in(level).all(|weight| weight == least))
+        !self.breaches
+            && !self.tolls(level).is_some_and(|tolls| tolls.has_bodies)
+            && (self.even || self.weights_in(level).all(|weight| weight == least))
     }
 
     /// The cost of taking `link`, unless it may not be taken.
@@ -92,19 +102,20 @@ impl Costs {
         (self.barred >> link.terrain & 1 == 0).then(|| link.length * self.weight(link.terrain))
     }
 
-    /// The cost of a straight leg over `terrain` and through `breakables`.
+    /// The cost of a straight leg over `terrain`, and through `breakables` and `tolls`.
     #[inline]
     pub(super) fn leg(
         &self,
         terrain: Option<&LocalTerrain>,
         breakables: &[Breakable],
+        tolls: &[Toll],
         leg: Leg,
     ) -> f32 {
         let mut mean = MeanWeight::new(self, terrain.is_none());
         if let Some(terrain) = terrain {
             terrain.stretches(leg.from, leg.to, |terrain, share| mean.add(terrain, share));
         }
-        mean.weight * length(leg.to - leg.from) + leg.toll(breakables)
+        mean.weight * length(leg.to - leg.from) + leg.breaking(breakables) + leg.tolls(tolls)
     }
 
     /// As [`leg`](Self::leg), looking up what lies along it.
@@ -116,8 +127,21 @@ impl Costs {
                 .stretches(leg.from, leg.to, |terrain, share| mean.add(terrain, share));
         }
         let widest = || Sweep::new(leg.from, leg.to, max(leg.radius, leg.contact[1]));
-        let toll = if self.breaches { leg.toll(&view.breakables_along(&widest())) } else { 0.0 };
-        mean.weight * length(leg.to - leg.from) + toll
+        let toll =
+            if self.breaches { leg.breaking(&view.breakables_along(&widest())) } else { 0.0 };
+        let tolls =
+            self.tolls(level).filter(|tolls| leg.pays_for_jams || tolls.has_bodies).map(|tolls| {
+                let (area, along) = (
+                    Rect::spanning(leg.from, leg.to).grown(leg.radius),
+                    heading(leg.to - leg.from).0,
+                );
+                let is_due = |toll: &Toll| {
+                    (toll.is_body || leg.pays_for_jams)
+                        && toll.bounds().near_line(leg.from, along, leg.radius)
+                };
+                leg.tolls(&tolls.within(area, is_due))
+            });
+        mean.weight * length(leg.to - leg.from) + toll + tolls.unwrap_or(0.0)
     }
 
     /// A cost that no route from `from` to `to` can beat.
@@ -140,22 +164,27 @@ impl Costs {
     }
 }
 
-/// By kind: the costs of those that go round breakable pieces, and of those that may go through.
+/// By kind, and then by whether it may go through breakable pieces and whether it pays tolls.
 #[derive(Default)]
-pub(crate) struct CostTable(Vec<[Costs; 2]>);
+pub(crate) struct CostTable(Vec<[[Costs; 2]; 2]>);
 
 impl CostTable {
     pub fn fill(&mut self, kinds: &[SteeringParams], has_breakables: bool) {
         let costs = kinds.iter().map(|kind| {
-            let plain = Costs::new(&kind.route, false);
-            [plain, if has_breakables { Costs::new(&kind.route, true) } else { plain }]
+            let minds_crowd = kind.route.minds_crowd && kind.crowd.contacts;
+            let both = |breaches| {
+                [false, minds_crowd].map(|minds| Costs::new(&kind.route, breaches, minds))
+            };
+            let plain = both(false);
+            [plain, if has_breakables { both(true) } else { plain }]
         });
         refill(&mut self.0, costs);
     }
 
+    /// A body that passes through some others minds no crowd.
     #[inline]
-    pub fn of(&self, kind: Kind, breaches: bool) -> &Costs {
-        &self.0[kind.index()][usize::from(breaches)]
+    pub fn of(&self, body: &Profile, breaches: bool) -> &Costs {
+        &self.0[body.kind.index()][usize::from(breaches)][usize::from(body.mask == u32::MAX)]
     }
 }
 
@@ -168,10 +197,18 @@ pub(super) struct Leg {
     /// At each end, how near a breakable piece counts as being in it. That is the route's radius
     /// at a node, and 0 where a real body stands, since that has broken nothing yet.
     pub contact: [f32; 2],
+    /// One whose goal is in plain reach heads for it, jam or no jam.
+    pub pays_for_jams: bool,
 }
 
 impl Leg {
-    fn toll(&self, breakables: &[Breakable]) -> f32 {
+    fn tolls(&self, tolls: &[Toll]) -> f32 {
+        /// A body that only grazes another, or is pressed a little into it, pays nothing.
+        const CLEAR: f32 = 0.9;
+        tolls.iter().map(|toll| toll.cost(self.from, self.to, CLEAR * self.radius)).sum()
+    }
+
+    fn breaking(&self, breakables: &[Breakable]) -> f32 {
         let toll = |piece: &Breakable| {
             piece.toll(&Sweep::new(self.from, self.to, self.radius), self.to, self.contact)
         };

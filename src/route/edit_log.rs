@@ -1,5 +1,6 @@
 //! Where the level has changed, and when, so that an edit outdates only the routes that it touches.
 
+use super::priority::Priority;
 use crate::level::plane::Rect;
 use crate::level::{Edit, Effect};
 use alloc::vec::Vec;
@@ -24,6 +25,11 @@ impl Change {
     pub fn is_within(&self, from: Vec2, to: Vec2, length: f32, reach: f32) -> bool {
         let area = self.area.grown(reach);
         self.effect == Effect::Relinks || area.distance(from) + area.distance(to) <= length
+    }
+
+    /// How pressing it is to replace a route that it is [within](Self::is_within) reach of.
+    pub fn priority(&self) -> Priority {
+        if self.effect == Effect::Congests { Priority::Aged } else { Priority::Outdated }
     }
 
     pub fn merged(self, other: Self) -> Self {

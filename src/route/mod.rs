@@ -4,6 +4,7 @@
 //!   visibility graph (`nav_tile`) of portals, corners, link ends and terrain nodes, for one `class`
 //!   of agent. Nothing is rasterised, so gaps are judged exactly and open ground costs next to
 //!   nothing. Tiles are built as searches reach them, and outlive edits elsewhere (`tile_cache`).
+//!   Its edges have the `costs` of terrain, of breakable pieces and of `congestion`.
 //! - **The planners.** A goal that many share gets a `flow_field`. Any other gets a `path` from a
 //!   sliced A* (`astar`). `routes` shares the budget among them. Through the `adviser`, a
 //!   field also tells which of several goals is nearest.
@@ -15,6 +16,7 @@ mod anchor;
 mod astar;
 mod cell;
 mod class;
+mod congestion;
 mod corner;
 mod corridor;
 mod costs;
@@ -52,6 +54,7 @@ mod tile_cache;
 mod whole_search;
 
 pub(crate) use adviser::{Adviser, Choice, Chooser};
+pub(crate) use congestion::Sighting;
 pub(crate) use corridor::{Corridor, Way};
 pub(crate) use costs::CostTable;
 pub(crate) use exits::Exits;

@@ -72,9 +72,10 @@ impl NavTile {
         let sweep = Sweep::new(from, to, fit);
         sweep.clears(&self.walls).then(|| match self.weight {
             Some(weight) => weight * sweep.length,
-            None => class
-                .costs
-                .leg_in(level, Leg { from, to, radius: fit, contact: [0.0, class.radius] }),
+            None => class.costs.leg_in(
+                level,
+                Leg { from, to, radius: fit, contact: [0.0, class.radius], pays_for_jams: true },
+            ),
         })
     }
 

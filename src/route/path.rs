@@ -78,7 +78,9 @@ impl Path {
                 let found = match change.effect {
                     Effect::Blocks if self.passes(change, walker) => Some(Priority::Urgent),
                     Effect::Blocks => None,
-                    Effect::Reprices | Effect::Relinks => Some(Priority::Outdated),
+                    Effect::Congests | Effect::Reprices | Effect::Relinks => {
+                        Some(change.priority())
+                    }
                 };
                 self.outdated = self.outdated.max(found);
             }

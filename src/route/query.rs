@@ -141,7 +141,7 @@ impl Level {
         if kind.route.ignores_walls {
             return Self::new().route(from, to, kind.radius);
         }
-        let costs = Costs::new(&kind.route, false);
+        let costs = Costs::new(&kind.route, false, false);
         let points = self.waypoints(&costs, point(from), point(to), kind.radius)?;
         Some(self.whole_route(&points))
     }

@@ -5,6 +5,7 @@ use super::astar::{GREED, HASTY_GREED, PathRequest, SlicedAStar};
 use super::cell::{Cell, FINE};
 use super::class::{Class, WIDEST, planning_radius};
 use super::corridor::{Corridor, Plan, SOON, Way};
+use super::edit_log::Change;
 use super::exits::Exits;
 use super::flow_field::{Candidate, FlowField, Reading};
 use super::goal_cache::GoalCache;
@@ -111,6 +112,8 @@ impl Replanner<'_> {
         let (at, goal) = self.ends(request, corridor);
         let radius = planning_radius(request.radius, at, goal);
         let walker = Walker::new(self.level, request.costs, at, request.radius, radius);
+        let walker =
+            if corridor.way == Way::Via { walker.heading_for(corridor.waypoint()) } else { walker };
         let advice = match request.away {
             Some(distance) => self.advise_flight(request, &walker, distance),
             None => self.advise(request, &walker, goal),
@@ -333,13 +336,11 @@ impl Replanner<'_> {
         let (moved, gap) = (drift(field), class.gap_for(walker.radius, &field.search.gaps));
         let left = target.length_from(walker.at) + length(field.goal() - target.end);
         let longest = if target.cut_off { f32::INFINITY } else { walker.longest_for(target.cost) };
-        let mut changes = work.cache.log.since(field.search.pinned.version);
-        let is_edited =
-            changes.any(|one| one.is_within(walker.at, target.end, longest, 2.0 * class.radius));
-        let priority = match outdating(moved, left, walker.fit, work.now - born) {
-            priority if is_edited => priority.max(Some(Priority::Outdated)),
-            priority => priority,
-        };
+        let changes = work.cache.log.since(field.search.pinned.version);
+        let edits =
+            changes.filter(|one| one.is_within(walker.at, target.end, longest, 2.0 * class.radius));
+        let edited = edits.map(Change::priority).max();
+        let priority = outdating(moved, left, walker.fit, work.now - born).max(edited);
         let is_served = match priority {
             Some(priority) => ask(shared, generation + 1, DRIFT * left, priority, work),
             None => is_final || ask(shared, generation, moved, Priority::Urgent, work),
@@ -408,7 +409,7 @@ impl Replanner<'_> {
         let reclassed = (!is_own_class).then_some(Priority::Outdated);
         let need = drifted.max(path.outdated).max(reclassed);
         let gap = path.gap.filter(|_| is_own_class);
-        let advice = Advice { target: Some(target), is_interim: need.is_some(), gap };
+        let advice = Advice { target: Some(target), is_interim: need > Some(Priority::Aged), gap };
         Some((advice, need.filter(|&need| need == Priority::Urgent || age >= REFRESH_INTERVAL)))
     }
 

@@ -1,6 +1,7 @@
 //! One step of planning for a whole crowd.
 
 use super::adviser::Adviser;
+use super::congestion::{Congestion, Sighting};
 use super::corridor::{Corridor, Way};
 use super::costs::CostTable;
 use super::edit_log::Change;
@@ -11,9 +12,9 @@ use super::request::Request;
 use super::searches::Searches;
 use super::tile_cache::{TileCache, Work};
 use crate::level::plane::Rect;
-use crate::level::{Effect, Level};
+use crate::level::{Edit, Effect, Level, Toll, Tolls};
 use crate::math::{clamp, fetch_ahead, max};
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
 
 /// The budget is for a step of up to this many seconds. A longer one gets more in proportion, up to
@@ -41,6 +42,7 @@ pub(crate) struct Routes {
     pub(super) searches: Searches,
     pub(super) cache: TileCache,
     pub exits: Exits,
+    pub(super) congestion: Congestion,
     /// What has changed in the level since the last step.
     changes: Vec<Change>,
 }
@@ -78,6 +80,37 @@ impl Routes {
         }
         let walls = edits.iter().filter(|edit| edit.effect == Effect::Blocks);
         Some(walls.map(|edit| edit.area).collect())
+    }
+
+    /// Brings the tolls up to date, if that is due. Call it after [`update`](Self::update).
+    pub fn survey(&mut self, sightings: impl Iterator<Item = Sighting>) {
+        if self.now < self.congestion.due {
+            return;
+        }
+        let new = self.congestion.survey(self.now, sightings);
+        let old = self.congestion.tolls.clone().unwrap_or_default();
+        let only_in = |these: &Tolls, those: &Tolls| -> Vec<Edit> {
+            let edit = |toll: &Toll| {
+                let effect = if toll.is_body { Effect::Reprices } else { Effect::Congests };
+                Edit { item: 0, added: true, area: toll.bounds(), effect }
+            };
+            these.list().iter().filter(|toll| !those.contains(toll)).map(edit).collect()
+        };
+        let edits = [only_in(&new, &old), only_in(&old, &new)].concat();
+        if edits.is_empty() {
+            return;
+        }
+        self.congestion.tolls = (!new.list().is_empty()).then(|| Arc::new(new));
+        self.cache.take_in(&edits, |class| class.costs.minds_crowd);
+        let (version, bodies) =
+            (self.cache.log.version, edits.iter().filter(|edit| edit.effect != Effect::Congests));
+        let changes = bodies.map(|edit| Change { version, area: edit.area, effect: edit.effect });
+        self.changes.extend(changes.reduce(Change::merged));
+    }
+
+    /// `level` with the tolls on it. That is the level to plan in.
+    pub fn tolled(&self, level: &Level) -> Level {
+        level.with_tolls(self.congestion.tolls.clone())
     }
 
     /// Whether the level has changed at `point` since the last step.

@@ -4,6 +4,7 @@
 use super::astar::{PathRequest, SlicedAStar};
 use super::cell::Cell;
 use super::class::Class;
+use super::congestion::Congestion;
 use super::edit_log::{EditLog, MOST_CHANGES};
 use super::exits::Exits;
 use super::flow_field::{Candidate, FlowField};
@@ -18,7 +19,7 @@ use super::shared_field::{Generation, Growth, MOST_AWAITED, MOST_GENERATIONS, Sh
 use super::tile_cache::{ClassTiles, Pinned, TileCache, Work};
 use crate::level::digest::Map;
 use crate::level::plane::{Rect, usable, usable_length};
-use crate::level::{Edit, Level, MOST_EDITS, SavedLevel};
+use crate::level::{Edit, Level, MOST_EDITS, SavedLevel, Toll, Tolls};
 use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -26,8 +27,8 @@ use serde::{Deserialize, Serialize};
 /// Searches are not run again past this many nodes in all. Fields stop growing well before it.
 const MOST_REPLAYED: usize = 2 * MOST_FIELD_NODES + MOST_NODES;
 
-/// A level by its place in [`SavedRoutes::levels`], and its version.
-type SavedPin = (u32, u64);
+/// A level by its place in [`SavedRoutes::levels`], its tolls, and its version.
+type SavedPin = (u32, Vec<Toll>, u64);
 
 #[derive(Serialize, Deserialize)]
 struct SavedGeneration {
@@ -77,6 +78,9 @@ pub(crate) struct SavedRoutes {
     paths: Vec<(u64, Path)>,
     demand: Vec<(u64, Demand)>,
     exits: Exits,
+    tolls: Vec<Toll>,
+    squares: Vec<((u32, i32, i32), f32)>,
+    survey_due: f64,
     classes: Vec<SavedClass>,
     log: EditLog,
     /// The edits made since the last step.
@@ -87,6 +91,20 @@ fn in_order<K: Copy + Ord, V: Clone>(map: &Map<K, V>) -> Vec<(K, V)> {
     let mut entries: Vec<_> = map.iter().map(|(key, value)| (*key, value.clone())).collect();
     entries.sort_unstable_by_key(|(key, _)| *key);
     entries
+}
+
+fn listed(tolls: Option<&Arc<Tolls>>) -> Vec<Toll> {
+    tolls.map_or(Vec::new(), |tolls| tolls.list().into())
+}
+
+fn indexed(tolls: Vec<Toll>) -> Option<Arc<Tolls>> {
+    (!tolls.is_empty()).then(|| Arc::new(Tolls::new(tolls)))
+}
+
+fn is_toll(toll: &Toll) -> bool {
+    Rect::EVERYWHERE.holds(toll.centre)
+        && usable_length(toll.radius / 8.0)
+        && usable_length(toll.weight)
 }
 
 impl SavedRoutes {
@@ -101,7 +119,7 @@ impl SavedRoutes {
                 levels.push(SavedLevel::of(level));
                 levels.len() - 1
             });
-            (index as u32, *version)
+            (index as u32, listed(level.tolls()), *version)
         };
         let fields =
             fields.iter().map(|&SharedField { key, class, ref generations, readers, used }| {
@@ -139,6 +157,14 @@ impl SavedRoutes {
             paths: in_order(paths),
             demand: in_order(demand),
             exits: routes.exits.clone(),
+            tolls: listed(routes.congestion.tolls.as_ref()),
+            squares: routes
+                .congestion
+                .squares
+                .iter()
+                .map(|(&square, &weight)| (square, weight))
+                .collect(),
+            survey_due: routes.congestion.due,
             classes: classes.collect(),
             log: routes.cache.log.clone(),
             backlog: routes.cache.edits_to(level),
@@ -150,8 +176,9 @@ impl SavedRoutes {
         self.is_sound().then_some(())?;
         let levels: Vec<Level> =
             self.levels.into_iter().map(|level| level.load().ok()).collect::<Option<_>>()?;
-        let pinned = |(index, version): SavedPin| {
-            Some(Pinned { level: levels.get(index as usize)?.clone(), version })
+        let pinned = |(index, tolls, version): SavedPin| {
+            tolls.iter().all(is_toll).then_some(())?;
+            Some(Pinned { level: levels.get(index as usize)?.with_tolls(indexed(tolls)), version })
         };
         let mut routes = Routes::default();
         let Routes { searches, cache, .. } = &mut routes;
@@ -180,6 +207,9 @@ impl SavedRoutes {
         (searches.demand, searches.turn) = (self.demand.into_iter().collect(), self.turn);
         cache.classes = self.classes.into_iter().map(|saved| saved.load(cache)).collect();
         (routes.now, routes.exits) = (self.now, self.exits);
+        let squares = self.squares.into_iter().collect();
+        routes.congestion =
+            Congestion { tolls: indexed(self.tolls), squares, due: self.survey_due };
         Some(routes)
     }
 
@@ -222,6 +252,10 @@ impl SavedRoutes {
             && self.tickets.iter().all(|(_, ticket)| request(&ticket.request))
             && self.running.iter().all(|running| request(&running.request))
             && self.paths.iter().all(path)
+            && self.tolls.iter().all(is_toll)
+            && self.squares.iter().all(|&((side, ..), weight)| {
+                usable_length(f32::from_bits(side) / 8.0) && usable_length(weight)
+            })
             && self.exits.0.values().all(|&exit| usable(exit))
             && self
                 .classes

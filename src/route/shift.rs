@@ -1,13 +1,14 @@
 //! Carries routes over to another origin.
 
+use super::congestion::Congestion;
 use super::flow_field::{Candidate, FlowField};
 use super::request::GoalKey;
 use super::routes::Routes;
 use super::searches::{MOST_FIELD_NODES, Searches};
 use super::string_pull::Waypoint;
 use super::tile_cache::{ClassTiles, Pinned, Work};
-use crate::level::Level;
 use crate::level::plane::Rect;
+use crate::level::{Level, Toll, Tolls};
 use crate::math::shifted_on_plan;
 use alloc::sync::Arc;
 use glam::Vec2;
@@ -37,6 +38,16 @@ impl Routes {
             (request.from, request.goal) = (shift(request.from), shift(request.goal));
         }
 
+        // Jams are pooled in squares that are fixed to the origin, so the next survey starts afresh.
+        let Congestion { tolls, squares, .. } = &mut self.congestion;
+        squares.clear();
+        *tolls = tolls.as_ref().map(|tolls| {
+            let shifted =
+                tolls.list().iter().map(|toll| Toll { centre: shift(toll.centre), ..*toll });
+            Arc::new(Tolls::new(shifted.collect()))
+        });
+        let new_level = new.with_tolls(tolls.clone());
+
         let cache = &mut self.cache;
         (cache.backlog, cache.digest) = (cache.edits_to(old), new.digest());
         let logged = cache.log.changes.iter_mut().map(|change| &mut change.area);
@@ -54,7 +65,8 @@ impl Routes {
                 if shared.key == GoalKey::point(old.goal()) {
                     shared.key = GoalKey::point(shift(old.goal()));
                 }
-                let pinned = Pinned { level: new.clone(), version: old.search.pinned.version };
+                let pinned =
+                    Pinned { level: new_level.clone(), version: old.search.pinned.version };
                 let goals = old.goals.iter().map(|goal| Candidate { at: shift(goal.at), ..*goal });
                 let mut field =
                     FlowField::new(pinned, shared.class, goals.collect(), shift_area(old.readers));

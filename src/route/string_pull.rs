@@ -1,9 +1,10 @@
 //! String pulling: from the next few points of a route to the farthest that a body can head
 //! straight for at no extra cost.
 
+use super::class::Class;
 use super::costs::{Costs, Leg};
 use super::tile_cache::Work;
-use crate::level::plane::{heading, length};
+use crate::level::plane::{Rect, heading, length};
 use crate::level::{Level, LevelView, Sweep};
 use crate::math::{max, min};
 use core::num::NonZeroU32;
@@ -24,6 +25,9 @@ const OPEN_LEG: f32 = 96.0;
 
 /// A corner further than this many radii is aimed at, not past. There will be another replan.
 const NEAR_CORNER: f32 = 16.0;
+
+/// A route that has a point within this many radii of the last waypoint goes the same way.
+const SAME_DOOR: f32 = 8.0;
 
 /// A shortcut may be dearer by this share of its own cost, which rounding can account for.
 pub(super) const TOLERANCE: f32 = 0.002;
@@ -96,13 +100,15 @@ pub(super) struct Walker<'a> {
     pub radius: f32,
     /// The cost of a unit of length, if that is the same all over the level.
     weight: Option<f32>,
+    /// Its last waypoint, if there is a jam by it or on the way there.
+    queueing_for: Option<Vec2>,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(level: &'a Level, costs: &'a Costs, at: Vec2, body: f32, radius: f32) -> Self {
         let (view, fit) = (costs.obstacles(level), costs.solids(level).fit(at, body));
         let weight = costs.is_even_in(level).then(|| costs.least_weight(level));
-        Self { level, costs, view, at, fit, radius, weight }
+        Self { level, costs, view, at, fit, radius, weight, queueing_for: None }
     }
 
     pub fn sees(&self, point: Vec2, work: &mut Work) -> bool {
@@ -114,11 +120,17 @@ impl<'a> Walker<'a> {
 
     /// The cost of going straight to `point`, whatever walls are in the way. `contact` is as in [`Leg`].
     pub fn cost_to(&self, point: Vec2, contact: f32, work: &mut Work) -> f32 {
-        let Some(weight) = self.weight else {
+        let Some(weight) = self.even_weight() else {
             work.spend(
                 COST_PRICE + (length(point - self.at) / (32.0 * self.radius)).min(1e4) as u32,
             );
-            let leg = Leg { from: self.at, to: point, radius: self.fit, contact: [0.0, contact] };
+            let leg = Leg {
+                from: self.at,
+                to: point,
+                radius: self.fit,
+                contact: [0.0, contact],
+                pays_for_jams: contact > 0.0 && self.queueing_for.is_some(),
+            };
             return self.costs.leg_in(self.level, leg);
         };
         weight * length(point - self.at)
@@ -128,6 +140,20 @@ impl<'a> Walker<'a> {
     pub fn longest_for(&self, cost: f32) -> f32 {
         let has_links = !self.view.store.links.is_empty();
         if has_links { f32::INFINITY } else { cost / self.costs.least_weight(self.level) }
+    }
+
+    /// The same body, which was heading for `waypoint`. If a jam is near, it minds that from now on.
+    pub fn heading_for(self, waypoint: Vec2) -> Self {
+        let nearby = Rect::around(self.at, NEAR_CORNER * self.radius).including(waypoint);
+        let tolls = self.costs.tolls(self.level);
+        let is_by_a_jam =
+            tolls.is_some_and(|tolls| tolls.meeting(nearby).any(|toll| !toll.is_body));
+        Self { queueing_for: is_by_a_jam.then_some(waypoint), ..self }
+    }
+
+    /// Its weight, if it need not add up the cost of a leg.
+    fn even_weight(&self) -> Option<f32> {
+        self.weight.filter(|_| self.queueing_for.is_none())
     }
 
     /// The share of the leg from `start` to `end` that lies behind it, if that is over a radius.
@@ -145,7 +171,7 @@ impl<'a> Walker<'a> {
     pub fn string_pull(
         &self,
         points: impl Iterator<Item = Waypoint>,
-        class: &super::class::Class,
+        class: &Class,
         work: &mut Work,
     ) -> (Waypoint, f32, usize) {
         let mut chain = smallvec::SmallVec::<[Waypoint; LOOK_AHEAD]>::new();
@@ -156,10 +182,28 @@ impl<'a> Walker<'a> {
             }
         }
         work.spend(chain.len() as u32);
+        // A route that goes round a jam only to enter the same door from the side would be jumping
+        // the queue. The body keeps its place, and pulls the string as if there were no jam.
+        let Some(door) = self.queueing_for else {
+            return self.pull(&chain, class, work);
+        };
+        let by_door = |&index: &usize| length(chain[index].at - door) <= SAME_DOOR * class.scale();
+        let Some(first) =
+            (0..chain.len()).filter(by_door).find(|&index| self.sees(chain[index].at, work))
+        else {
+            return self.pull(&chain, class, work);
+        };
+        let (point, cost, index) =
+            Self { queueing_for: None, ..*self }.pull(&chain[first..], class, work);
+        (point, cost, first + index)
+    }
+
+    fn pull(&self, chain: &[Waypoint], class: &Class, work: &mut Work) -> (Waypoint, f32, usize) {
         let mut best = self.cost_to(chain[0].at, class.radius, work) + chain[0].cost;
         let mut accepts = |point: Waypoint| {
             let cost = self.cost_to(point.at, class.radius, work);
-            let no_dearer = self.weight.is_some() || (1.0 - TOLERANCE) * cost + point.cost <= best;
+            let no_dearer =
+                self.even_weight().is_some() || (1.0 - TOLERANCE) * cost + point.cost <= best;
             let accepted = no_dearer && self.sees(point.at, work);
             if accepted {
                 best = min(best, cost + point.cost);

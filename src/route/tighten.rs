@@ -57,7 +57,8 @@ struct Taut<'a> {
 
 impl Taut<'_> {
     fn cost(&self, from: Vec2, to: Vec2) -> f32 {
-        let leg = Leg { from, to, radius: self.walker.fit, contact: [0.0; 2] };
+        let leg =
+            Leg { from, to, radius: self.walker.fit, contact: [0.0; 2], pays_for_jams: false };
         self.walker.costs.leg_in(self.walker.level, leg)
     }
 

@@ -7,7 +7,7 @@ use super::corner::{self, Corner};
 use super::costs::Leg;
 use super::nav_tile::{LinkEnd, NODE_BITS, NavTile, TESTS_AN_OPERATION};
 use super::{portal, terrain_nodes};
-use crate::level::plane::{Rect, length};
+use crate::level::plane::{Rect, length, order};
 use crate::level::{Level, LevelView, Sweep, Wall};
 use alloc::vec::Vec;
 use glam::Vec2;
@@ -17,6 +17,9 @@ const MOST_NODES: usize = (1 << NODE_BITS) - 128;
 
 /// A cell with more walls than this, though only a body or two across, is taken to be impassable.
 const MOST_WALLS: usize = 1024;
+
+/// Past this many bodies that cannot move, in a cell that cannot be divided, the rest get no nodes.
+const MOST_BODIES: usize = 64;
 
 /// Added to a corner's lean, so that rounding never drops the edge along a wall.
 const LEAN_TOLERANCE: f32 = 0.02;
@@ -32,6 +35,8 @@ const BASE_PRICE: usize = 60;
 pub(super) struct TileBuilder {
     /// The walls that stop a route.
     walls: Vec<Wall>,
+    /// The bodies that cannot move.
+    bodies: Vec<Wall>,
     /// Walls or terrain edges that are needed only for a moment.
     spare: Vec<Wall>,
     blocked: Vec<(f32, f32)>,
@@ -60,9 +65,17 @@ impl TileBuilder {
         let (view, store) = (class.costs.obstacles(level), level.view().store);
         let breakables =
             if class.costs.breaches { view.breakables_in(catchment) } else { Vec::new() };
-        // Where pieces can be broken, there are nodes both for going through and for going round.
+        let tolls = class
+            .costs
+            .tolls(level)
+            .map(|tolls| tolls.within(catchment, |_| true))
+            .unwrap_or_default();
+        self.bodies.clear();
+        let bodies = tolls.iter().filter(|toll| toll.is_body).take(MOST_BODIES);
+        self.bodies.extend(bodies.map(|toll| Wall::disc(toll.centre, toll.radius)));
+        // Breakable pieces and bodies get nodes both for going through and for going round.
         let views = [view, view.breached(false)];
-        let views = &views[..1 + usize::from(!breakables.is_empty())];
+        let views = &views[..1 + usize::from(!breakables.is_empty() || !self.bodies.is_empty())];
         self.clear();
         if view.gather(catchment, MOST_WALLS, &mut self.walls) {
             self.place_portals(views, class, area, neighbours);
@@ -85,11 +98,17 @@ impl TileBuilder {
                 self.tests += 6 * samples + (20 + 2 * terrain.size()) * self.pairs.len();
             }
         }
-        let weight = weight.filter(|_| breakables.is_empty());
-        self.tests += 16 * breakables.len() * self.pairs.len();
+        let weight = weight.filter(|_| breakables.is_empty() && tolls.is_empty());
+        self.tests += (16 * breakables.len() + 2 * tolls.len()) * self.pairs.len();
         let cost = |from: Vec2, to: Vec2| {
-            let leg = Leg { from, to, radius: class.radius, contact: [class.radius; 2] };
-            class.costs.leg(terrain.as_ref(), &breakables, leg)
+            let leg = Leg {
+                from,
+                to,
+                radius: class.radius,
+                contact: [class.radius; 2],
+                pays_for_jams: true,
+            };
+            class.costs.leg(terrain.as_ref(), &breakables, &tolls, leg)
         };
         self.finish(view, cell, neighbours, weight, cost)
     }
@@ -111,7 +130,7 @@ impl TileBuilder {
         area: Rect,
         neighbours: &[Cell],
     ) {
-        let Self { walls, spare, blocked, nodes, portals, .. } = self;
+        let Self { walls, bodies, spare, blocked, nodes, portals, .. } = self;
         for (index, neighbour) in (0..=u8::MAX).zip(neighbours) {
             let other = neighbour.area(class);
             let border = Rect {
@@ -126,6 +145,7 @@ impl TileBuilder {
                 if anew && !view.gather(border.grown(2.0 * class.radius), MOST_WALLS, spare) {
                     continue;
                 }
+                spare.extend(bodies.iter().filter(|_| pass > 0));
                 let walls = if anew { &*spare } else { &*walls };
                 let mut add = |at: Vec2| {
                     if nodes.len() < MOST_NODES && !nodes[first..].contains(&at) && !view.covers(at)
@@ -164,10 +184,14 @@ impl TileBuilder {
     }
 
     fn place_corners(&mut self, views: &[LevelView], class: &Class, cell: Cell) {
-        let Self { walls, spare, ends, corners, gaps, nodes, .. } = self;
+        let Self { walls, bodies, spare, ends, corners, gaps, nodes, .. } = self;
         corner::find(walls, cell.area(class), class.radius, ends, corners, gaps);
         if views.get(1).is_some_and(|all| all.gather(cell.catchment(class), MOST_WALLS, spare)) {
+            spare.extend_from_slice(bodies);
             corner::find(spare, cell.area(class), class.radius, ends, corners, gaps);
+            // Both passes find the corners that no body or breakable piece is near.
+            corners.sort_by(|a, b| order(a.at, b.at));
+            corners.dedup_by_key(|corner| (corner.at, corner.outward));
         }
         corners.retain(|corner| !views[0].covers(corner.at));
         let room = MOST_NODES - nodes.len();

@@ -116,9 +116,6 @@ impl TileCache {
     pub fn update(&mut self, level: &Level) -> Vec<Edit> {
         let edits = net_edits(self.edits_to(level));
         (self.digest, self.backlog) = (level.digest(), Vec::new());
-        if !edits.is_empty() {
-            self.log.record(&edits);
-        }
         for tiles in &mut self.classes {
             if tiles.entries.len().max(tiles.splits.len() / 2) > MOST_TILES {
                 tiles.splits.clear();
@@ -126,9 +123,19 @@ impl TileCache {
             if tiles.entries.len() > MOST_TILES {
                 tiles.entries = Arc::default();
             }
+        }
+        self.take_in(&edits, |_| true);
+        edits
+    }
+
+    /// Starts a new version with `edits`, and drops the tiles that they touch of the classes `affected`.
+    pub fn take_in(&mut self, edits: &[Edit], affected: impl Fn(&Class) -> bool) {
+        if !edits.is_empty() {
+            self.log.record(edits);
+        }
+        for tiles in self.classes.iter_mut().filter(|tiles| affected(&tiles.class)) {
             edits.iter().for_each(|edit| tiles.forget(edit.area));
         }
-        edits
     }
 
     /// `level` must be the one that it is up to date with.

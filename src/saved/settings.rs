@@ -207,5 +207,5 @@ table! {
     follow: FollowParams { gap, waypoint_radius }
     fear: FearParams { layers, radius, strength, safe_distance }
     flight: FlightParams { enabled, max_climb_rate, max_bank, bank_acceleration }
-    route: RouteParams { terrain_speed, terrain_cost, ignores_walls }
+    route: RouteParams { terrain_speed, terrain_cost, ignores_walls, minds_crowd }
 }

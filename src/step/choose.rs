@@ -31,7 +31,7 @@ impl Choosing<'_> {
         decisions: &mut Decisions,
     ) {
         let Self { roster, memories, corridors, routes, breaches } = self;
-        router.begin(world, routes, memories, |mut adviser, memories| {
+        router.begin(world, routes, corridors, memories, |mut adviser, corridors, memories| {
             let index_of = &|id| roster.index_of(id);
             if census.goal_sets {
                 any_goal::choose(world, index.agents, adviser.as_deref_mut(), memories);

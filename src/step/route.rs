@@ -3,11 +3,13 @@
 use super::batch::RUN;
 use crate::goal::chase::Breaches;
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, Routing, World};
-use crate::level::Level;
+use crate::level::{Level, plane::heading};
 use crate::math::threads::{self, BATCH};
 use crate::math::{fetch_ahead, flat, max, set_len, stopping_speed, unit_or_zero};
+use crate::params::SteeringParams;
 use crate::route::{
-    Adviser, CORNERS, Corridor, CostTable, Exits, Ground, Request, Routes, Way, follow_navigator,
+    Adviser, CORNERS, Corridor, CostTable, Exits, Ground, Request, Routes, Sighting, Way,
+    follow_navigator,
 };
 use crate::types::{Body, Goal, Status, Wait};
 use alloc::vec::Vec;
@@ -37,8 +39,9 @@ impl Router {
         &mut self,
         world: &World<'_>,
         routes: &mut Routes,
+        corridors: &mut [Corridor],
         memories: &mut [Memory],
-        ask: impl FnOnce(Option<&mut Adviser>, &mut [Memory]),
+        ask: impl FnOnce(Option<&mut Adviser>, &mut [Corridor], &mut [Memory]),
     ) {
         match world.level {
             Some(level) => find_exits(world, level, routes, memories),
@@ -49,15 +52,21 @@ impl Router {
             self.costs
                 .fill(world.kinds, level.is_some_and(|level| level.view().store.has_breakables()));
         }
+        if level.is_some() && world.dt > 0.0 {
+            routes.survey(sightings(world, corridors, memories));
+        }
+        let tolled = level.map(|level| routes.tolled(level));
+        let level = tolled.as_ref();
         let largest_below = |key: u64, limit: f32| {
             let peers = world.bodies.profiles.iter().filter(|profile| {
                 matches!(profile.goal, Goal::MoveToAny(_) | Goal::ChaseNearest(_))
-                    && self.costs.of(profile.kind, profile.goal.chases()).key == key
+                    && self.costs.of(profile, profile.goal.chases()).key == key
             });
             peers.map(|peer| peer.radius).filter(|&radius| radius < limit).reduce(max)
         };
         ask(
             level.map(|level| routes.adviser(level, &self.costs, &largest_below)).as_mut(),
+            corridors,
             memories,
         );
     }
@@ -78,6 +87,7 @@ impl Router {
         set_len(corridors, memories.len(), Corridor::default());
         let costs = Prices { table: &self.costs, breaches };
         if let (Ground::Level(_), Some(level)) = (world.ground, world.level) {
+            let level = &routes.tolled(level);
             let request = |agent: usize| {
                 fetch_ahead(&intents[agent], RUN);
                 Some(request(world, costs, &world.body(agent), &intents[agent])?.0)
@@ -127,6 +137,49 @@ fn find_exits(world: &World<'_>, level: &Level, routes: &mut Routes, memories: &
     }
 }
 
+/// The bodies that can make a way dearer. Nothing is worked out until the first is asked for.
+fn sightings<'a>(
+    world: &'a World<'a>,
+    corridors: &'a [Corridor],
+    memories: &'a [Memory],
+) -> impl Iterator<Item = Sighting> + 'a {
+    let is_minded = |kind: &SteeringParams| kind.route.minds_crowd && kind.crowd.contacts;
+    let lazily = core::iter::once(()).filter(move |()| world.kinds.iter().any(is_minded));
+    lazily.flat_map(move |()| {
+        // A route to a body is not to go round it.
+        let (mut named, mut hunted) = (Vec::new(), 0);
+        for profile in world.bodies.profiles {
+            named.push(profile.named);
+            hunted |= if let Goal::ChaseNearest(layers) = profile.goal { layers } else { 0 };
+        }
+        named.sort_unstable();
+        world.bodies.iter_from(0).zip(memories).filter_map(move |(body, memory)| {
+            let is_solid = body.is_scripted() || world.params(&body).crowd.contacts;
+            (is_solid && body.layers != 0 && body.fault.is_none() && !body.flies).then_some(())?;
+            let (at, radius) = (body.position.truncate(), body.radius);
+            if body.is_scripted() || body.max_speed == 0.0 {
+                let is_sought =
+                    body.layers & hunted != 0 || named.binary_search(&(body.agent as u32)).is_ok();
+                return (body.velocity == Vec3::ZERO && !is_sought)
+                    .then_some(Sighting::Rooted { at, radius });
+            }
+            // Chasers that stand behind a corner are mostly queueing for a place, not for the door.
+            let is_walking =
+                matches!(memory.status, Status::Moving | Status::Blocked) && !body.goal.chases();
+            let corridor = corridors
+                .get(body.agent)
+                .filter(|corridor| is_walking && corridor.way == Way::Via)?;
+            let heading = heading(corridor.waypoint() - at).0;
+            Some(Sighting::Walking {
+                at,
+                radius,
+                heading,
+                pace: body.velocity.truncate().dot(heading) / body.max_speed,
+            })
+        })
+    })
+}
+
 fn can_leave_walls(body: &Body) -> bool {
     !body.is_scripted() && body.fault.is_none()
 }
@@ -161,7 +214,7 @@ fn request<'a>(
         away: flees.then(|| world.params(body).fear.safe_distance),
         radius: body.radius,
         travel: body.max_speed * world.dt,
-        costs: costs.table.of(body.kind, may_breach),
+        costs: costs.table.of(body, may_breach),
     };
     Some((request, goal.z))
 }

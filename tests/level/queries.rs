@@ -55,7 +55,7 @@ fn a_route_is_clear_all_along_and_the_same_whatever_was_asked_or_edited_before()
     let (mut walls, mut found) = (Vec::new(), [0; 2]);
     for _ in 0..150 {
         walls.push(game.segment(spot(random), spot(random)));
-        if walls.len() > 3 {
+        if walls.len() > 5 {
             game.remove(walls.remove(0));
         }
         let (from, to, radius) = (spot(random), spot(random), [0.0, 0.3, 0.45][random.usize(..3)]);

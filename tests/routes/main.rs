@@ -4,6 +4,7 @@
 pub mod game;
 
 mod breakable;
+mod congestion;
 mod detours;
 mod lent;
 mod links;

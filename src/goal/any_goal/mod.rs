@@ -50,7 +50,7 @@ pub(crate) fn choose(
                 let chooser = Chooser {
                     position: body.position.truncate(),
                     radius: body.radius,
-                    costs: adviser.costs(body.kind, false),
+                    costs: adviser.costs(&body, false),
                     key: GoalKey::Goals(id.0),
                     nearest: point(nearest).truncate(),
                 };

@@ -139,7 +139,7 @@ fn check(
         away: None,
         radius: body.radius,
         travel: 0.0,
-        costs: adviser.costs(body.kind, true),
+        costs: adviser.costs(body, true),
     };
     let spread = 1.0 + 0.5 * world.luck(body.agent, Luck::ScanPhase).share();
     let breach = Breach { wait: spread * SOON, target: target.name, ..breach };

@@ -129,7 +129,7 @@ fn by_route(
     let chooser = Chooser {
         position: body.position.truncate(),
         radius: body.radius,
-        costs: adviser.costs(body.kind, true),
+        costs: adviser.costs(body, true),
         key: GoalKey::Layers(layers),
         nearest: world.body(nearest).position.truncate(),
     };

@@ -41,6 +41,7 @@ fields! {
     flock.zoned,
     flight.enabled,
     route.ignores_walls,
+    route.minds_crowd,
 }
 
 fields! {
