@@ -410,7 +410,12 @@ impl Replanner<'_> {
         let need = drifted.max(path.outdated).max(reclassed);
         let gap = path.gap.filter(|_| is_own_class);
         let advice = Advice { target: Some(target), is_interim: need > Some(Priority::Aged), gap };
-        Some((advice, need.filter(|&need| need == Priority::Urgent || age >= REFRESH_INTERVAL)))
+        Some((
+            advice,
+            need.filter(|&need| {
+                need == Priority::Urgent || target.cut_off || age >= REFRESH_INTERVAL
+            }),
+        ))
     }
 
     /// The advice of a field whose goal is near the agent's, and whether that will do by itself.

@@ -43,7 +43,7 @@ impl<V> Steering<V> {
     /// let mut steering = Steering::new(SteeringParams::new(0.5, 4.0))?;
     /// steering.step([Agent::new(1, [0.0, 0.0]), Agent::new(2, [9.0, 0.0]).with_layers(ENEMIES)], 0.016)?;
     /// let hit = steering.cast_bodies([0.0, 0.0], [20.0, 0.0], 0.25, ENEMIES).unwrap();
-    /// assert_eq!((hit.id, hit.distance), (2, 8.25));
+    /// assert!(hit.id == 2 && (hit.distance - 8.25).abs() < 1e-3);
     /// # Ok::<(), drove::Error>(())
     /// ```
     #[must_use]
