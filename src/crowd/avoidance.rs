@@ -1,26 +1,30 @@
 //! The avoidance kernel: finds each agent's nearest neighbours, and sets up ORCA for them.
 
 use super::broad_phase::FEEL;
+use super::manners::{Findings, Manners, Memories, pace_of};
 use super::mover::Role;
-use super::orca::{ByRank, OrcaInput, steer};
+use super::orca::{ByRank, MARGIN, OrcaInput, steer};
 use super::outcome::Outcome;
-use super::right_of_way::{Cast, MoverLanes};
+use super::right_of_way::{Cast, MoverLanes, RightOfWay};
 use super::touch::Touch;
 use crate::index::{Filter, Kernel, MOST_NEAREST, Nearest, Probe, Reach, Storeys};
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, each, fours, greater, keep, lesser, splat};
+use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, splat};
 use crate::params::SteeringParams;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
 
-/// Bodies plan to pass this many times their summed radii apart.
-const MARGIN: f32 = 1.05;
 /// How much of a half-space's firmness is lost to full frustration.
 const PUSHINESS: f32 = 0.3;
 /// The firmness of a half-space at best. Below 1, those that contradict each other compromise.
 const FIRMEST: f32 = 0.98;
+/// Eight agents within this many radii that have too many neighbours to rank are in a pile.
+const PILE: f32 = 4.0;
+/// From this frustration on, an agent plans to squeeze in full.
+const SQUEEZING: f32 = 0.15;
 
 pub(crate) struct OrcaKernel<'a> {
+    pub memories: Memories<'a>,
     pub cast: Cast<'a>,
     pub kinds: &'a [SteeringParams],
     /// Whether each packet holds an agent that is driven.
@@ -34,34 +38,33 @@ struct AgentLanes<S: Simd, const IS_3D: bool> {
     storeys: Storeys<S>,
     /// The firmness of a half-space from one that may be pushed.
     pushy: f32x8<S>,
+    /// The share of its squeeze that it plans on.
+    eagerness: f32x8<S>,
 }
 
 impl Kernel for OrcaKernel<'_> {
     type Output = Outcome;
-    /// How many agents looked ahead.
-    type Extra = usize;
+    type Extra = Findings;
 
     #[inline(always)]
     fn run<S: Simd, const IS_3D: bool>(
         &self,
         probe: &mut Probe<'_, S>,
         out: &mut [Outcome],
-        looked: &mut usize,
+        findings: &mut Findings,
     ) {
         let (simd, ordinals) = (probe.simd, probe.lanes());
         let Cast { movers, profiles: all_profiles, blind_spots, .. } = self.cast;
         let own_movers = ordinals.map(|ordinal| &movers[ordinal]);
         for (out, mover) in out.iter_mut().zip(own_movers) {
-            *out = Outcome::new(mover.preferred);
+            *out = Outcome::new(mover.wish());
         }
         let own = MoverLanes::<S, IS_3D>::of(simd, &self.cast, &ordinals);
         let active =
             own.has(Role::AVOIDS) & !own.has(Role(Role::FIXED.0 | Role::COASTS.0)) & probe.live();
         let profiles = own_movers.map(|mover| &all_profiles[mover.profile as usize]);
         let params = profiles.map(|profile| &self.kinds[profile.kind.index()]);
-        let [_, speed_limit, horizon, frustration] = fours(simd, &own_movers, |m| {
-            [m.goal_distance, m.speed_limit, m.time_horizon, m.frustration]
-        });
+        let [_, speed_limit, horizon, frustration] = pace_of(simd, &own_movers);
         // As far as it and another as fast can close within the horizon.
         let range = keep(active, own.radius * MARGIN + speed_limit * horizon * 2.0);
         let range = lesser(range, splat(simd, crate::math::MAX_LENGTH));
@@ -74,12 +77,11 @@ impl Kernel for OrcaKernel<'_> {
             reach
         };
         if !active.any_true()
-            || !own.has(Role::DRIVEN).any_true()
+            || !own.has(Role::STIRS).any_true()
                 && !probe.any_packet(reach, |packet| self.stirring[packet])
         {
             return;
         }
-        *looked += active.to_bitmask().count_ones() as usize;
 
         let storeys =
             Storeys::new(own.has(Role::FLIES).select(splat(simd, f32::INFINITY), heights));
@@ -111,25 +113,41 @@ impl Kernel for OrcaKernel<'_> {
             },
         );
 
+        if probe.split_if_capped(PILE * own.radius[0]) {
+            return;
+        }
+        findings.looked += active.to_bitmask().count_ones() as usize;
+
         let pushy = splat(simd, FIRMEST) - frustration * PUSHINESS;
-        let agents = AgentLanes { own, at, storeys, pushy };
-        let (mut inputs, mut sees_mate) = (ByRank::new(), Mask::splat(simd, false));
+        let eagerness = lesser(frustration * (1.0 / SQUEEZING), splat(simd, 1.0));
+        let agents = AgentLanes { own, at, storeys, pushy, eagerness };
+        let mut manners = Manners::new(&self.cast, self.memories, &own_movers, &own, active);
+        let (mut inputs, mut sees_group) = (ByRank::new(), Mask::splat(simd, false));
         for rank in 0..most {
             let (ordinals, found) = nearest.ordinals(rank, probe.candidates());
             let found = found & active & counts.is_gt(rank as f32);
             if !found.any_true() {
                 break;
             }
-            let (input, mates) = self.meet(probe, &agents, &ordinals, found);
-            sees_mate |= mates & found;
+            let other = MoverLanes::of(simd, &self.cast, &ordinals);
+            let way = own.right_of_way(&other, 0.0, wrap);
+            let input = self.meet(probe, &agents, &other, &way, &ordinals, found);
+            sees_group |= way.same_goal & found;
+            if let Some(manners) = &mut manners {
+                manners.meet(&own, &other, &ordinals, &way, &input);
+            }
             inputs.push(input);
         }
-        let preferred = Wide::each(simd, &own_movers, |m| m.preferred);
+        let mut preferred =
+            Wide::each(simd, &own_movers, |m| m.preferred).keep(!own.has(Role::STUCK));
+        if let Some(manners) = &manners {
+            manners.conclude(&own, at, &mut preferred, findings);
+        }
         let steered = steer(&inputs, own.velocity, preferred, splat(simd, 1.0) / horizon);
+        let jostled = !own.has(Role::DRIVEN) & steered.dot(steered).is_gt(0.0) & !sees_group;
         for (lane, out) in out.iter_mut().enumerate().take(LANES) {
-            if sees_mate.test(lane) {
-                out.touch = Touch::SEES_MATE;
-            }
+            out.touch.add_if(sees_group.test(lane), Touch::SEES_GROUP);
+            out.touch.add_if(jostled.test(lane), Touch::JOSTLED);
             let steered: Vec3 = steered.lane(lane);
             if crate::math::all_in_range(steered) {
                 out.velocity = steered;
@@ -139,19 +157,19 @@ impl Kernel for OrcaKernel<'_> {
 }
 
 impl OrcaKernel<'_> {
-    /// ORCA's input for the neighbour in each lane, and the lanes in which that has the same goal.
+    /// ORCA's input for the neighbour in each lane.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn meet<S: Simd, const IS_3D: bool>(
         &self,
         probe: &Probe<'_, S>,
-        &AgentLanes { ref own, at, storeys, pushy }: &AgentLanes<S, IS_3D>,
+        &AgentLanes { ref own, at, storeys, pushy, eagerness }: &AgentLanes<S, IS_3D>,
+        other: &MoverLanes<S, IS_3D>,
+        way: &RightOfWay<S>,
         ordinals: &[usize; LANES],
         found: Mask<S>,
-    ) -> (OrcaInput<S, IS_3D>, Mask<S>) {
+    ) -> OrcaInput<S, IS_3D> {
         let (simd, wrap, columns) =
             (probe.simd, probe.wrap(), probe.tree.packets.positions.borrow());
-        let other = MoverLanes::of(simd, &self.cast, ordinals);
-        let way = own.right_of_way(&other, 0.0, wrap);
         let share = other.has(Role::AVOIDS).select(way.share, splat(simd, 1.0));
         let share = keep(own.has(Role::DRIVEN) | other.has(Role::DRIVEN), share);
         let offset = at.offset_to(columns.pick(simd, ordinals), wrap).keep_height(storeys.flies);
@@ -167,17 +185,16 @@ impl OrcaKernel<'_> {
         let share = stands_firm.select(steers_round, share);
         let firmness =
             lesser(share * 2.0, splat(simd, 1.0)) * way.defers.select(splat(simd, FIRMEST), pushy);
-        let input = OrcaInput {
+        OrcaInput {
             offset,
             distance,
             inverse: splat(simd, 1.0) / distance,
             closing,
-            clearance: size * MARGIN,
+            clearance: size * (splat(simd, MARGIN) - keep(!way.same_goal, way.squeeze * eagerness)),
             share,
             firmness,
             stands_firm,
             counted: found & squared.is_ge(f32::MIN_POSITIVE),
-        };
-        (input, way.same_goal)
+        }
     }
 }

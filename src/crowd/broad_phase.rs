@@ -218,7 +218,12 @@ impl<B: Fn(usize) -> Vec3> ContactKernel<'_, B> {
             side(a, set(way.yields), covered(first, second, to)),
             side(b, set(way.other_yields), covered(second, first, from)),
         );
-        Contact { a, b, normal, gap, size, share: way.share[lane] }
+        let mut give = way.squeeze[lane] * size;
+        // Nothing parts two that squeeze until both have stopped, or they have the same goal.
+        if !set(way.same_goal) && Role(first.role.0 | second.role.0).has(Role::DRIVEN) {
+            gap += core::mem::take(&mut give);
+        }
+        Contact { a, b, normal, gap, size, give, share: way.share[lane] }
     }
 }
 

@@ -3,6 +3,9 @@
 use crate::types::MAX_AGENTS;
 use glam::Vec3;
 
+/// No step deepens an overlap past this share of the summed radii.
+pub(super) const DEEPEST: f32 = 0.04;
+
 /// One body of a contact: its ordinal, and flags for how it stands to the other.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Side(u32);
@@ -50,6 +53,8 @@ pub(crate) struct Contact {
     pub gap: f32,
     /// The sum of their radii.
     pub size: f32,
+    /// How much further than `gap` they may be pressed together, by squeezing.
+    pub give: f32,
     /// The share of a push that `a` takes; `b` takes the rest.
     pub share: f32,
 }

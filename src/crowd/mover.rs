@@ -25,27 +25,30 @@ impl Role {
     pub const PLAIN: Self = Self(1 << 7);
     /// It skips avoidance in this step, and holds its course.
     pub const COASTS: Self = Self(1 << 8);
-    /// It makes for an attack slot or a formation slot, which a fixed body may have taken.
-    pub const HAS_SLOT: Self = Self(1 << 9);
+    /// It makes for an attack slot or a formation slot, and sleepers let it by.
+    pub const SEEKS_SLOT: Self = Self(1 << 9);
     /// Avoidance runs in this step after skipping some: allow the turn accumulated since then.
     pub const CATCHES_UP: Self = Self(1 << 10);
-    /// It chases somebody, or is not in the default team.
-    pub const TAKES_SIDES: Self = Self(1 << 11);
-    pub(super) const FLAG_BITS: u32 = 12;
+    /// It stands against bodies that never budge. Its preferred velocity is only the way that it would go.
+    pub const STUCK: Self = Self(1 << 11);
+    /// Either of [`Self::DRIVEN`] and [`Self::STUCK`].
+    pub const STIRS: Self = Self(Self::DRIVEN.0 | Self::STUCK.0);
+    /// It holds a claim to the right of way, or gives way for one.
+    pub const IN_CLAIM: Self = Self(1 << 12);
+    /// It is jammed, and may be about to make one.
+    pub const MAY_CLAIM: Self = Self(1 << 13);
+    /// Either of those two.
+    pub const CLAIMS: Self = Self(Self::IN_CLAIM.0 | Self::MAY_CLAIM.0);
+    pub(super) const FLAG_BITS: u32 = 14;
 
-    /// A goal's priority bias, from -1 to 1, counts for more than insisting; together they are less
-    /// than a whole priority.
     #[inline(always)]
-    pub fn ranked(priority: i16, bias: i8, insists: bool) -> Self {
-        Self(
-            (8 * i32::from(priority) + 2 * i32::from(bias) + i32::from(insists)) << Self::FLAG_BITS,
-        )
+    pub fn ranked(rank: i32) -> Self {
+        Self(rank << Self::FLAG_BITS)
     }
 
-    /// Whether its priority or its bias is the higher.
     #[inline(always)]
-    pub fn outranks(self, other: Self) -> bool {
-        self.0 >> (Self::FLAG_BITS + 1) > other.0 >> (Self::FLAG_BITS + 1)
+    pub fn rank(self) -> i32 {
+        self.0 >> Self::FLAG_BITS
     }
 
     #[inline(always)]
@@ -84,9 +87,17 @@ pub(crate) struct Mover {
     pub agent: u32,
     pub target: u32,
     pub team: u32,
+    /// Its kind's `crowd.squeeze`.
+    pub squeeze: f32,
 }
 
 impl Mover {
+    /// The velocity that it sets out to take.
+    #[inline(always)]
+    pub fn wish(&self) -> Vec3 {
+        if self.role.has(Role::STUCK) { Vec3::ZERO } else { self.preferred }
+    }
+
     /// Whether it stands, and nothing can move it.
     #[inline(always)]
     pub fn is_planted(&self) -> bool {

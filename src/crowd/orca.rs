@@ -11,6 +11,8 @@ use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{Wide, greater, keep, lesser, splat};
 use fearless_simd::{f32x8, prelude::*};
 
+/// Bodies plan to pass this many times their summed radii apart.
+pub(super) const MARGIN: f32 = 1.05;
 /// Sideways speed imagined, as a share of closing speed, when choosing a side to pass on.
 const KEEP_RIGHT: f32 = 0.05;
 /// The same when choosing between slowing down and stepping aside.

@@ -6,13 +6,14 @@
 //! 2. Opponents do not give way to each other: each is stopped by the other, and that is all. Two
 //!    agents are opponents if their teams differ, or if one chases the other.
 //! 3. The lower rank gives way to the higher.
-//! 4. Of two with the same goal, one that is awake gives way to one that is asleep.
+//! 4. Of two with the same goal, one that is awake gives way to one that is asleep, unless it has a
+//!    slot of its own to get to.
 //! 5. Both do, the lighter the more. Of two with the same goal, the nearer counts as heavier.
 
 use super::mover::{Mover, Role};
 use crate::math::Space;
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, each, fours, splat};
+use crate::math::wide::{LANES, Wide, each, fours, keep, lesser, splat};
 use crate::types::Profile;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
@@ -28,6 +29,10 @@ pub(crate) struct Cast<'a> {
     pub roles: Role,
     /// Whether anybody's mask leaves somebody out.
     pub blind_spots: bool,
+    /// Whether anybody chases, or is not in the default team.
+    pub opponents: bool,
+    /// Whether any kind may squeeze.
+    pub squeezers: bool,
 }
 
 /// Eight movers, one to a lane.
@@ -42,6 +47,7 @@ pub(super) struct MoverLanes<S: Simd, const IS_3D: bool> {
     agent: i32x8<S>,
     target: i32x8<S>,
     team: i32x8<S>,
+    squeeze: f32x8<S>,
     layers: i32x8<S>,
     pub mask: i32x8<S>,
 }
@@ -60,6 +66,8 @@ pub(super) struct RightOfWay<S: Simd> {
     pub opponents: Mask<S>,
     /// Whether the other is the one that the agent chases.
     pub chases: Mask<S>,
+    /// The share of their summed radii by which the two may overlap to get past each other.
+    pub squeeze: f32x8<S>,
 }
 
 impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
@@ -83,15 +91,18 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
             agent: zero.bitcast(),
             target: everything,
             team: zero.bitcast(),
+            squeeze: zero,
             layers: everything,
             mask: everything,
         };
         if cast.roles.has(Role::SHARES_GOAL) {
             lanes.goal_distance = each(simd, movers, |m| m.goal_distance);
         }
-        if cast.roles.has(Role::TAKES_SIDES) {
-            let [agent, target, team, _] =
-                fours(simd, movers, |m| [m.agent, m.target, m.team, 0].map(f32::from_bits));
+        if cast.opponents || cast.squeezers {
+            let [agent, target, team, squeeze] = fours(simd, movers, |m| {
+                [m.agent, m.target, m.team, m.squeeze.to_bits()].map(f32::from_bits)
+            });
+            lanes.squeeze = squeeze;
             (lanes.agent, lanes.target, lanes.team) =
                 (agent.bitcast(), target.bitcast(), team.bitcast());
         }
@@ -133,8 +144,10 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
         let mut share = other_mass / (own_mass + other_mass);
 
         let (asleep, other_asleep) = (self.has(Role::ASLEEP), other.has(Role::ASLEEP));
-        share = (same_goal & other_asleep & !asleep).select(all(1.0), share);
-        share = (same_goal & asleep & !other_asleep).select(all(0.0), share);
+        share = (same_goal & other_asleep & !asleep & !self.has(Role::SEEKS_SLOT))
+            .select(all(1.0), share);
+        share = (same_goal & asleep & !other_asleep & !other.has(Role::SEEKS_SLOT))
+            .select(all(0.0), share);
 
         let (rank, other_rank) = (self.role >> Role::FLAG_BITS, other.role >> Role::FLAG_BITS);
         let outranked = rank.is_lt(other_rank);
@@ -147,6 +160,7 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
         let other_yields = !other.has(Role::FIXED) & !(other.mask & self.layers).is_eq(0);
         share = yields.select(other_yields.select(share, all(1.0)), all(0.0));
         let defers = !other_yields | opponents | outranked | behind;
-        RightOfWay { share, yields, other_yields, defers, same_goal, opponents, chases }
+        let squeeze = keep(yields & other_yields & !opponents, lesser(self.squeeze, other.squeeze));
+        RightOfWay { share, yields, other_yields, defers, same_goal, opponents, chases, squeeze }
     }
 }

@@ -4,7 +4,7 @@
 //! still sink too far into another is slowed down, which always succeeds, because standing still
 //! is always safe.
 
-use super::contact::{Contact, Side};
+use super::contact::{Contact, DEEPEST, Side};
 use super::districts::Contacts;
 use super::mover::{Mover, Role};
 use super::outcome::{Outcome, PARTING_TIME};
@@ -18,8 +18,6 @@ use glam::Vec3;
 // Overlaps are shares of the summed radii.
 /// An overlap this small is left alone, so that a packed crowd can be exactly still.
 const SLOP: f32 = 0.01;
-/// No step deepens an overlap past this.
-const DEEPEST: f32 = 0.04;
 /// Bodies that the game put deeper into each other than this may slide past as they part.
 const TANGLED: f32 = 0.08;
 /// An error this small in one step is not worth a push.
@@ -118,20 +116,10 @@ fn make_pass(
 
 #[inline(always)]
 fn feel(contact: &Contact, movers: &[Mover], [first, second]: [&mut Outcome; 2]) {
-    let &Contact { a, b, normal, share, .. } = contact;
-    for (outcome, own, other, normal, share) in
-        [(first, a, b, normal, share), (second, b, a, -normal, 1.0 - share)]
-    {
+    let &Contact { a, b, normal, .. } = contact;
+    for (outcome, own, other, normal) in [(first, a, b, normal), (second, b, a, -normal)] {
         if own.has(Side::FEELS) {
-            let share = if own.has(Side::OPPOSED) { 1.0 } else { share };
-            let ties = (own.has(Side::SAME_GOAL), own.has(Side::COVERED));
-            outcome.touch.feel(
-                &movers[own.ordinal()],
-                &movers[other.ordinal()],
-                normal,
-                ties,
-                share,
-            );
+            outcome.touch.feel(&movers[own.ordinal()], own, &movers[other.ordinal()], normal);
         }
     }
 }
@@ -162,7 +150,8 @@ fn push(
             let (by_a, by_b) = (max(a.dot(contact.normal), 0.0), max(-b.dot(contact.normal), 0.0));
             (by_a + by_b > 0.0).then(|| by_a / (by_a + by_b))
         };
-        share = blame(*a, *b).or_else(|| blame(first.preferred, second.preferred)).unwrap_or(share);
+        let will = |mover: &Mover| contact.normal * mover.preferred.length();
+        share = blame(*a, *b).or_else(|| blame(will(first), -will(second))).unwrap_or(share);
     }
     for (velocity, mover, share) in [(a, first, -share), (b, second, 1.0 - share)] {
         if share != 0.0 {
@@ -185,8 +174,10 @@ fn push(
 #[inline(always)]
 fn brake(contact: &Contact, [a, b]: [&mut Vec3; 2], rate: f32, trust_retreat: bool) -> Effect {
     let towards = [a.dot(contact.normal), -b.dot(contact.normal)];
-    let mut room = max(contact.gap + DEEPEST * contact.size, 0.0) * rate;
-    if trust_retreat && towards[0] + towards[1] <= room || contact.gap < -TANGLED * contact.size {
+    let mut room = max(contact.gap + contact.give + DEEPEST * contact.size, 0.0) * rate;
+    if trust_retreat && towards[0] + towards[1] <= room
+        || contact.gap + contact.give < -TANGLED * contact.size
+    {
         return Effect::None;
     }
     let sides = [

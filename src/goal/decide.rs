@@ -33,7 +33,7 @@ pub(crate) fn decide(
     match body.goal {
         Goal::Idle => {
             *intent = body.fault.map_or_else(
-                || gathering::idle(body, memory),
+                || gathering::idle(world, body, memory),
                 |field| Intent::stand(body, Status::Invalid(field)),
             )
         }

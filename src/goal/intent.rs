@@ -1,5 +1,6 @@
 //! What a goal asks of an agent. Later phases see this, and never the goal.
 
+use crate::crowd::ArrivalMode;
 use crate::level::PieceKey;
 use crate::math::{is_zero, limit};
 use crate::types::{Body, Status, Wait};
@@ -19,20 +20,6 @@ pub(crate) enum Aim {
     Point,
     /// Move at the velocity.
     Velocity,
-}
-
-/// How an agent arrives among others. Those whose shared goals lie within a body of each other have
-/// the *same goal*: they queue behind each other, and come to rest against each other.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum ArrivalMode {
-    #[default]
-    Alone,
-    /// They pack round the shared goal.
-    Gather,
-    /// They make for the shared goal until a slot by it is free.
-    Queue,
-    /// Each has a slot of its own by the shared goal.
-    Slot,
 }
 
 /// Where an agent's route leads.

@@ -7,11 +7,10 @@ use super::flock::FlockMemory;
 use super::formation::FormationMemory;
 use super::herd::HerdMemory;
 use super::path::PathMemory;
-use super::progress::Progress;
 use super::script::Script;
 use super::timer::{TIMER_SLACK, with_remainder};
 use super::{Luck, World};
-
+use crate::crowd::Progress;
 use crate::math::{max, min};
 use crate::params::SteeringParams;
 use crate::types::{Body, Goal, Status};

@@ -2,6 +2,7 @@
 
 use super::intent::Intent;
 use super::plans::Plans;
+use crate::crowd::Progress;
 use crate::level::{Airspace, Level, LevelView};
 use crate::math::{Dice, Space};
 use crate::params::SteeringParams;
@@ -52,8 +53,6 @@ pub(crate) enum Luck {
     Temperament,
     /// The way that it leaves a pile.
     Burst,
-    /// How hard it presses when it is held up.
-    Assertiveness,
 }
 
 impl<'a> World<'a> {
@@ -122,5 +121,12 @@ impl<'a> World<'a> {
     pub fn target(&self, body: &Body) -> Option<Body<'a>> {
         let target = body.target() as usize;
         (target < self.bodies.len()).then(|| self.body(target))
+    }
+}
+
+impl Progress {
+    /// Whether a wall stood between the agent and its goal in the last step.
+    pub fn is_out_of_sight(&self, world: &World<'_>) -> bool {
+        self.out_of_sight && !world.ground.is_open()
     }
 }

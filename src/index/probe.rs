@@ -39,6 +39,8 @@ pub(crate) struct Probe<'a, S: Simd> {
     pub tag: u64,
     /// How many queries had more candidates than their cap.
     pub(super) capped: usize,
+    /// Whether the kernel is to be run again for each query alone.
+    pub(super) splits: bool,
     pub(super) bounds: Bounds,
     /// The box round this packet of queries and the next few.
     pub(super) ahead: Bounds,
@@ -77,6 +79,14 @@ impl<'a, S: Simd> Probe<'a, S> {
     /// Records that these queries were capped, and so may have missed neighbours.
     pub fn note_capped(&mut self) {
         self.capped = self.ordinals.len();
+    }
+
+    /// Has the kernel run again for each query alone, if they were capped and span more than `span`:
+    /// the crowd between them may be all that was too much. If so, the kernel must return at once.
+    pub fn split_if_capped(&mut self, span: f32) -> bool {
+        self.splits = self.capped > 1 && self.bounds.size().max_element() > span;
+        self.capped *= usize::from(!self.splits);
+        self.splits
     }
 
     /// Takes these ordinals out of the candidates.

@@ -107,19 +107,30 @@ impl<K: Kernel> Job<'_, K> {
                 }
             }
             for &(start, end, tag, bounds) in &halves[..count] {
-                let mut probe = Probe {
-                    simd,
-                    tree,
-                    queries,
-                    ordinals: start..end,
-                    tag,
-                    capped: 0,
-                    bounds,
-                    ahead,
-                    cursor,
-                };
-                kernel.run::<S, IS_3D>(&mut probe, &mut out[start - first..end - first], extra);
-                capped += probe.capped;
+                let (mut ordinals, mut bounds) = (start..end, bounds);
+                loop {
+                    let out = &mut out[ordinals.start - first..ordinals.end - first];
+                    let mut probe = Probe {
+                        simd,
+                        tree,
+                        queries,
+                        ordinals,
+                        tag,
+                        capped: 0,
+                        splits: false,
+                        bounds,
+                        ahead,
+                        cursor,
+                    };
+                    kernel.run::<S, IS_3D>(&mut probe, out, extra);
+                    let next = if probe.splits { start } else { probe.ordinals.end };
+                    capped += probe.capped;
+                    if next == end {
+                        break;
+                    }
+                    ordinals = next..next + 1;
+                    bounds = Bounds::at(queries.positions.at(next));
+                }
             }
         }
         capped

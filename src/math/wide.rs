@@ -173,6 +173,18 @@ impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
         if IS_3D { planar + self.z * other.z } else { planar }
     }
 
+    /// Seen from above, and positive if `other` is anticlockwise of `self`.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn cross(self, other: Self) -> f32x8<S> {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// The vectors without their heights.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn flat(self) -> Wide<S, false> {
+        Wide { x: self.x, y: self.y, z: splat(self.x.simd, 0.0) }
+    }
+
     /// The vectors where `mask` is set, else zero.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn keep(self, mask: Mask<S>) -> Self {

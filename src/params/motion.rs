@@ -12,12 +12,15 @@ pub struct MotionParams {
     /// The most that velocity changes in a second, unless bodies would otherwise overlap. Default
     /// 20 m/s², which is top speed in a fifth of a second. A body that is faster than its kind
     /// gets more in proportion. Too low, and agents skate as on ice.
+    #[doc(alias("maxAcceleration", "max_force"))]
     pub max_acceleration: Option<f32>,
-    /// How fast it can change direction, for birds and vehicles. It then always faces the way that
-    /// it goes, and slows down for a turn that it could not otherwise make. Default `None`.
+    /// How fast it can change direction, in radians a second, for birds and vehicles. It then faces
+    /// the way that it goes, and slows down or pivots for a turn that it could not otherwise make.
+    /// Default `None`. Too low, and it crawls round every corner.
+    #[doc(alias = "angularSpeed")]
     pub max_turn_rate: Option<f32>,
-    /// How fast [`Move::facing`](crate::Move::facing) turns. Default two turns a second. Too low,
-    /// and agents seem to walk sideways; too high, and they twitch.
+    /// How fast [`Move::facing`](crate::Move::facing) turns, in radians a second. Default two turns
+    /// a second. Too low, and agents seem to walk sideways; too high, and they twitch.
     pub facing_rate: Option<f32>,
     /// How near to the point of a [`move_to`](crate::Agent::move_to) counts as there. Default
     /// 0.1 m. Too small for the engine's own move-to, and agents never report that they arrived.

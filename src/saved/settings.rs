@@ -189,7 +189,7 @@ macro_rules! table {
 table! {
     radius, max_speed, height;
     motion: MotionParams { max_acceleration, max_turn_rate, facing_rate, acceptance_radius }
-    crowd: CrowdParams { avoidance, contacts, look_ahead, max_neighbours, think_interval }
+    crowd: CrowdParams { avoidance, contacts, look_ahead, max_neighbours, think_interval, squeeze }
     chase: ChaseParams {
         acceptance_radius, separation_radius, separation_strength, scan_interval, attack_range,
         attack_cooldown, commit_to_attack, surround, lead_time, keep_distance, max_attackers,

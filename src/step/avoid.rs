@@ -4,7 +4,7 @@ use super::batch::{Batch, fetch_next};
 use super::census::Census;
 use super::index::Index;
 use super::movers::{attainable, mover_for};
-use crate::crowd::{self, Cast, Mover, OrcaKernel, Outcome, Role};
+use crate::crowd::{self, Cast, Findings, Memories, Mover, OrcaKernel, Outcome, Role};
 use crate::goal::{Intent, Memory, World};
 use crate::index::{Packet, Scanner};
 use crate::math::{refill, set_len, threads};
@@ -23,7 +23,8 @@ pub(super) struct Avoidance {
     /// The movers of the batch that each thread is on.
     batches: Vec<Vec<Mover>>,
     stirring: Vec<bool>,
-    orca: Scanner<Outcome, usize>,
+    orca: Scanner<Outcome, Findings>,
+    found: Findings,
 }
 
 /// The watched agent's velocity after ORCA, and then after its limits.
@@ -53,28 +54,39 @@ impl Avoidance {
         let (tree, roles) = (index.tree, self.fill_movers(world, index, memories, intents));
         self.roles = roles;
         let Self { movers, outcomes, .. } = self;
-        let looks = census.avoiders && roles.has(Role::DRIVEN);
+        let looks = census.avoiders && roles.has(Role::STIRS);
         if looks {
-            let stirs = |packet: &Packet| {
-                movers[packet.ordinals()].iter().any(|m| m.role.has(Role::DRIVEN))
-            };
+            let stirs =
+                |packet: &Packet| movers[packet.ordinals()].iter().any(|m| m.role.has(Role::STIRS));
             refill(&mut self.stirring, tree.packets.list.iter().map(stirs));
-            let (profiles, blind_spots) = (world.bodies.profiles, census.blind_spots);
-            let cast = Cast { movers, profiles, roles, blind_spots };
-            let kernel = OrcaKernel { cast, kinds: world.kinds, stirring: &self.stirring };
-            let capped = self.orca.scan(tree, &tree.packets, &kernel, |first, dodged, looked| {
+            let (cast, kinds) = (cast(world, census, movers, roles), world.kinds);
+            let remembered = Memories {
+                progress: &|agent| &memories[agent as usize].progress,
+                luck: &|agent| world.dice(agent as usize).share(),
+                dt: world.dt,
+            };
+            let kernel = OrcaKernel { memories: remembered, cast, kinds, stirring: &self.stirring };
+            let capped = self.orca.scan(tree, &tree.packets, &kernel, |first, dodged, found| {
                 outcomes[first..first + dodged.len()].copy_from_slice(dodged);
-                counters.avoiding += core::mem::take(looked);
+                counters.avoiding += core::mem::take(&mut found.looked);
+                self.found.claims.append(&mut found.claims);
+                self.found.surroundings.append(&mut found.surroundings);
             });
-            counters.capped += capped;
+            for (agent, claim) in self.found.claims.drain(..) {
+                memories[agent as usize].progress.set_claim(claim);
+            }
+            for (agent, digest) in self.found.surroundings.drain(..) {
+                memories[agent as usize].progress.look_round(digest);
+            }
+            counters.capped_avoidance += capped;
         }
         let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
-        let watched = watched
-            .map(|at| (at, if looks { outcomes[at].velocity } else { movers[at].preferred }));
+        let watched =
+            watched.map(|at| (at, if looks { outcomes[at].velocity } else { movers[at].wish() }));
         threads::for_each(outcomes, |ordinal, outcome| {
             let mover = &movers[ordinal];
             if !looks {
-                *outcome = Outcome::new(mover.preferred);
+                *outcome = Outcome::new(mover.wish());
             }
             outcome.velocity = if mover.role.has(Role::PLAIN) {
                 within_limits(world, mover, outcome.velocity)
@@ -116,6 +128,23 @@ impl Avoidance {
             }
         });
         Role(roles)
+    }
+}
+
+pub(super) fn cast<'a>(
+    world: &World<'a>,
+    census: &Census,
+    movers: &'a [Mover],
+    roles: Role,
+) -> Cast<'a> {
+    let (blind_spots, opponents) = (census.blind_spots, census.chasers.any || census.teams);
+    Cast {
+        movers,
+        profiles: world.bodies.profiles,
+        roles,
+        blind_spots,
+        opponents,
+        squeezers: census.squeezers,
     }
 }
 

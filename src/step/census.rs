@@ -22,6 +22,9 @@ pub(crate) struct Census {
     pub solids: bool,
     /// Whether layers and masks may make some agent ignore another.
     pub blind_spots: bool,
+    /// Whether anybody is not in the default team.
+    pub teams: bool,
+    pub squeezers: bool,
 }
 
 impl Census {
@@ -46,6 +49,7 @@ impl Census {
             return;
         }
         self.blind_spots |= profile.mask != u32::MAX || profile.layers == 0;
+        self.teams |= profile.team != 0;
         match profile.goal {
             Goal::Chase(_) | Goal::ChaseNearest(_) | Goal::ChasePiece(..) => {
                 self.chasers.any = true;
@@ -68,6 +72,7 @@ impl Census {
         self.feared |= params.fear.layers;
         self.ground_heights |= profile.ground_height.is_some();
         self.fliers |= profile.flies;
+        self.squeezers |= params.crowd.squeeze > 0.0;
         self.avoiders |= params.crowd.avoidance;
         self.solids |= params.crowd.contacts;
     }

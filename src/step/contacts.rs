@@ -1,6 +1,6 @@
 //! The contacts phase: changes velocities as little as keeps bodies apart and out of walls.
 
-use super::avoid::Avoidance;
+use super::avoid::{Avoidance, cast};
 use super::census::Census;
 use super::index::Index;
 use crate::crowd::{
@@ -45,8 +45,7 @@ impl Collisions {
         self.loose.clear();
         set_len(&mut self.loose, movers.len(), false);
         if census.solids {
-            let (profiles, blind_spots) = (world.bodies.profiles, census.blind_spots);
-            let cast = Cast { movers, profiles, roles, blind_spots };
+            let cast = cast(world, census, movers, roles);
             self.find_contacts(world, tree, cast, outcomes, counters);
         }
         self.barriers.walls.clear();
@@ -85,7 +84,7 @@ impl Collisions {
                 .within_unit(movers[ordinal].role.has(Role::FLIES))
         };
         let kernel = ContactKernel { cast, outcomes, kinds: world.kinds, burst, dt: world.dt };
-        counters.capped +=
+        counters.capped_contacts +=
             self.nearness.scan(tree, &tree.packets, &kernel, |first, crushed, found| {
                 loose[first..first + crushed.len()].copy_from_slice(crushed);
                 contacts.extend(found);
@@ -96,7 +95,7 @@ impl Collisions {
             .filter(|&ordinal| loose[ordinal] && !movers[ordinal].role.has(Role::FIXED))
         {
             outcomes[ordinal].velocity = burst(ordinal) * movers[ordinal].speed_limit;
-            counters.capped += 1;
+            counters.piled += 1;
         }
     }
 

@@ -77,7 +77,14 @@ fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool
     };
     if turn_limited && !is_zero(intent.velocity) {
         // It can only get going by turning, however slowly it moves.
-        return unit_or_zero(if own.dot(memory.facing) > 0.0 { own } else { intent.velocity });
+        return unit_or_zero(
+            if own.dot(memory.facing) > 0.0 && !memory.progress.touch.has(crate::crowd::Touch::WALL)
+            {
+                own
+            } else {
+                intent.velocity
+            },
+        );
     }
     if intent.faces_target {
         return unit_or_zero(body.movable(intent.shared_goal - body.position));

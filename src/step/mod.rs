@@ -3,6 +3,7 @@
 //! admit -> index -> sense -> decide -> route -> steer -> avoid -> contacts -> report
 
 mod admit;
+mod arrival;
 mod avoid;
 mod batch;
 mod census;
@@ -21,6 +22,7 @@ mod sense;
 mod state;
 mod steer;
 mod terrain;
+mod travel;
 
 pub(crate) use config::Config;
 pub(crate) use state::State;
@@ -157,6 +159,10 @@ impl Core {
         (state.tick, state.clock, state.last_dt) =
             (state.tick.wrapping_add(1), state.clock + f64::from(dt), world.dt);
         state.widest = world.bodies.profiles.iter().map(|profile| profile.radius).fold(0.0, max);
+        counters.capped = counters.capped_scans
+            + counters.capped_avoidance
+            + counters.capped_contacts
+            + counters.piled;
         self.counters =
             Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..*counters };
         explanation

@@ -124,8 +124,9 @@ fn take_velocity(
         };
         let outcome = outcome.copied().unwrap_or(Outcome::new(unhindered));
         let squared = outcome.velocity.length_squared();
-        let usable =
-            squared > STILL * STILL * body.max_speed * body.max_speed && squared < f32::INFINITY;
+        // In a long step even a crawl goes far, and another body may be counting on it.
+        let still = STILL * min(body.max_speed, body.radius / world.dt);
+        let usable = squared > still * still && squared < f32::INFINITY;
         let velocity = if usable { outcome.velocity } else { Vec3::ZERO };
         // Record the part of the velocity due to the push, so that it does not become momentum.
         memory.carried = if pushed { velocity - unhindered + body.push } else { Vec3::ZERO };

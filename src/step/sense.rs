@@ -85,7 +85,7 @@ impl Senses {
         };
         let kernel = SumsKernel { search: &search, velocities: None, excluded: chasers.excluded };
         counters.scans += chasers.askers;
-        counters.capped +=
+        counters.capped_scans +=
             self.sums.scan(chasers.tree, chasers.queries, &kernel, |first, sums, ()| {
                 for agent in chasers.sources_from(first).take(sums.len()) {
                     fetch_ahead(&self.separations[agent], 0);
@@ -128,7 +128,7 @@ impl Senses {
             is_3d: world.is_3d,
         };
         counters.scans += flocks.askers;
-        counters.capped +=
+        counters.capped_scans +=
             self.steers.scan(flocks.tree, flocks.queries, &kernel, |first, steers, ()| {
                 for (steer, agent) in steers.iter().zip(flocks.sources_from(first)) {
                     self.flock_steers[agent] = *steer;

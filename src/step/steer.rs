@@ -1,18 +1,23 @@
 //! The steer phase: turns each intent into a preferred velocity, by arrival, sleep and fear.
 
+use super::arrival::measure_discs;
 use super::batch::{Batch, fetch_next};
 use super::census::Census;
 use super::index::Index;
+use super::travel::travel;
+use crate::crowd::Discs;
 use crate::goal::escape::{Alarm, Escape};
 use crate::goal::fear::take_fright;
-use crate::goal::gathering::Gatherings;
-use crate::goal::travel::travel;
 use crate::goal::{Intent, Memory, World};
+use crate::level::CollisionPlane;
 use crate::math::threads;
+use alloc::vec::Vec;
 
 #[derive(Default)]
 pub(super) struct Steerer {
-    gatherings: Gatherings,
+    discs: Discs,
+    /// Scratch for each thread.
+    planes: Vec<Vec<CollisionPlane>>,
 }
 
 impl Steerer {
@@ -25,18 +30,17 @@ impl Steerer {
         memories: &mut [Memory],
         intents: &mut [Intent],
     ) {
-        self.gatherings.clear();
-        if census.gatherers {
-            self.gatherings.count(world, index.agents, memories, intents);
-        }
+        let gatherers =
+            Index { agents: if census.gatherers { index.agents } else { &[] }, ..index };
+        measure_discs(&mut self.discs, world, gatherers, memories, intents);
         // The passes before and after this one go forward, so both ends are still in the cache.
-        threads::run_all(Batch::all(memories, intents).rev(), |batch| {
+        let steer = |batch: Batch<'_>, planes: &mut Vec<CollisionPlane>| {
             batch.for_each_run(world, &mut |run, _| {
                 run.each(|body, memory, intent| {
                     // A flocker neither arrives nor detours, and steers from its last heading.
                     if !body.goal.flocks() {
                         fetch_next(memory, intent);
-                        travel(world, &self.gatherings, body, memory, intent);
+                        travel(world, &self.discs, body, memory, intent, planes);
                     }
                 });
                 if !alarms.is_empty() {
@@ -49,6 +53,7 @@ impl Steerer {
                     });
                 }
             });
-        });
+        };
+        threads::relay(Batch::all(memories, intents).rev(), &mut self.planes, steer, |(), _| {});
     }
 }

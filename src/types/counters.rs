@@ -17,6 +17,16 @@ pub struct Counters {
     /// Passes made over those pairs.
     pub contact_passes: usize,
     /// Times that an agent was in such a crush that it heeded only some of its neighbours. While
-    /// this is zero, every scan is exact and the promise about overlap holds.
+    /// this is zero, every scan is exact and the promise about overlap holds. It is the sum of the
+    /// next four.
     pub capped: usize,
+    /// Times that a separation or flock scan had too many to look through, and drew in its reach.
+    pub capped_scans: usize,
+    /// Times that avoidance had too many to look through, and may have missed one of the nearest.
+    pub capped_avoidance: usize,
+    /// Times that a body could reach too many others in the step, and kept only the nearest.
+    /// Shorter steps mend this.
+    pub capped_contacts: usize,
+    /// Agents in a pile some three bodies deep, which ignore each other until they are out of it.
+    pub piled: usize,
 }

@@ -97,6 +97,7 @@ fn every_bad_setting_is_named() {
         };
     }
     check!(bad: radius = bad, max_speed = bad, height = bad, crowd.look_ahead = bad);
+    check!(bad: crowd.squeeze = bad);
     check!(bad: motion.max_acceleration = Some(bad), motion.facing_rate = Some(bad));
     check!(bad: motion.acceptance_radius = bad, chase.acceptance_radius = bad);
     check!(bad: chase.separation_radius = bad, chase.separation_strength = bad);

@@ -152,3 +152,51 @@ fn progress_is_judged_from_the_positions_that_the_game_reports() {
     game.run(0.5, gather);
     assert_eq!(game.of(0).status, Status::Moving);
 }
+
+#[test]
+fn a_group_that_comes_in_file_fills_its_disc_from_the_middle() {
+    for (count, dt) in [(60, DT), (120, 0.1)] {
+        let file = (0..count).map(|i| Vec2::new(0.6, 0.8) * (12.0 + 1.7 * i as f32));
+        let mut game = Game::new(usual(), file).with_dt(dt);
+        game.run(12.0 + 0.45 * count as f32, gather);
+        assert_packed(&game, Vec2::ZERO);
+        assert_in!(game.positions.iter().filter(|at| at.length() < 2.0).count(), 15..);
+        assert_near!(centre(&game.positions), Vec2::ZERO, 0.8);
+    }
+}
+
+#[test]
+fn a_group_closes_up_each_time_that_the_one_on_its_point_leaves() {
+    for dt in [DT, 0.1] {
+        let (mut game, mut served) = (group(16, dt), Vec::new());
+        game.run(6.0, gather);
+        for _ in 0..16 {
+            let waiting = (0..16).filter(|i| !served.contains(i));
+            let next = waiting.min_by_key(|&i| game.positions[i].length().to_bits()).unwrap();
+            assert_in!(game.positions[next].length(), ..0.55);
+            served.push(next);
+            game.run(4.0, |u| {
+                if served.contains(&index(&u)) { u.move_to(Vec2::Y * 30.0) } else { gather(u) }
+            });
+        }
+    }
+}
+
+#[test]
+fn giants_that_gather_far_away_change_nothing() {
+    let points = [Vec2::ZERO, Vec2::X * 7.0];
+    let [alone, with_giants] = [0, 2].map(|giants| {
+        let squads = points.map(|point| block(16, point * 3.0 - 7.0, 1.2, 1)).concat();
+        let far = (0..giants).map(|i| Vec2::new(900.0 + 9.0 * i as f32, 0.0));
+        let mut game = Game::new(usual(), squads.into_iter().chain(far));
+        game.run(12.0, |u| match points.get(index(&u) / 16) {
+            Some(&point) => u.move_to(point),
+            None => u.with_radius(4.0).move_to(Vec2::X * 904.0),
+        });
+        [0, 1].map(|squad| centre(&game.positions[16 * squad..][..16]))
+    });
+    for squad in 0..2 {
+        assert_near!(alone[squad], points[squad], 0.5);
+        assert_near!(with_giants[squad], points[squad], 0.5);
+    }
+}

@@ -101,3 +101,33 @@ fn thinking_seldom_does_not_depend_on_who_else_is_in_the_world() {
     });
     assert_eq!(alone, in_company);
 }
+
+#[test]
+fn the_counters_say_which_cap_bit() {
+    let counters = |spacing, dt| {
+        let mut game = Game::new(usual(), block(400, Vec2::ZERO, spacing, 3)).with_dt(dt);
+        game.step(idle);
+        game.steering.counters()
+    };
+    let (pile, long_step) = (counters(0.01, DT), counters(1.0, 2.0));
+    assert_eq!((pile.piled, pile.capped), (400, 400 + pile.capped_contacts));
+    assert_in!(long_step.capped_contacts, 1..);
+    assert_eq!(long_step.capped, long_step.capped_contacts);
+}
+
+#[test]
+fn a_horde_of_mixed_sizes_in_a_dungeon_meets_no_cap() {
+    // Rooms 14 wide, with doors 3 wide between them.
+    let solid = |x: usize, y: usize| {
+        x % 15 == 0 && !(6..9).contains(&(y % 15)) || y % 15 == 0 && !(6..9).contains(&(x % 15))
+    };
+    let spot =
+        |i: usize| [i % 48, i / 48].map(|i| (i / 8 * 15) as f32 + 2.0 + 1.7 * (i % 8) as f32);
+    let mut game = Game::new(usual(), (0..2000).map(|i| Vec2::from(spot(i)))).with_dt(1.0 / 30.0);
+    game.steering.level_mut().add_tiles(drove::Tiles::new(91, 91, 1.0), solid).unwrap();
+    game.target = Some(Vec2::new(52.85, 52.85));
+    let order = |u: Unit| u.with_radius([0.2, 0.3, 0.4, 0.4, 0.8][index(&u) % 5]).chase(TARGET);
+    game.watch(16.0, order, |game| {
+        assert_eq!(game.steering.counters().capped, 0, "{:?}", game.steering.counters())
+    });
+}

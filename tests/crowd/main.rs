@@ -5,10 +5,15 @@ pub mod game;
 
 mod arrival;
 mod caps;
+mod errands;
+mod flow;
+mod mazes;
 mod motion;
 mod overlap;
 mod real_games;
 mod right_of_way;
 mod scenes;
+mod stuck;
+mod taking_turns;
 mod teams;
 mod walking_in_3d;

@@ -74,3 +74,22 @@ fn thousands_that_press_move_alike_on_any_number_of_threads() {
     });
     assert!(two == one && three == one);
 }
+
+#[test]
+fn nor_does_a_step_of_several_seconds() {
+    let seeds = std::env::var("SEEDS").map_or(60, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        let (mut random, dt) =
+            (fastrand::Rng::with_seed(seed), [1.0, 5.0, 40.0][seed as usize % 3]);
+        let mut game = Game::new(usual(), block(30, Vec2::ZERO, 1.6, seed)).with_dt(dt);
+        let radii: Vec<f32> = (0..30).map(|_| 0.15 + 0.45 * random.f32()).collect();
+        for frame in 0..40 {
+            game.step(|u| inward(u).with_radius(radii[index(&u)]).with_max_speed(10.0));
+            assert_eq!(game.steering.counters().capped, 0);
+            for (a, b) in (0..30).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                let depth = 1.0 - game.distance(a, b) / (radii[a] + radii[b]);
+                assert!(depth < DEEPEST + ROUNDING, "seed {seed}, frame {frame}: {depth}");
+            }
+        }
+    }
+}

@@ -102,7 +102,6 @@ fn a_crowd_sent_to_one_point_packs_round_it_in_good_time() {
 }
 
 #[test]
-#[ignore = "known limit: at four frames a second a few come to rest just outside the disc"]
 fn it_packs_as_tightly_at_the_longest_frames() {
     pack_round_one_point([(0.25, 60)]);
 }
@@ -162,6 +161,43 @@ fn a_giant_wades_through_a_standing_crowd() {
             opposite,
         );
         let run = verdict.play("through idle", scene);
+        verdict.through(&run, None, 25.0);
+    }
+}
+
+#[test]
+fn large_blocks_cross_without_milling() {
+    let mut verdict = Verdict::default();
+    for (sides, each, dt) in [(2, 300, 0.04), (4, 100, 0.1)] {
+        let scene = ring(sides, 19.0).into_iter().zip(1..).fold(
+            Scene::new(dt, 42.0),
+            |scene, (start, seed)| {
+                scene.with_agents(block(each, start, 1.3, seed), 0.4, 4.0, |at| {
+                    Goal::Point(at - 2.0 * start)
+                })
+            },
+        );
+        let run = verdict.play("crossing", scene.scaled(4.0));
+        let steps = run.positions.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
+        let walked: f64 = steps.map(|(from, to)| f64::from(from.distance(*to))).sum();
+        verdict.through(&run, None, 38.0).at_most(
+            "walked",
+            walked / (4.0 * 38.0 * (sides * each) as f64),
+            1.7,
+        );
+    }
+}
+
+#[test]
+fn a_block_takes_each_others_places() {
+    let mut verdict = Verdict::default();
+    for (count, dt, seed) in [(200, 0.1, 1), (100, 1.0 / 60.0, 2)] {
+        let starts = block(count, Vec2::ZERO, 1.25, seed);
+        let mut goals = starts.clone();
+        fastrand::Rng::with_seed(seed).shuffle(&mut goals);
+        let scene = Scene::new(dt, 28.0)
+            .with_agents(starts, 0.4, 4.0, |_| Goal::Point(goals.pop().unwrap()));
+        let run = verdict.play("shuffle", scene);
         verdict.through(&run, None, 25.0);
     }
 }

@@ -55,6 +55,7 @@ pub struct Props {
 impl Props {
     fn build(steering: &mut Steering<Point>) -> Result<Self, drove::Error> {
         let mut duellist = SteeringParams::new(0.5, 5.0);
+        duellist.crowd.squeeze = 0.3;
         (duellist.chase.max_attackers, duellist.motion.max_turn_rate) = (Some(2), Some(6.0));
         let mut deer = SteeringParams::new(0.4, 6.0);
         (deer.fear.layers, deer.herd.has_leader, deer.herd.graze_time) = (2, true, 1.0);
@@ -171,6 +172,7 @@ impl GoldenScene {
                     agent.with_kind(props.soldier).chase_piece(props.rock)
                 }
                 (_, 0) => agent.chase(PLAYER).with_radius(0.5 + 0.25 * noise(id, 3)),
+                (_, 1) if id % 64 == 1 && self.frame % 50 > 35 => agent.chase(PLAYER).stunned(),
                 (_, 1) => agent.chase(PLAYER).with_kind(props.duellist),
                 (_, 2) => agent.herd().with_kind(props.deer),
                 (_, 3) => agent
@@ -182,7 +184,7 @@ impl GoldenScene {
                     .flock_to(self.place([0.0, 8.0, 25.0]))
                     .with_kind(props.bird)
                     .with_ground_height(self.place([0.0, 3.0, 0.0])[1]),
-                (_, 6) => agent.flee(PLAYER).with_facing([0.0, 0.0, 1.0]),
+                (_, 6) => agent.flee(PLAYER).with_team(1).with_facing([0.0, 0.0, 1.0]),
                 (_, 7) if id % 32 == 7 => agent.move_to_any(props.exits).with_kind(props.carter),
                 (_, 7) => agent.wander().with_mask(2),
                 (_, 8) if id % 64 == 8 => agent.follow(PLAYER).with_kind(props.bat),

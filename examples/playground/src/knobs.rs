@@ -126,6 +126,7 @@ const FLOCK: &[Knob] = &[
 
 const FORMATION: &[Knob] = &[
     knob!(crowd.look_ahead, 0.0, 30.0),
+    knob!(crowd.squeeze, 0.0, 0.5),
     knob!(crowd.max_neighbours, 1.0, 32.0),
     knob!(motion.max_turn_rate, 0.0, 12.0),
 ];

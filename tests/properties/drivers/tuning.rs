@@ -59,6 +59,7 @@ fields! {
     motion.acceptance_radius,
     crowd.look_ahead,
     crowd.think_interval,
+    crowd.squeeze,
     chase.acceptance_radius,
     chase.separation_radius,
     chase.separation_strength,

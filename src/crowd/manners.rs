@@ -1,0 +1,216 @@
+//! What agents make of their nearest friends before ORCA: it feeds spacing and negotiation.
+
+use super::claim::Claim;
+use super::mover::{Mover, Role};
+use super::negotiation::{EARSHOT, Negotiator, Neighbour};
+use super::orca::{ByRank, MARGIN, OrcaInput};
+use super::progress::Progress;
+use super::right_of_way::{Cast, MoverLanes, RightOfWay};
+use super::spacing::{AT_EASE, Passerby, RANGE, Spacing};
+use crate::math::mask::{Compare, Mask};
+use crate::math::wide::{LANES, Wide, each, fours, greater, keep, lesser, set_bits, splat};
+use alloc::vec::Vec;
+use fearless_simd::{f32x8, prelude::*};
+use glam::{Vec2, Vec3};
+
+/// An agent swerves freely while it has this many radii to go.
+const FAR: f32 = 6.0;
+
+/// What is remembered of each agent, by its index in the input.
+#[derive(Clone, Copy)]
+pub(crate) struct Memories<'a> {
+    pub progress: &'a (dyn Fn(u32) -> &'a Progress + Sync),
+    /// From 0 to 1.
+    pub luck: &'a (dyn Fn(u32) -> f32 + Sync),
+    pub dt: f32,
+}
+
+/// What avoidance finds besides velocities.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// How many agents looked ahead.
+    pub looked: usize,
+    /// Agents, and their claims for the next step.
+    pub claims: Vec<(u32, Claim)>,
+    /// Agents that are stuck, and their [`Progress::surroundings`].
+    pub surroundings: Vec<(u32, u8)>,
+}
+
+/// One neighbour of each lane, out of the vectors.
+struct Heard {
+    ordinals: [usize; LANES],
+    x: [f32; LANES],
+    y: [f32; LANES],
+    distance: [f32; LANES],
+    /// Bit sets: the lanes in which it is a friend within earshot, and has the same goal.
+    lanes: u64,
+    same_goal: u64,
+}
+
+/// Eight agents, as they meet their neighbours from the nearest on.
+pub(super) struct Manners<'a, 'm, S: Simd> {
+    cast: &'a Cast<'a>,
+    memories: Memories<'m>,
+    movers: &'a [&'a Mover; LANES],
+    speed: f32x8<S>,
+    inverse_top_speed: f32x8<S>,
+    spacing: Spacing<S>,
+    spaces: Mask<S>,
+    walks: Mask<S>,
+    negotiates: Mask<S>,
+    heard: ByRank<Heard>,
+    /// The sum of the distances to bodies that cannot be moved.
+    surroundings: f32x8<S>,
+}
+
+impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
+    /// `None` if none of the agents that are `active` can have any use for it.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn new<const IS_3D: bool>(
+        cast: &'a Cast<'a>,
+        memories: Memories<'m>,
+        movers: &'a [&'a Mover; LANES],
+        own: &MoverLanes<S, IS_3D>,
+        active: Mask<S>,
+    ) -> Option<Self> {
+        let (simd, walks) = (own.radius.simd, active & !own.has(Role::FLIES));
+        let [goal_distance, top_speed, _, frustration] = pace_of(simd, movers);
+        let spaces = walks
+            & own.has(Role::DRIVEN)
+            & goal_distance.is_gt(0.0)
+            & (frustration.is_gt(AT_EASE) | own.has(Role::IN_CLAIM));
+        if !(spaces | own.has(Role::STUCK)).any_true() && !cast.roles.has(Role::CLAIMS) {
+            return None;
+        }
+        let (one, tiny) = (splat(simd, 1.0), splat(simd, f32::MIN_POSITIVE));
+        let preferred = Wide::<S, false>::each(simd, movers, |m| m.preferred);
+        let speed = preferred.dot(preferred).sqrt();
+        let restraint = |m: &&Mover| match m.role.has(Role::IN_CLAIM) {
+            true => 0.01 * f32::from((memories.progress)(m.agent).claim.restraint),
+            false => 0.0,
+        };
+        let heading = preferred * (one / greater(speed, tiny));
+        Some(Self {
+            cast,
+            memories,
+            movers,
+            speed,
+            inverse_top_speed: one / greater(top_speed, tiny),
+            spacing: Spacing::new(heading, one - each(simd, movers, restraint)),
+            spaces,
+            walks,
+            negotiates: walks & own.has(Role::CLAIMS),
+            heard: ByRank::new(),
+            surroundings: splat(simd, 0.0),
+        })
+    }
+
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn meet<const IS_3D: bool>(
+        &mut self,
+        own: &MoverLanes<S, IS_3D>,
+        other: &MoverLanes<S, IS_3D>,
+        ordinals: &[usize; LANES],
+        way: &RightOfWay<S>,
+        input: &OrcaInput<S, IS_3D>,
+    ) {
+        let friend = input.counted & way.other_yields & !way.opponents & !other.has(Role::FLIES);
+        self.surroundings += keep(input.counted & !friend, input.distance);
+        // Those who squeeze count as that much smaller.
+        let distance = input.distance / input.clearance * MARGIN;
+        let (simd, towards) = (distance.simd, input.offset.flat() * input.inverse);
+        let counted = friend
+            & self.spaces
+            & way.share.is_gt(0.0)
+            & other.has(Role::DRIVEN)
+            & distance.is_lt(RANGE);
+        if counted.any_true() {
+            let ([a, b, c, d, e, f, g, h], all) = (*ordinals, self.cast.movers);
+            let others = [&all[a], &all[b], &all[c], &all[d], &all[e], &all[f], &all[g], &all[h]];
+            let [x, y, frustration, top_speed] = fours(simd, &others, |m| {
+                [m.preferred.x, m.preferred.y, m.frustration, m.speed_limit]
+            });
+            let inverse = splat(simd, 1.0) / greater(top_speed, splat(simd, f32::MIN_POSITIVE));
+            self.spacing.add(&Passerby {
+                towards,
+                distance,
+                velocity: other.velocity.flat() * self.inverse_top_speed,
+                preferred: Wide { x, y, z: x } * inverse,
+                frustration,
+                fellow: way.same_goal & !own.has(Role::SEEKS_SLOT),
+                counted,
+            });
+        }
+        let near = friend & self.walks & distance.is_lt(EARSHOT);
+        if self.cast.roles.has(Role::CLAIMS) && near.any_true() {
+            self.negotiates |= near & other.has(Role::IN_CLAIM);
+            self.heard.push(Heard {
+                ordinals: *ordinals,
+                x: towards.x.to_array(),
+                y: towards.y.to_array(),
+                distance: distance.to_array(),
+                lanes: near.to_bitmask(),
+                same_goal: way.same_goal.to_bitmask(),
+            });
+        }
+    }
+
+    /// Notes the claims of agents that are `at` these points, and adjusts their `preferred` velocities.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn conclude<const IS_3D: bool>(
+        &self,
+        own: &MoverLanes<S, IS_3D>,
+        at: Wide<S, IS_3D>,
+        preferred: &mut Wide<S, IS_3D>,
+        findings: &mut Findings,
+    ) {
+        for lane in set_bits(self.negotiates.to_bitmask()).map(|lane| lane % LANES) {
+            let mover = self.movers[lane];
+            let claim =
+                negotiate(self.cast, self.memories, mover, at.lane(lane), lane, &self.heard);
+            findings.claims.push((mover.agent, claim));
+        }
+        for lane in
+            set_bits((own.has(Role::STUCK) & self.walks).to_bitmask()).map(|lane| lane % LANES)
+        {
+            let radii = (self.surroundings[lane] / own.radius[lane]) as u32;
+            findings.surroundings.push((self.movers[lane].agent, 1 + (radii % 255) as u8));
+        }
+        let [goal_distance, top_speed, _, frustration] = pace_of(self.speed.simd, self.movers);
+        let freedom = lesser(goal_distance / (own.radius * FAR), splat(self.speed.simd, 1.0));
+        let spaced =
+            self.spacing.velocity(self.speed * self.inverse_top_speed, frustration, freedom);
+        preferred.x = self.spaces.select(spaced.x * top_speed, preferred.x);
+        preferred.y = self.spaces.select(spaced.y * top_speed, preferred.y);
+    }
+}
+
+/// The goal distance, speed limit, time horizon and frustration of eight movers.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+pub(super) fn pace_of<S: Simd>(simd: S, movers: &[&Mover; LANES]) -> [f32x8<S>; 4] {
+    fours(simd, movers, |m| [m.goal_distance, m.speed_limit, m.time_horizon, m.frustration])
+}
+
+#[inline(never)]
+fn negotiate(
+    cast: &Cast<'_>,
+    Memories { progress, luck, dt }: Memories<'_>,
+    mover: &Mover,
+    position: Vec3,
+    lane: usize,
+    heard: &[Heard],
+) -> Claim {
+    let neighbours = heard.iter().filter(|heard| heard.lanes >> lane & 1 != 0).map(|heard| {
+        let mover = &cast.movers[heard.ordinals[lane]];
+        Neighbour {
+            mover,
+            progress: progress(mover.agent),
+            towards: Vec2::new(heard.x[lane], heard.y[lane]),
+            distance: heard.distance[lane],
+            same_goal: heard.same_goal >> lane & 1 != 0,
+        }
+    });
+    let (time_scale, luck) = (cast.profiles[mover.profile as usize].time_scale, luck(mover.agent));
+    let progress = progress(mover.agent);
+    Negotiator { mover, progress, position, time_scale, dt, luck }.negotiate(neighbours)
+}

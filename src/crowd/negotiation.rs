@@ -1,0 +1,309 @@
+//! Who claims the right of way, and who gives way for it.
+//!
+//! An agent that is jammed by friends makes a claim. Those going the same way share it, so a stream
+//! passes as one. A friend in a holder's path gives way, and borrows the claim to clear its own
+//! path. One that is cornered, or has waited too long, makes a stronger claim, and the roles swap.
+//! This is priority inheritance with backtracking (Okumura et al., 2019), off the grid.
+
+use super::claim::{Claim, Packed, Room, Strength};
+use super::mover::{Mover, Role};
+use super::progress::{Post, Progress};
+use super::touch::Touch;
+use crate::math::{clamp, max, min};
+use glam::{Vec2, Vec3};
+
+// Times are in the body's time scale, in which it covers its own radius.
+/// The time for which an agent is jammed before it acts, where walls leave no other hope.
+const PATIENCE: f32 = 2.5;
+/// The same by a wall, with some room to pass.
+const WALL_PATIENCE: f32 = 8.0;
+/// The same behind one who stands, or when it is wedged by those going its own way.
+const LONG_PATIENCE: f32 = 25.0;
+/// The same in a moving crowd, where a jam mostly clears by itself.
+const CROWD_PATIENCE: f32 = 80.0;
+/// The same for one that gives way and is held up by bodies, which are likely to move.
+const YIELDING_PATIENCE: f32 = 45.0;
+/// What a `crowd.squeeze` of 1 would add to the patience by a wall: those who squeeze can pass.
+const SQUEEZE_PATIENCE: f32 = 40.0;
+/// Each swap of roles adds this share to the patience of those who give way.
+const ESCALATION: f32 = 0.3;
+/// The time for which one waits its turn before it takes it.
+const LONGEST_WAIT: f32 = 250.0;
+/// One that has been jammed for less time than this is still getting on.
+const GETTING_ON: f32 = 8.0;
+/// How long a claim outlasts the last sight of oncoming traffic by a wall.
+const LEASE: f32 = 10.0;
+/// A shared claim lapses this much sooner, so that a ring of sharers cannot keep it alive.
+const SHARING: f32 = 0.5;
+/// How long an agent goes on giving way after it was last asked to.
+const LINGER: f32 = 2.0;
+
+// Distances are between centres, in summed radii.
+/// The distance within which claims are heard.
+pub(super) const EARSHOT: f32 = 2.0;
+/// The distance within which bodies are in each other's way.
+const CLOSE: f32 = 1.4;
+/// The half width of a holder's path.
+const PATH: f32 = 1.2;
+/// Oncoming agents wait if they are this near to the middle of that path.
+const VERGE: f32 = 1.6;
+/// Giving way gets urgent over this distance.
+const RAMP: f32 = 0.3;
+/// The distance kept behind one that gives way between walls, or it is wedged into the next corner.
+const COURTESY: f32 = 1.25;
+/// Two directions with this cosine are the same way.
+const SAME_WAY: f32 = 0.6;
+/// The least share of its speed at which an agent gives way where there is room to pass.
+const UNHURRIED: f32 = 0.35;
+/// The most bodies in a row that give way for one claim. A limit lets a claim die with its holder.
+const MOST_HOPS: u8 = 16;
+
+/// A friend within earshot.
+pub(super) struct Neighbour<'a> {
+    pub mover: &'a Mover,
+    pub progress: &'a Progress,
+    /// A unit vector.
+    pub towards: Vec2,
+    pub distance: f32,
+    pub same_goal: bool,
+}
+
+/// One agent, in one step.
+pub(super) struct Negotiator<'a> {
+    pub mover: &'a Mover,
+    pub progress: &'a Progress,
+    pub position: Vec3,
+    pub time_scale: f32,
+    pub dt: f32,
+    /// From 0 to 1. It breaks ties.
+    pub luck: f32,
+}
+
+/// What it makes of its neighbours.
+#[derive(Default)]
+struct View {
+    /// The strongest claim that it holds or may share.
+    held: Option<Claim>,
+    /// The strongest that asks it to give way, and the sums for its `away` and `aside`.
+    asked: Option<Claim>,
+    away: Vec2,
+    aside: Vec2,
+    by_own_stream: bool,
+    restraint: f32,
+    /// Whether anybody ahead is going another way, or nowhere.
+    oncoming: bool,
+    /// Whether such a one is close.
+    obstructed: bool,
+    /// The highest rank of those that stand.
+    stander: Option<i32>,
+    /// Whether anybody at all is close.
+    hemmed_in: bool,
+    /// Whether the one ahead is on its way out of the agent's path.
+    queued: bool,
+    /// Whether anybody near is getting on.
+    flowing: bool,
+    /// Whether one ahead that goes its way is stuck, so that there is no getting on for either.
+    shut_out: bool,
+}
+
+impl Negotiator<'_> {
+    /// The agent's claim for the next step.
+    pub fn negotiate<'a>(&self, neighbours: impl Iterator<Item = Neighbour<'a>>) -> Claim {
+        let old = self.progress.claim;
+        let held = Some(old).filter(|old| old.is_held() && self.progress.is_going());
+        let mut view = View { held, ..View::default() };
+        neighbours.for_each(|neighbour| self.hear(&neighbour, &mut view));
+        Claim { restraint: (100.0 * view.restraint) as u8, room: old.room, ..self.decide(&view) }
+    }
+
+    fn hear(&self, neighbour: &Neighbour<'_>, view: &mut View) {
+        let &Neighbour { mover: other, progress: theirs, towards, distance, same_goal } = neighbour;
+        let (own, mine, claim) = (self.mover, self.progress.claim, theirs.claim);
+        let is_peer = same_goal && other.role.rank() == own.role.rank();
+        let asleep = own.role.has(Role::ASLEEP) || other.role.has(Role::ASLEEP);
+        let at_link = [self.progress.post, theirs.post].contains(&Post::AtLink);
+        if is_peer && asleep && !claim.gives_way() || at_link {
+            return;
+        }
+        // By a door, those on both sides of the wall head for it alike, so their goals must agree too.
+        let (heading, their_heading) = (self.progress.heading.get(), theirs.heading.get());
+        let to_goal = |progress: &Progress| progress.anchor - self.position;
+        let same_way = their_heading.dot(heading) > SAME_WAY
+            && (same_goal || to_goal(self.progress).dot(to_goal(theirs)) > 0.0);
+        // Nobody asks its own leader to move.
+        let at = self.position.truncate() + towards * (distance * (own.radius + other.radius));
+        let leader =
+            own.role.has(Role::SHARES_GOAL) && at.distance(own.shared_goal) < 0.1 * other.radius;
+        let (ahead, close) = (towards.dot(heading), distance < CLOSE && !leader);
+        let obstructs = close && ahead > 0.0 && !same_way && !is_peer;
+        let stands = theirs.heading.is_zero() || theirs.has_been_there;
+        let leads = same_way && towards.dot(their_heading) > SAME_WAY;
+        let tries =
+            if claim.gives_way() { claim.away.get().length() > 0.5 } else { theirs.is_going() };
+        view.oncoming |= ahead > 0.0 && !same_way && !same_goal;
+        view.obstructed |= obstructs;
+        view.stander = view.stander.max((obstructs && stands).then(|| other.role.rank()));
+        view.hemmed_in |= close;
+        view.shut_out |=
+            close && ahead > 0.0 && (same_way || same_goal) && other.role.has(Role::STUCK);
+        view.queued |= close && ahead > SAME_WAY && (leads || claim.gives_way() && mine.is_held());
+        view.flowing |= tries && theirs.jammed < GETTING_ON * self.time_scale;
+
+        if claim.hops > mine.hops && claim.room >= Room::Tight && own.squeeze == 0.0 {
+            let way = if mine.gives_way() { mine.away.get().normalize_or_zero() } else { heading };
+            if towards.dot(way) > 0.0 && way.perp_dot(towards).abs() * distance < 1.0 {
+                let pace = max(other.velocity.truncate().dot(way), 0.0) / own.speed_limit;
+                view.restraint = max(1.0 - pace + COURTESY - distance, view.restraint);
+            }
+        }
+        // A request travels outward from the holder, and back only to one that merely waits.
+        let outward = claim.hops < mine.hops
+            || mine.away.get().length() < 0.2
+            || claim.strength > mine.strength;
+        // It need not be asked to go where it is going anyway, and takes the claim forward instead.
+        let leaves = same_way && ahead < -SAME_WAY;
+        if claim.is_held() && (!claim.sole || leaves) && (same_way || is_peer) {
+            let shared =
+                Claim { lease: claim.lease - max(SHARING * self.time_scale, self.dt), ..claim };
+            let is_better =
+                |held: Claim| (shared.strength, shared.lease) > (held.strength, held.lease);
+            if same_way
+                && shared.lease > self.dt
+                && self.progress.is_going()
+                && view.held.is_none_or(is_better)
+            {
+                view.held = Some(shared);
+            }
+        } else if claim.is_live() && claim.hops < MOST_HOPS && outward && !leaves {
+            self.make_way(neighbour, same_way, view);
+        }
+    }
+
+    /// Adds up what a neighbour with a claim asks of the agent, if anything.
+    fn make_way(&self, neighbour: &Neighbour<'_>, same_way: bool, view: &mut View) {
+        let &Neighbour { mover, progress: &Progress { claim, .. }, towards, distance, .. } =
+            neighbour;
+        let (way, speed) = mover.preferred.truncate().normalize_and_length();
+        let (along, across) = (-towards.dot(way) * distance, -way.perp_dot(towards) * distance);
+        let reach =
+            match (claim.is_held() && !claim.sole, claim.is_held() || claim.room >= Room::Tight) {
+                (true, _) => EARSHOT,
+                (false, true) => CLOSE + RAMP,
+                (false, false) => CLOSE,
+            };
+        let depth = min(min(PATH - across.abs(), reach - distance), along + RAMP);
+        let urgency =
+            clamp(depth / RAMP, 0.0, 1.0) * clamp(2.0 * speed / mover.speed_limit, 0.0, 1.0);
+        // With room to be overtaken, it does not run ahead of a holder that is getting on.
+        let has_room = claim.is_held() && self.progress.claim.room < Room::Tight;
+        let urgency = if has_room {
+            urgency * min(UNHURRIED + 2.0 * mover.frustration, 1.0)
+        } else {
+            urgency
+        };
+        let heading = self.progress.heading.get();
+        let meets = towards.dot(heading) > RAMP && way.dot(heading) < 0.0 && along > -RAMP;
+        let waits = claim.is_held() && meets && across.abs() < VERGE && speed > 0.0;
+        if urgency == 0.0 && !waits
+            || view.asked.is_some_and(|asked| asked.strength > claim.strength)
+        {
+            return;
+        }
+        let hops = match view.asked.filter(|asked| asked.strength == claim.strength) {
+            Some(asked) => asked.hops.min(claim.hops + 1),
+            None => {
+                (view.away, view.aside) = (Vec2::ZERO, Vec2::ZERO);
+                claim.hops + 1
+            }
+        };
+        view.asked = Some(Claim { hops, ..claim });
+        view.by_own_stream = same_way && claim.is_held();
+        view.away -= towards * urgency;
+        view.aside += way.perp() * urgency.copysign(across);
+    }
+
+    fn decide(&self, view: &View) -> Claim {
+        let (progress, old, rank) = (self.progress, self.progress.claim, self.mover.role.rank());
+        let may_claim = progress.is_going() && progress.post == Post::None;
+        // One that has already arrived has only stepped aside, and is in no hurry.
+        let home = progress.has_been_there;
+        let jammed = |time: f32| may_claim && progress.jammed > time * self.time_scale;
+        // It borrows the rank of one who stands in its way, or that one would come straight back.
+        let fresh =
+            Strength { level: rank.max(view.stander.unwrap_or(rank)) * Strength::SWAPS, age: 0.0 };
+        let claim = |Strength { level, age }, sole| {
+            let age = (age + 0.01 * self.luck * self.time_scale).next_up();
+            Claim {
+                strength: Strength { level, age },
+                lease: self.lease(LEASE),
+                sole,
+                ..Claim::default()
+            }
+        };
+        let shut_out = view.shut_out || progress.touch.has(Touch::WALLED_IN);
+        let beats_own = |asked: &Claim| view.held.is_none_or(|held| asked.strength > held.strength);
+        if let Some(asked) = view.asked.filter(beats_own).filter(|asked| !(asked.sole && shut_out))
+        {
+            // Each swap waits longer than the last, so that one side gets time enough in the end.
+            let Strength { level, age } = asked.strength;
+            let swaps = level.rem_euclid(Strength::SWAPS) as f32;
+            let patience = if old.room == Room::Cornered { PATIENCE } else { YIELDING_PATIENCE };
+            let longest = LONGEST_WAIT * (1.0 + swaps * swaps) * self.time_scale;
+            let starved = may_claim && view.away == Vec2::ZERO && progress.stalled > longest;
+            let (away, aside) = (Packed::new(view.away), Packed::new(view.aside));
+            return if may_claim && !home && rank > asked.strength.rank() {
+                claim(fresh, false)
+            } else if starved || old.gives_way() && jammed(patience * (1.0 + ESCALATION * swaps)) {
+                claim(Strength { level: level.saturating_add(1), age }, view.by_own_stream)
+            } else {
+                Claim { lease: self.lease(LINGER), away, aside, ..asked }
+            };
+        }
+        let walled = old.room > Room::Open;
+        // One that is settling among its group sleeps instead.
+        let hopeful = progress.unsettled < GETTING_ON * self.time_scale && !shut_out;
+        let locked =
+            hopeful && !view.queued && view.hemmed_in && !view.flowing && jammed(LONG_PATIENCE);
+        let patience = match old.room {
+            _ if home => CROWD_PATIENCE,
+            Room::Open if view.stander.is_none() => CROWD_PATIENCE,
+            Room::Open => LONG_PATIENCE,
+            Room::ByWall => WALL_PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
+            Room::Tight | Room::Cornered => PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
+        };
+        match view.held {
+            Some(held) if locked => claim(held.strength, true),
+            Some(held) => {
+                let sole = held.sole && progress.is_held_up();
+                let contested = view.oncoming || view.hemmed_in && progress.is_held_up();
+                let lease =
+                    if sole || contested && walled { self.lease(LEASE) } else { held.lease };
+                Claim { sole, lease, ..held }
+            }
+            None if old.gives_way() => old,
+            None if view.obstructed && !view.queued && jammed(patience) => claim(fresh, false),
+            None if locked && walled => claim(fresh, true),
+            None => Claim::default(),
+        }
+    }
+
+    /// `time` in seconds, but long enough to last until the next step.
+    fn lease(&self, time: f32) -> f32 {
+        max(time * self.time_scale, 2.5 * self.dt)
+    }
+}
+
+impl Progress {
+    /// Whether it has been jammed for so long that it might make a claim by a wall.
+    #[inline(always)]
+    pub fn is_impatient(&self, time_scale: f32) -> bool {
+        self.jammed > PATIENCE * time_scale
+    }
+
+    /// Whether it has been jammed for so long that it might make one where it is.
+    #[inline(always)]
+    pub fn may_claim(&self, time_scale: f32) -> bool {
+        self.jammed
+            > time_scale * if self.claim.room == Room::Open { LONG_PATIENCE } else { PATIENCE }
+    }
+}

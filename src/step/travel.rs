@@ -1,0 +1,229 @@
+//! From an intent to a preferred velocity: braking, arriving, going round and giving way.
+
+use super::arrival::arrive;
+use crate::crowd::{
+    Discs, Joining, PROBE, Packed, Post, Progress, Sleep, Touch, braking_speed, nearest_within,
+};
+use crate::goal::{Aim, Intent, Memory, World};
+use crate::level::CollisionPlane;
+use crate::math::{is_zero, limit, max, min, sqrt, unit_and_length};
+use crate::types::{Body, Status};
+use alloc::vec::Vec;
+use glam::{Vec2, Vec3};
+
+/// An agent brakes for a point this many radii inside its acceptance radius.
+const INSIDE: f32 = 0.25;
+/// The share of its turn rate that an agent counts on to make a point.
+const SURE_TURN: f32 = 0.8;
+/// However small the acceptance radius, this many radii away counts as there.
+const FINEST: f32 = 0.01;
+/// A destination that moves at less than this share of top speed stands still.
+const STILL: f32 = 0.01;
+
+/// Makes `intent.velocity` the preferred velocity, and settles the status. `planes` is scratch.
+#[inline(always)]
+pub(super) fn travel(
+    world: &World<'_>,
+    discs: &Discs,
+    body: &Body,
+    memory: &mut Memory,
+    intent: &mut Intent,
+    planes: &mut Vec<CollisionPlane>,
+) {
+    memory.progress.claim.tick(world.dt);
+    let course = match intent.aim {
+        Aim::Stand => {
+            memory.progress.restart();
+            if intent.status == Status::AtLink {
+                memory.progress.post = Post::AtLink;
+            }
+            None
+        }
+        Aim::Sleep => None,
+        Aim::Velocity => {
+            aim(world, body, &mut memory.progress, intent);
+            memory.progress.sleep = Sleep::Awake;
+            Some(unit_and_length(intent.velocity))
+        }
+        Aim::Point => approach(world, discs, body, memory, intent),
+    };
+    match course {
+        Some((heading, speed)) => press_on(world, body, memory, intent, heading, speed),
+        None => memory.progress.heading = Packed::default(),
+    }
+    let progress = &mut memory.progress;
+    if (progress.claim.is_live() | progress.is_impatient(body.time_scale)) && body.max_speed > 0.0 {
+        take_turns(world, body, progress, intent, planes);
+    }
+}
+
+#[inline(always)]
+fn aim(world: &World<'_>, body: &Body, progress: &mut Progress, intent: &Intent) {
+    if intent.status != Status::Idle {
+        progress.post = Post::None;
+    }
+    let moved = world.space.offset(progress.anchor, intent.destination);
+    progress.aim_at(intent.destination, moved, body.radius);
+}
+
+/// Judges the last step, and goes round whatever bars the way.
+#[inline(always)]
+fn press_on(
+    world: &World<'_>,
+    body: &Body,
+    memory: &mut Memory,
+    intent: &mut Intent,
+    heading: Vec3,
+    speed: f32,
+) {
+    let (progress, params) = (&mut memory.progress, world.params(body));
+    // An agent that is still swinging round is not held up.
+    let swinging = params.motion.max_turn_rate.is_some()
+        && memory.facing.dot(heading) < 0.5
+        && !progress.claim.gives_way();
+    if memory.seen && !swinging && speed * world.last_dt > 0.0 {
+        let moved = world.space.offset(memory.position, body.position);
+        progress.observe(body, moved, heading, speed, world.last_dt);
+    }
+    progress.heading = Packed::new(heading.truncate());
+    if progress.is_stuck(body) {
+        progress.set_sleep(Sleep::Stuck);
+        intent.velocity = Vec3::ZERO;
+    } else {
+        progress.surroundings = 0;
+        // Sleepers are gone round only by one that has somewhere better to be.
+        let packs = progress.joining == Joining::Packing || intent.status == Status::Unreachable;
+        let packs = packs
+            && !progress.touch.has(Touch::WALLED_IN)
+            && progress.touch.has(Touch::AMONG_SLEEPERS);
+        let steers = params.crowd.avoidance || intent.aim == Aim::Point;
+        let barred = progress.touch.has(Touch::BARRED) && steers && !packs;
+        intent.velocity = progress.go_round(body, heading, barred, world.dt) * speed;
+    }
+    if intent.status == Status::Moving && (progress.is_blocked() || body.max_speed == 0.0) {
+        intent.status = Status::Blocked;
+    }
+}
+
+/// Feels for the walls round an agent that is jammed, and has one that gives way do so.
+#[inline(never)]
+fn take_turns(
+    world: &World<'_>,
+    body: &Body,
+    progress: &mut Progress,
+    intent: &mut Intent,
+    planes: &mut Vec<CollisionPlane>,
+) {
+    let (ground, reach) = (world.ground_for(body), PROBE * body.radius);
+    planes.clear();
+    if let Some(level) = world.level_for(body) {
+        level.planes(body.position.truncate(), body.radius, reach, planes);
+    }
+    // A lent navigator shows its edges only to a move that crosses them.
+    let edge = |way: Vec2| ground.edge_ahead(body.position, (way * reach).extend(0.0), body.radius);
+    let (claim, side) = (&mut progress.claim, progress.heading.get().perp());
+    planes.extend([side, -side].into_iter().filter_map(edge));
+    claim.feel_walls(planes, body.radius);
+    if claim.gives_way() {
+        let within =
+            |way: Vec2, planes: &[CollisionPlane]| nearest_within(way, planes, 1.0 / reach);
+        let slide = |way: Vec2| within(within(way, edge(way).as_slice()), planes);
+        let pace = claim.give_way(body.velocity / body.max_speed, slide);
+        intent.velocity = pace.extend(0.0) * body.max_speed;
+    }
+}
+
+/// The way to the point that an agent heads for now.
+#[derive(Clone, Copy)]
+struct Leg {
+    heading: Vec3,
+    length: f32,
+    /// The length of the whole way.
+    left: f32,
+}
+
+impl Leg {
+    #[inline(always)]
+    fn new(body: &Body, via: Vec3, beyond: f32) -> Self {
+        let (heading, length) = unit_and_length(body.movable(via - body.position));
+        Self { heading, length, left: length + beyond }
+    }
+}
+
+/// The heading and speed toward the destination, or `None` once the agent has arrived.
+#[inline(always)]
+fn approach(
+    world: &World<'_>,
+    discs: &Discs,
+    body: &Body,
+    memory: &mut Memory,
+    intent: &mut Intent,
+) -> Option<(Vec3, f32)> {
+    let progress = &mut memory.progress;
+    aim(world, body, progress, intent);
+    // However near it is, an agent with a corner still to turn has not arrived.
+    let cornering = intent.beyond > 0.0 && progress.is_out_of_sight(world);
+    let acceptance = max(if cornering { 0.0 } else { intent.acceptance }, FINEST * body.radius);
+    let mut leg = Leg::new(body, intent.via, intent.beyond);
+    if intent.status == Status::Unreachable {
+        intent.exit_speed = 0.0;
+    }
+    let may_sleep = leg.left <= acceptance
+        || progress.has_company()
+        || progress.touch.has(Touch::AMONG_SLEEPERS);
+    let drift = STILL * body.max_speed;
+    if may_sleep && intent.velocity.length_squared() <= drift * drift && intent.exit_speed == 0.0 {
+        arrive(world, discs, body, progress, intent, acceptance);
+        if intent.aim == Aim::Sleep {
+            return None;
+        }
+        leg = Leg::new(body, intent.via, intent.beyond);
+    } else {
+        progress.set_sleep(Sleep::Awake);
+        progress.unsettled = max(progress.unsettled - world.dt, 0.0);
+        progress.joining = Joining::Far;
+    }
+    let speed = speed_on(world, body, &memory.facing, intent, leg, acceptance);
+    Some(if is_zero(intent.velocity) {
+        (leg.heading, speed)
+    } else {
+        unit_and_length(limit(leg.heading * speed + intent.velocity, body.max_speed))
+    })
+}
+
+/// The speed at which it can still stop, or make its turn.
+#[inline(always)]
+fn speed_on(
+    world: &World<'_>,
+    body: &Body,
+    facing: &Vec3,
+    intent: &Intent,
+    leg: Leg,
+    acceptance: f32,
+) -> f32 {
+    let short = if body.acceleration < f32::INFINITY {
+        max(acceptance - INSIDE * body.radius, 0.0)
+    } else {
+        0.0
+    };
+    let (cruise, turn_rate) =
+        (body.max_speed * (1.0 - intent.speed_reserve), world.params(body).motion.max_turn_rate);
+    // Twice the step and twice the stopping distance: clear of every limit below, without a root.
+    let room = min(leg.length, leg.left - short) - 2.0 * cruise * world.dt;
+    if turn_rate.is_none() && room * body.acceleration > cruise * cruise {
+        return cruise;
+    }
+    let braking = braking_speed(max(leg.left - short, 0.0), body.acceleration, world.dt);
+    let speed = if intent.exit_speed > 0.0 && intent.beyond == 0.0 {
+        sqrt(braking * braking + intent.exit_speed * intent.exit_speed)
+    } else {
+        // A long step must not carry it far past a corner.
+        min(braking, max(leg.length, body.radius) / world.dt)
+    };
+    // A point inside its turning circle could only be orbited.
+    let turning = turn_rate.map_or(f32::INFINITY, |rate| {
+        let (ahead, aside) = (facing.dot(leg.heading), facing.cross(leg.heading).length());
+        SURE_TURN * rate * leg.length / (2.0 * if ahead >= 0.0 { aside } else { 1.0 })
+    });
+    min(turning, min(speed, cruise))
+}

@@ -1,0 +1,127 @@
+//! Agents that cannot get on, new orders, and vehicles.
+
+use crate::errands::*;
+use crate::game::*;
+use drove::Status;
+use glam::{Vec2, vec2};
+
+fn to_the_east(unit: Unit) -> Unit {
+    if unit.id() == 0 { unit.move_to(Vec2::X * 9.0) } else { unit.scripted() }
+}
+
+#[test]
+fn a_penned_walker_comes_to_rest_and_leaves_by_a_gap_behind_it() {
+    for dt in [DT, 0.1] {
+        let mut game = Game::with_player(unit_wide(), ring(12, 2.0)).with_dt(dt);
+        game.run(3.0, to_the_east);
+        game.watch(12.0, to_the_east, |game| assert_eq!(game.of(0).status, Status::Blocked));
+        game.assert_still(20.0, to_the_east);
+        assert_eq!(game.of(0).status, Status::Blocked);
+        game.positions.retain(|at| at.x > -1.5);
+        game.run(10.0, to_the_east);
+        assert_eq!(game.of(0).status, Status::Arrived);
+    }
+}
+
+#[test]
+fn a_crowd_that_an_enemy_keeps_out_gets_in_later_and_a_small_one_rests_meanwhile() {
+    for (count, dt) in [(1, DT), (6, 0.05), (20, DT)] {
+        let mut game = Game::with_player(usual(), crowd(count, [-9.0, 0.0])).with_dt(dt);
+        game.block([-3.0, 0.55], [3.0, 20.0]);
+        game.block([-3.0, -20.0], [3.0, -0.55]);
+        game.enclose(19.0);
+        let order = |u: Unit| if u.id() == 0 { u.with_team(1) } else { u.move_to(Vec2::X * 9.0) };
+        game.run(30.0, order);
+        if count < 10 {
+            game.assert_still(5.0, order);
+            assert!(game.moves()[1..].iter().all(|step| step.status == Status::Blocked));
+        }
+        game.positions[0] = vec2(15.0, 15.0);
+        game.run(20.0, order);
+        assert!(game.moves()[1..].iter().all(|step| step.status == Status::Arrived));
+    }
+}
+
+#[test]
+fn a_rooted_body_by_a_wall_is_passed_on_its_open_side() {
+    for (setting, side) in SETTINGS.into_iter().zip([1.0, -1.0, 1.0]) {
+        let walker = Errand::new(vec2(-6.0, 0.55 * side), vec2(6.0, 0.55 * side));
+        let mut crowd =
+            Errands::new(setting, [walker, Errand::idle(Vec2::Y * 1.3 * side).sized(0.6, 0.0)]);
+        crowd.block([-30.0, (-side).min(0.0)], [30.0, (-side).max(0.0)]);
+        assert_in!(crowd.time_to_arrive(6.0), ..6.0);
+    }
+}
+
+#[test]
+fn a_stuck_agent_obeys_a_new_order_at_once() {
+    let mut game = Game::with_player(unit_wide(), (-2..=2).map(|i| vec2(2.0, i as f32)));
+    game.block([-20.0, 2.5], [20.0, 3.0]);
+    game.block([-20.0, -3.0], [20.0, -2.5]);
+    game.enclose(19.0);
+    for _ in 0..20 {
+        game.run(0.7, to_the_east);
+        let (mut game, from) = (game.clone(), game.positions[0]);
+        game.run(0.8, |u| if u.id() == 0 { u.move_to(from.with_x(-15.0)) } else { u.scripted() });
+        assert_in!(from.x - game.positions[0].x, 2.0..);
+    }
+}
+
+#[test]
+fn a_packed_group_turns_as_quickly_as_one_agent() {
+    for acceleration in [None, Some(20.0)] {
+        let [one, group] = [1, 80].map(|count| {
+            let params = tuned(usual(), |p| p.motion.max_acceleration = acceleration);
+            let mut game = Game::new(params, block(count, Vec2::ZERO, 1.0, 1));
+            game.run(4.0, going_to(Vec2::ZERO));
+            game.run(2.0, going_to(Vec2::Y * 60.0));
+            game.run(0.45, going_to(Vec2::Y * -60.0));
+            -centre(&game.velocities).y
+        });
+        assert_in!(group / one, 0.9..);
+    }
+}
+
+fn tanks(setting: (f32, f32), all: impl IntoIterator<Item = Errand>) -> Errands {
+    let all = all.into_iter().map(|errand| errand.sized(0.8, 3.0));
+    Errands::tuned(setting, all, |p| p.motion.max_turn_rate = Some(1.2))
+}
+
+#[test]
+fn a_vehicle_pivots_out_of_a_dead_end() {
+    for setting in SETTINGS {
+        let mut crowd =
+            tanks(setting, [Errand::new(vec2(-14.0, 3.0), vec2(6.0, 0.0))]).passage(16.0, 1.8);
+        crowd.block([7.0, -2.0], [8.0, 2.0]);
+        assert_in!(crowd.time_to_arrive(12.0), ..12.0);
+        crowd.all[0].goal = Some(vec2(-14.0, -4.0));
+        assert_in!(crowd.time_to_arrive(14.0), ..26.0);
+    }
+}
+
+#[test]
+fn vehicles_avoid_each_other_within_their_turn_limit() {
+    for (setting, count) in SETTINGS.into_iter().zip([2, 4, 7]) {
+        let mut crowd =
+            tanks(setting, ring(count, 14.0).into_iter().map(|at| Errand::new(at, -at)));
+        crowd.step();
+        for _ in 0..crowd.game.frames(20.0) {
+            let before = crowd.game.moves().to_vec();
+            crowd.step();
+            for (now, before) in crowd.game.moves().iter().zip(before) {
+                assert_in!(now.facing.angle_to(before.facing).abs(), ..1.21 * setting.1);
+                let slip = now.facing.perp_dot(now.velocity).abs() / (3.0 * setting.0);
+                assert_in!(slip, ..0.15);
+            }
+        }
+        assert!((0..count).all(|agent| crowd.has_arrived(agent)));
+    }
+}
+
+#[test]
+fn vehicles_take_turns_in_a_lane() {
+    for setting in SETTINGS {
+        let all = [-9.0, 10.0].map(|x| Errand::new(vec2(x, 0.0), vec2(-1.5 * x, 2.0)));
+        assert_in!(tanks(setting, all).passage(10.0, 2.0).time_to_arrive(40.0), ..40.0);
+    }
+}
