@@ -18,6 +18,18 @@ fn a_player_by_a_narrow_door_does_not_switch_the_horde_off() {
 }
 
 #[test]
+fn those_that_can_shoot_from_a_doorway_go_on_through_so_that_all_can() {
+    for stage in STAGES {
+        for (params, player) in [(stage.rifleman(6.0), 7.0), (stage.archer(), 9.5)] {
+            let mut game = stage.hunt(params, [player, 0.0], stage.crowd(20, -8.0, 0.0));
+            stage.door(&mut game, 1.0);
+            game.run(45.0, horde);
+            assert_eq!(attackers(&mut game, horde).len(), 20, "{player}, {stage:?}");
+        }
+    }
+}
+
+#[test]
 fn a_boss_too_wide_for_a_door_lets_its_minions_through_and_then_comes_back_to_it() {
     for stage in STAGES {
         let mut game = stage.hunt(

@@ -6,7 +6,7 @@
 use super::ladder::DRAW_FAR;
 use super::memory::{ChaseMemory, Hold, Post, Purpose};
 use super::slots::{Crowd, SNUG};
-use super::stance::Stance;
+use super::stance::{PITCH, Stance};
 use super::target::Target;
 
 use crate::math::{direction, flat, max, unit_and_length};
@@ -89,7 +89,8 @@ pub(super) fn review(crowd: Crowd<'_>, body: &Body) -> Option<ChaseMemory> {
     Some(chase)
 }
 
-/// Whether it stands in a passage, with a chaser of the same target close behind that has no shot.
+/// Whether a chaser of the same target that has no shot needs it to go on: one close behind it in a
+/// passage, or one that has given up trying to get past it.
 fn is_in_the_way(crowd: Crowd<'_>, body: &Body) -> bool {
     let (world, ground) = (crowd.world, crowd.world.ground_for(body));
     let Some(target) = crowd.targets.of(world, body).filter(|_| world.params(body).chase.surround)
@@ -97,28 +98,28 @@ fn is_in_the_way(crowd: Crowd<'_>, body: &Body) -> bool {
         return false;
     };
     let (onward, distance) = unit_and_length(flat(target.centre - body.position));
-    let range = Stance::new(world.params(body), body, &target).range;
-    if distance > range + DRAW_FAR * body.radius
-        || world.fits(body, body.position, (1.0 + 0.5 * NARROW) * body.radius)
-    {
+    let stance = Stance::new(world.params(body), body, &target);
+    if distance > stance.range + DRAW_FAR * body.radius {
         return false;
     }
     let across = Vec3::Z.cross(onward) * (NARROW * body.radius);
-    let room = [across, -across].map(|side| {
-        ground.clip(body.position, body.position + side, body.radius).distance(body.position)
-    });
-    let mut followed = false;
-    if room[0] + room[1] < NARROW * body.radius {
-        crowd.tree.for_each_within(body.position, CLOSE_BEHIND * body.radius, |agent| {
-            let other = &world.body(agent);
-            followed |= crowd.targets.key(other) == target.key
-                && flat(target.centre - other.position).length() > distance
-                && crowd.memories[agent]
-                    .chase()
-                    .is_some_and(|chase| chase.lacks_shot && !chase.cut_off);
+    let room = |side: Vec3| ground.clip(body.position, body.position + side, body.radius).distance(body.position);
+    let in_passage = !world.fits(body, body.position, (1.0 + 0.5 * NARROW) * body.radius)
+        && room(across) + room(-across) < NARROW * body.radius;
+    let mut needed = false;
+    if in_passage || stance.ranged && distance < stance.range {
+        let within = if in_passage { CLOSE_BEHIND } else { PITCH };
+        crowd.tree.for_each_within(body.position, within * body.radius, |agent| {
+            let (other, memory) = (&world.body(agent), &crowd.memories[agent]);
+            let gave_up = |chase: &ChaseMemory| chase.en_route && memory.progress.resting_for().is_some();
+            needed |= crowd.targets.key(other) == target.key
+                && memory.chase().is_some_and(|chase| {
+                    let is_behind = flat(target.centre - other.position).length() > distance;
+                    chase.lacks_shot && !chase.cut_off && agent != body.agent && (in_passage && is_behind || gave_up(chase))
+                });
         });
     }
-    followed
+    needed
 }
 
 struct Search<'a> {
