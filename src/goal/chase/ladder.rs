@@ -25,6 +25,8 @@ const OUTSIZE: f32 = 2.0;
 pub(super) const LANE: f32 = 3.0;
 /// Where walls divide a ring, it is offered on past this many claimants whose own wedge is full.
 const MOST_REFUSED: usize = 32;
+/// A margin for rounding in the distance of a ring, in radii.
+const ROUNDING: f32 = 0.01;
 /// The most rings that a ranged band tries besides its own.
 const MOST_SPARE_RINGS: usize = 64;
 
@@ -143,7 +145,7 @@ impl Ladder {
             };
             let mut admitted = self.admit(claimants, quota, |claimant| member(claimant, false));
             // A place to attack from is worth a walk round a pillar, if it will still be one by then.
-            if front <= band.in_range
+            if front <= band.in_range + ROUNDING * band.radius
                 && band.target.velocity == Vec3::ZERO
                 && self.ring.is_divided()
             {
@@ -221,7 +223,7 @@ impl Ladder {
             return (band.front, usize::MAX);
         };
         let (best, pitch) =
-            (min(band.front, max(farthest - 0.01 * band.radius, closest)), PITCH * band.radius);
+            (min(band.front, max(farthest - ROUNDING * band.radius, closest)), PITCH * band.radius);
         let outward = (0..MOST_SPARE_RINGS)
             .map(|step| best + pitch * step as f32)
             .take_while(|&front| front == best || front <= band.in_range);

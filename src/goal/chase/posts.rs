@@ -103,23 +103,45 @@ fn is_in_the_way(crowd: Crowd<'_>, body: &Body) -> bool {
         return false;
     }
     let across = Vec3::Z.cross(onward) * (NARROW * body.radius);
-    let room = |side: Vec3| ground.clip(body.position, body.position + side, body.radius).distance(body.position);
+    let room = |side: Vec3| {
+        ground.clip(body.position, body.position + side, body.radius).distance(body.position)
+    };
     let in_passage = !world.fits(body, body.position, (1.0 + 0.5 * NARROW) * body.radius)
         && room(across) + room(-across) < NARROW * body.radius;
+    let can_step_in = || {
+        stance.ranged
+            && distance < stance.range
+            && is_free(crowd, body, body.position + onward * (PITCH * body.radius))
+    };
     let mut needed = false;
-    if in_passage || stance.ranged && distance < stance.range {
+    if in_passage || can_step_in() {
         let within = if in_passage { CLOSE_BEHIND } else { PITCH };
         crowd.tree.for_each_within(body.position, within * body.radius, |agent| {
             let (other, memory) = (&world.body(agent), &crowd.memories[agent]);
-            let gave_up = |chase: &ChaseMemory| chase.en_route && memory.progress.resting_for().is_some();
+            let gave_up =
+                |chase: &ChaseMemory| chase.en_route && memory.progress.resting_for().is_some();
             needed |= crowd.targets.key(other) == target.key
                 && memory.chase().is_some_and(|chase| {
                     let is_behind = flat(target.centre - other.position).length() > distance;
-                    chase.lacks_shot && !chase.cut_off && agent != body.agent && (in_passage && is_behind || gave_up(chase))
+                    chase.lacks_shot
+                        && !chase.cut_off
+                        && agent != body.agent
+                        && (in_passage && is_behind || gave_up(chase))
                 });
         });
     }
     needed
+}
+
+/// Whether `body` would overlap no other at `spot`.
+fn is_free(crowd: Crowd<'_>, body: &Body, spot: Vec3) -> bool {
+    let mut free = true;
+    crowd.tree.for_each_within(spot, body.radius, |other| {
+        let other = crowd.world.body(other);
+        free &= other.agent == body.agent
+            || other.position.distance(spot) > SNUG * (body.radius + other.radius);
+    });
+    free
 }
 
 struct Search<'a> {
@@ -194,16 +216,8 @@ impl Search<'_> {
     fn is_free_shot(&self, spot: Vec3) -> bool {
         let (world, body) = (self.crowd.world, self.body);
         let nearest = self.target.nearest(world, spot, self.stance.range);
-        let is_free = || {
-            let mut free = true;
-            self.crowd.tree.for_each_within(spot, body.radius, |other| {
-                let other = world.body(other);
-                free &= other.agent == body.agent
-                    || other.position.distance(spot) > SNUG * (body.radius + other.radius);
-            });
-            free || spot.distance(body.position) < body.radius
-        };
-        self.stance.has_shot(world, body, self.target, spot, nearest) && is_free()
+        self.stance.has_shot(world, body, self.target, spot, nearest)
+            && (spot.distance(body.position) < body.radius || is_free(self.crowd, body, spot))
     }
 
     /// A spot that lets the smaller chasers near it pass, if there are any that still have to.

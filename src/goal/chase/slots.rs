@@ -183,10 +183,11 @@ impl<'a> Crowd<'a> {
         is_same_ground(offset, params.storey(body.flies)).then_some(claim)
     }
 
-        /// Whether one that has no ring is still on its way, and has not stopped where it has a shot.
+    /// Whether one that has no ring is still on its way, and has not stopped where it has a shot.
     fn has_to_pass(&self, body: &Body) -> bool {
         let memory = &self.memories[body.agent];
-        memory.progress.resting_for().is_none() || memory.chase().is_some_and(|chase| chase.lacks_shot)
+        memory.progress.resting_for().is_none()
+            || memory.chase().is_some_and(|chase| chase.lacks_shot)
     }
 
     #[inline(always)]
@@ -275,7 +276,12 @@ impl Seating {
             passers.take_while(|body| offset(body).length() < rings.end + LANE * body.radius);
         obstacles.extend(passers.map(|body| {
             let passes = crowd.has_to_pass(&body);
-            Obstacle::new(outline, offset(&body), if passes { LANE } else { SNUG } * body.radius, passes)
+            Obstacle::new(
+                outline,
+                offset(&body),
+                if passes { LANE } else { SNUG } * body.radius,
+                passes,
+            )
         }));
         let reach = target.building.map_or(0.0, |_| 0.5 * outline.circumference(0.0))
             + max(stance.range, front + smallest.radius)
