@@ -4,6 +4,7 @@ use crate::behaviour::{Sums, SumsKernel};
 use crate::index::{Columns, Filter, Reach, Scanner, Search, Sorter, Tree};
 use crate::math::{MAX_LENGTH, all_in_range, clamp, refill};
 use crate::types::{Error, Location, MAX_AGENTS, Up, Vector};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::fmt;
@@ -51,7 +52,7 @@ pub struct Neighbourhood<V> {
 pub(crate) struct Points {
     pub tree: Tree,
     /// In the order given, those left out of the tree included.
-    pub ids: Vec<u64>,
+    pub ids: Arc<Vec<u64>>,
     pub skipped: Vec<u64>,
     /// Working memory, for a world that wraps.
     folded: Vec<Location>,
@@ -159,7 +160,7 @@ impl<V> NeighbourIndex<V> {
             locations.push(Location::new(self.up.inward(position), 0));
             ids.push(id);
         }
-        core::mem::swap(ids, &mut self.points.ids);
+        core::mem::swap(ids, Arc::make_mut(&mut self.points.ids));
         self.points.rebuild_bare(locations, sorter);
         Ok(())
     }
@@ -272,7 +273,8 @@ impl Points {
         self.tree.rebuild((locations, &self.ids), extent, walkers_only, sorter);
         self.skipped.clear();
         if self.tree.packets.len() < locations.len() {
-            let bad = locations.iter().zip(&self.ids).filter(|(location, _)| !usable(location));
+            let bad =
+                locations.iter().zip(self.ids.iter()).filter(|(location, _)| !usable(location));
             self.skipped.extend(bad.map(|(_, &id)| id));
         }
     }

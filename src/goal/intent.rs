@@ -2,7 +2,7 @@
 
 use crate::crowd::ArrivalMode;
 use crate::level::PieceKey;
-use crate::math::{is_zero, limit};
+use crate::math::{is_zero, limit, unit_or_zero};
 use crate::types::{Body, Status, Wait};
 use glam::{Vec2, Vec3};
 use nonmax::NonMaxU32;
@@ -20,6 +20,25 @@ pub(crate) enum Aim {
     Point,
     /// Move at the velocity.
     Velocity,
+}
+
+/// A unit vector on the ground plan, or zero, in half the room of a `Vec2`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bearing([i16; 2]);
+
+impl Bearing {
+    #[inline(always)]
+    pub fn new(way: Vec2) -> Self {
+        Self(way.to_array().map(|part| (part * f32::from(i16::MAX)) as i16))
+    }
+
+    #[inline(always)]
+    pub fn get(self) -> Vec3 {
+        match self.0 {
+            [0, 0] => Vec3::ZERO,
+            [x, y] => unit_or_zero(Vec3::new(x.into(), y.into(), 0.0)),
+        }
+    }
 }
 
 /// Where an agent's route leads.
@@ -65,7 +84,7 @@ pub(crate) struct Intent {
     /// The piece of the level that it goes to attack.
     pub piece: Option<PieceKey>,
     /// The way to face once it stands; zero if it does not mind.
-    pub facing_at_rest: Vec2,
+    pub facing_at_rest: Bearing,
     /// Its right of way among agents of the same priority: -1, 0 or 1.
     pub priority_bias: i8,
     /// The share of top speed that it holds back.

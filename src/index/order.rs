@@ -19,7 +19,7 @@ const WIDE_RADIX_FROM: usize = 8192;
 
 /// Working memory for sorting: two words for each point.
 #[derive(Default)]
-pub(crate) struct Sorter(Vec<u64>);
+pub(crate) struct Sorter(pub Vec<u64>);
 
 /// An entry holds a Hilbert key in its high 32 bits, and an index into the locations in its low 32.
 #[inline(always)]

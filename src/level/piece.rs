@@ -12,6 +12,7 @@ const MOST_CORNERS: usize = 256;
 
 /// Names a piece within one step, in a third of the room of an optional [`PieceId`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(Rust, packed(4))]
 pub(crate) struct PieceKey(NonZeroU64);
 
 impl From<PieceId> for PieceKey {

@@ -2,12 +2,12 @@
 
 use alloc::vec::Vec;
 
-/// Makes room for `len` items with a sixty-fourth to spare. Doubling would waste up to half of a
+/// Makes room for `len` items with a little to spare. Doubling would waste up to half of a
 /// large crowd's memory, and an exact fit would reallocate at every spawn.
 #[inline]
 pub(crate) fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
     if len > buffer.capacity() {
-        buffer.reserve_exact(len + len / 64 + 16 - buffer.len());
+        buffer.reserve_exact(len + len / 512 + 16 - buffer.len());
     }
 }
 

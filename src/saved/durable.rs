@@ -122,7 +122,7 @@ pub(super) fn read(records: Vec<Record>) -> Result<Snapshot, String> {
         return Err(format!("a value is out of range in its {part}"));
     }
     config.airspace = Airspace::from_iter(solids);
-    state.roster.swap_in(&mut ids).map_err(|id| format!("it has the id {id} twice"))?;
+    state.roster.replace(&ids).map_err(|id| format!("it has the id {id} twice"))?;
     Ok(Snapshot { config, state })
 }
 

@@ -9,7 +9,7 @@ use crate::route::Corridor;
 use crate::goal::{Memory, World};
 
 use crate::math::threads::{self, BATCH};
-use crate::math::{fetch_ahead, is_zero, make_room, set_len, unit_or_zero};
+use crate::math::{fetch_ahead, is_zero, make_room, refill, set_len, unit_or_zero};
 
 use crate::params::SteeringParams;
 use crate::types::{Agent, BadField, Bodies, Body, Error, Location, MAX_AGENTS, Motion, NOBODY};
@@ -19,7 +19,8 @@ use glam::Vec3;
 /// This step's agents. Until [`Input::admit`], no lasting state has been touched.
 #[derive(Default)]
 pub(crate) struct Input {
-    ids: Vec<u64>,
+    /// Once they are admitted, the sorter has the use of this memory.
+    pub(super) ids: Vec<u64>,
     locations: Vec<Location>,
     motions: Vec<Motion>,
     profiles: Profiles,
@@ -96,9 +97,10 @@ impl Input {
 
     /// Puts the memories in this step's order.
     pub(super) fn admit(&mut self, state: &mut State) -> Result<(), Error> {
-        if self.ids != state.roster.ids {
-            state.roster.swap_in(&mut self.ids).map_err(|id| Error::DuplicateId { id })?;
-            reorder(state, &mut self.ids);
+        if self.ids != *state.roster.ids {
+            let old_ids =
+                state.roster.replace(&self.ids).map_err(|id| Error::DuplicateId { id })?;
+            reorder(state, &old_ids, &mut self.ids);
         }
         for &(agent, facing) in &self.facings {
             state.memories[agent as usize].facing = facing;
@@ -140,14 +142,11 @@ impl Input {
 
 /// Reorders memories and corridors from the order of `old_ids` to that of the roster. It works in
 /// place, because a second array would add a third to the memory that an agent takes.
-/// `old_ids` is used up.
-fn reorder(state: &mut State, old_ids: &mut Vec<u64>) {
+fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
     const GONE: u64 = u64::MAX;
     let State { roster, memories, corridors, .. } = state;
-    for id in old_ids.iter_mut() {
-        *id = roster.index_of(*id).map_or(GONE, |index| index as u64);
-    }
-    let moves_to = old_ids;
+    let new_index = |&id: &u64| roster.index_of(id).map_or(GONE, |index| index as u64);
+    refill(moves_to, old_ids.iter().map(new_index));
     let (count, routed) = (roster.ids.len(), !corridors.is_empty());
     let room = count.max(memories.len());
     set_len(moves_to, room, GONE);

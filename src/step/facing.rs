@@ -96,6 +96,6 @@ fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool
         // An agent that is hemmed in faces its preferred velocity, not the way that it is jostled.
         unit_or_zero(intent.velocity)
     } else {
-        intent.facing_at_rest.extend(0.0)
+        intent.facing_at_rest.get()
     }
 }

@@ -13,7 +13,6 @@ use glam::Vec3;
 
 #[derive(Default)]
 pub(super) struct Indexing {
-    pub sorter: Sorter,
     /// A copy of the locations in which invalid agents are at NaN, so that the tree leaves them
     /// out. Filled only if there are any.
     valid: Vec<Location>,
@@ -42,14 +41,15 @@ impl Index<'_> {
 }
 
 impl Indexing {
-    /// `world` has no bodies yet. Also returns the sorter, for the trees that scans build.
+    /// `world` has no bodies yet.
     pub fn run<'a>(
         &'a mut self,
         world: &World<'_>,
         census: &Census,
         input: &Input,
+        sorter: &mut Sorter,
         points: &'a mut Points,
-    ) -> (Index<'a>, &'a mut Sorter) {
+    ) -> Index<'a> {
         let bodies = input.bodies();
         let mut locations = bodies.locations;
         if !input.invalid.is_empty() {
@@ -60,9 +60,9 @@ impl Indexing {
         let extent = |agent: usize| {
             if census.minds_others() { extent(&bodies.at(agent), world.dt) } else { 0.0 }
         };
-        refill(&mut points.ids, world.ids.iter().copied());
+
         points.tree.space = world.space;
-        points.rebuild(locations, extent, !census.fliers, &mut self.sorter);
+        points.rebuild(locations, extent, !census.fliers, sorter);
         points.tree.is_3d |= census.fliers;
 
         let (tree, ordinals) = (&points.tree, &mut self.ordinals);
@@ -72,6 +72,6 @@ impl Indexing {
             set_len(ordinals, bodies.len(), NOBODY);
             (0..).zip(agents).for_each(|(ordinal, &agent)| ordinals[agent as usize] = ordinal);
         }
-        (Index { tree, agents, ordinals }, &mut self.sorter)
+        Index { tree, agents, ordinals }
     }
 }

@@ -28,6 +28,7 @@ pub(crate) use config::Config;
 pub(crate) use state::State;
 
 use crate::goal::{Intent, Memory, World};
+use crate::index::Sorter;
 use crate::math::max;
 use crate::neighbours::Points;
 use crate::route::Navigator;
@@ -119,7 +120,9 @@ impl Core {
         let world = World { ids: &roster.ids, watched, ..world };
         input.recall(&world, memories);
         done(Phase::Admit);
-        let (index, sorter) = indexing.run(&world, census, input, points);
+        let sorter = &mut Sorter(core::mem::take(&mut input.ids));
+        points.ids.clone_from(&roster.ids);
+        let index = indexing.run(&world, census, input, sorter, points);
         let world = &World { bodies: input.bodies(), ..world };
         done(Phase::Index);
         senses.run(world, census, index.tree, memories, sorter, counters);
@@ -165,6 +168,7 @@ impl Core {
             + counters.piled;
         self.counters =
             Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..*counters };
+        input.ids = core::mem::take(&mut sorter.0);
         explanation
     }
 
@@ -176,7 +180,7 @@ impl Core {
         let locations: Vec<_> = self.state.memories.iter().map(location).collect();
         points.ids.clone_from(&self.state.roster.ids);
         points.tree.space = self.config.world(&self.state, 0.0, None).space;
-        points.rebuild_bare(&locations, &mut self.scratch.indexing.sorter);
+        points.rebuild_bare(&locations, &mut Sorter::default());
     }
 
     /// The state that the last step's results belong to.

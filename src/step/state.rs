@@ -4,6 +4,7 @@ use crate::goal::{Memory, chase::Breaches};
 use crate::math::clone_by_field;
 use crate::route::Corridor;
 use crate::route::Routes;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use hashbrown::HashTable;
 
@@ -51,7 +52,8 @@ impl State {
 /// Ids in the order given, and a table from each to its index.
 #[derive(Debug, Default)]
 pub(crate) struct Roster {
-    pub ids: Vec<u64>,
+    /// Shared with the neighbour index.
+    pub ids: Arc<Vec<u64>>,
     table: HashTable<u32>,
 }
 clone_by_field!(Roster { ids, table });
@@ -71,13 +73,15 @@ impl Roster {
             .map(|&index| index as usize)
     }
 
-    /// Exchanges its ids for `ids`. The error is an id that appears twice, and then nothing changes.
-    pub fn swap_in(&mut self, ids: &mut Vec<u64>) -> Result<(), u64> {
-        core::mem::swap(&mut self.ids, ids);
-        self.fill_table().or_else(|twice| {
-            core::mem::swap(&mut self.ids, ids);
-            self.fill_table().and(Err(twice))
-        })
+    /// Takes `ids`, and returns those that it had. The error is an id that appears twice, and then
+    /// nothing changes.
+    pub fn replace(&mut self, ids: &[u64]) -> Result<Arc<Vec<u64>>, u64> {
+        let old = core::mem::replace(&mut self.ids, Arc::new(ids.to_vec()));
+        if let Err(twice) = self.fill_table() {
+            self.ids = old;
+            return self.fill_table().and(Err(twice));
+        }
+        Ok(old)
     }
 
     fn fill_table(&mut self) -> Result<(), u64> {

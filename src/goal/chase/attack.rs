@@ -2,7 +2,7 @@
 
 use super::approach::Approach;
 use super::ladder::AttackSlot;
-use super::memory::{ChaseMemory, Hold};
+use super::memory::{ChaseMemory, Hold, Unaligned};
 use crate::goal::{ArrivalMode, Intent};
 use crate::math::{is_zero, max};
 use glam::Vec3;
@@ -46,7 +46,7 @@ pub(super) fn strike(
     intent.attack = true;
     chase.token.attacked();
     if params.commit_to_attack && chase.post().is_none() && approach.target.building.is_none() {
-        chase.hold = Hold::Committed(intent.destination);
+        chase.hold = Hold::Committed(Unaligned(intent.destination));
     }
 }
 
@@ -58,13 +58,13 @@ pub(super) fn stay_committed(
     slot: Option<AttackSlot>,
     intent: &mut Intent,
 ) {
-    let Hold::Committed(kept) = chase.hold else {
+    let Hold::Committed(Unaligned(kept)) = chase.hold else {
         return;
     };
     let (world, body, stands) = (approach.world, approach.body, is_zero(approach.target.velocity));
     if stands && approach.has_shot && world.params(body).chase.stop_in_range {
         // Nothing has dodged, and a friend may need it to shuffle along.
-        return chase.hold = Hold::Committed(intent.destination);
+        return chase.hold = Hold::Committed(Unaligned(intent.destination));
     }
     intent.destination = world.space.image(kept, body.position);
     (intent.via, intent.beyond, intent.velocity) = (intent.destination, 0.0, Vec3::ZERO);

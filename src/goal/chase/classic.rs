@@ -1,6 +1,6 @@
 //! The founding rule alone: head for the target plus the separation, and attack when near.
 
-use super::memory::{ChaseMemory, Hold};
+use super::memory::{ChaseMemory, Hold, Unaligned};
 use crate::goal::{Intent, World};
 use crate::types::{Body, Wait};
 
@@ -28,9 +28,12 @@ pub(super) fn decide(
     if attack {
         *cooldown = params.chase.attack_cooldown;
         chase.token.attacked();
-        chase.hold =
-            if params.chase.commit_to_attack { Hold::Committed(destination) } else { Hold::Free };
-    } else if let (Hold::Committed(kept), true) = (chase.hold, *cooldown > 0.0) {
+        chase.hold = if params.chase.commit_to_attack {
+            Hold::Committed(Unaligned(destination))
+        } else {
+            Hold::Free
+        };
+    } else if let (Hold::Committed(Unaligned(kept)), true) = (chase.hold, *cooldown > 0.0) {
         destination = world.space.image(kept, body.position);
     } else {
         chase.hold = Hold::Free;

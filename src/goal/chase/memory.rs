@@ -18,6 +18,7 @@ pub(crate) struct Separation {
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(Rust, packed)]
 pub(crate) struct AttackToken {
     /// Seconds spent waiting for a turn or, in one, since it could last attack.
     pub waited: f32,
@@ -38,6 +39,7 @@ impl AttackToken {
 /// A place that it goes to by a route of its own.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(Rust, packed)]
 pub(super) struct Post {
     pub spot: Vec2,
     pub purpose: Purpose,
@@ -54,13 +56,29 @@ pub(super) enum Purpose {
     MakeWay,
 }
 
+/// A point that needs no padding beside it.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(Rust, packed)]
+pub(super) struct Unaligned(pub Vec3);
+
+/// How far a chaser had got in the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Stage {
+    EnRoute,
+    /// At its slot, which has no shot.
+    InReserve,
+    HasShot,
+}
+
 /// A destination that a chaser keeps from step to step.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Hold {
     Free,
     /// The one that it had when it attacked, until the cooldown has passed.
-    Committed(Vec3),
+    Committed(Unaligned),
     Post(Post),
 }
 
@@ -91,9 +109,7 @@ pub(crate) struct ChaseMemory {
     pub search_in: f32,
     /// Whether no route led to its target when it last asked for one.
     pub cut_off: bool,
-    /// Whether it had yet to reach a slot or a shot in the last step.
-    pub en_route: bool,
-    pub lacks_shot: bool,
+    pub(super) stage: Stage,
     /// Whether it is in a passage that another needs, and so may not stop.
     pub passing: bool,
 }
@@ -109,8 +125,7 @@ impl ChaseMemory {
 
             search_in: 0.0,
             cut_off: false,
-            en_route: true,
-            lacks_shot: true,
+            stage: Stage::EnRoute,
             passing: false,
         }
     }
@@ -161,7 +176,7 @@ impl ChaseMemory {
     pub fn shift(&mut self, offset: Vec3) {
         match &mut self.hold {
             Hold::Free => {}
-            Hold::Committed(kept) => *kept = shifted(*kept, offset),
+            Hold::Committed(kept) => kept.0 = shifted(kept.0, offset),
             Hold::Post(post) => post.spot = shifted_on_plan(post.spot, offset.truncate()),
         }
     }

@@ -31,12 +31,13 @@ pub(crate) use nearest::Lookout;
 
 use super::timer::count_down;
 use super::{ArrivalMode, GoalMemory, Intent, Memory, Routing, World};
+use crate::goal::intent::Bearing;
 use crate::math::{flat, unit_or_zero};
 use crate::types::{Body, Status, Wait};
 use approach::Approach;
 
 use ladder::{AttackSlot, DRAW_FAR};
-use memory::{Hold, Post, Purpose};
+use memory::{Hold, Post, Purpose, Stage};
 use stance::{Stance, TOLERANCE};
 
 #[inline(always)]
@@ -175,9 +176,15 @@ fn pursue(
     if target.building.is_none() {
         intent.faces_target = sees || has_shot;
     } else {
-        intent.facing_at_rest = unit_or_zero(flat(approach.nearest - body.position)).truncate();
+        intent.facing_at_rest =
+            Bearing::new(unit_or_zero(flat(approach.nearest - body.position)).truncate());
     }
-    chase.lacks_shot = !has_shot;
-    chase.en_route = !has_shot && (slot.is_none() || intent.way_from(body) > body.radius);
+    chase.stage = if has_shot {
+        Stage::HasShot
+    } else if slot.is_none() || intent.way_from(body) > body.radius {
+        Stage::EnRoute
+    } else {
+        Stage::InReserve
+    };
     intent
 }

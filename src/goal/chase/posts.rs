@@ -4,7 +4,7 @@
 //! must not cork the gap for those that fit.
 
 use super::ladder::DRAW_FAR;
-use super::memory::{ChaseMemory, Hold, Post, Purpose};
+use super::memory::{ChaseMemory, Hold, Post, Purpose, Stage};
 use super::slots::{Crowd, SNUG};
 use super::stance::{PITCH, Stance};
 use super::target::Target;
@@ -118,12 +118,13 @@ fn is_in_the_way(crowd: Crowd<'_>, body: &Body) -> bool {
         let within = if in_passage { CLOSE_BEHIND } else { PITCH };
         crowd.tree.for_each_within(body.position, within * body.radius, |agent| {
             let (other, memory) = (&world.body(agent), &crowd.memories[agent]);
-            let gave_up =
-                |chase: &ChaseMemory| chase.en_route && memory.progress.resting_for().is_some();
+            let gave_up = |chase: &ChaseMemory| {
+                chase.stage == Stage::EnRoute && memory.progress.resting_for().is_some()
+            };
             needed |= crowd.targets.key(other) == target.key
                 && memory.chase().is_some_and(|chase| {
                     let is_behind = flat(target.centre - other.position).length() > distance;
-                    chase.lacks_shot
+                    chase.stage != Stage::HasShot
                         && !chase.cut_off
                         && agent != body.agent
                         && (in_passage && is_behind || gave_up(chase))
@@ -237,7 +238,7 @@ impl Search<'_> {
                 let other = world.body(agent);
                 let passes = self.crowd.memories[agent]
                     .chase()
-                    .is_some_and(|chase| chase.en_route && !chase.cut_off);
+                    .is_some_and(|chase| chase.stage == Stage::EnRoute && !chase.cut_off);
                 if passes
                     && other.radius < body.radius
                     && other.position.distance(body.position)

@@ -4,7 +4,7 @@
 
 use super::breadth::{pace, widen};
 use super::ladder::{AttackSlot, Band, Claimant, DRAW_FAR, LANE, Ladder, Obstacle, nearness};
-use super::memory::Purpose;
+use super::memory::{Purpose, Stage};
 use super::outline::Outline;
 use super::sight::Sight;
 use super::stance::{Stance, TOLERANCE};
@@ -187,7 +187,7 @@ impl<'a> Crowd<'a> {
     fn has_to_pass(&self, body: &Body) -> bool {
         let memory = &self.memories[body.agent];
         memory.progress.resting_for().is_none()
-            || memory.chase().is_some_and(|chase| chase.lacks_shot)
+            || memory.chase().is_some_and(|chase| chase.stage != Stage::HasShot)
     }
 
     #[inline(always)]

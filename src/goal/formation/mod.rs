@@ -7,6 +7,7 @@ pub(crate) use memory::FormationMemory;
 pub(crate) use slots::FormationSlots;
 
 use super::{ArrivalMode, GoalMemory, Intent, Memory, World};
+use crate::goal::intent::Bearing;
 use crate::types::{Body, Status};
 use memory::NO_SLOT;
 
@@ -14,7 +15,7 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent 
     let GoalMemory::Formation(own) = &memory.goal else {
         return Intent::stand(body, Status::NoTarget);
     };
-    Intent { facing_at_rest: own.heading, ..hold_slot(world, body, own) }
+    Intent { facing_at_rest: Bearing::new(own.heading), ..hold_slot(world, body, own) }
 }
 
 fn hold_slot(world: &World<'_>, body: &Body, own: &FormationMemory) -> Intent {
