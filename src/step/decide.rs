@@ -33,21 +33,30 @@ impl Decisions {
         self.director.find_targets(world, census.chasers, lookout, memories);
     }
 
-    /// Gives out attack tokens, attack slots and formation slots, and elects herd leaders.
+    /// Gives out attack tokens, attack slots and formation slots.
     pub fn assign(
         &mut self,
         world: &World<'_>,
         census: &Census,
         index: Index<'_>,
-        alarms: &[Alarm],
         sorter: &mut Sorter,
         memories: &mut [Memory],
-        leaders: &mut Vec<(u64, u64)>,
     ) {
         self.director.assign(world, census.chasers, index.tree, index.ordinals, sorter, memories);
         if census.formations {
             self.formation_slots.assign(world, memories, index.agents);
         }
+    }
+
+    /// Elects each herd's leader, and spreads alarm through it.
+    pub fn gather_herds(
+        &mut self,
+        world: &World<'_>,
+        census: &Census,
+        alarms: &[Alarm],
+        memories: &mut [Memory],
+        leaders: &mut Vec<(u64, u64)>,
+    ) {
         self.herds.clear();
         if census.leaders || census.herds && !alarms.is_empty() {
             self.herds.gather(world, memories, alarms, leaders);

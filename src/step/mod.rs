@@ -129,7 +129,8 @@ impl Core {
         done(Phase::Sense);
         let choosing = Choosing { roster, memories, corridors, routes, breaches };
         choosing.run(world, census, index, sorter, router, decisions);
-        decisions.assign(world, census, index, &senses.alarms, sorter, memories, leaders);
+        decisions.assign(world, census, index, sorter, memories);
+        decisions.gather_herds(world, census, &senses.alarms, memories, leaders);
         decisions.run(world, census, senses, memories, intents);
         done(Phase::Decide);
         router.run(world, routes, breaches, corridors, memories, intents);

@@ -119,7 +119,8 @@ fn the_counters_say_which_cap_bit() {
 fn a_horde_of_mixed_sizes_in_a_dungeon_meets_no_cap() {
     // Rooms 14 wide, with doors 3 wide between them.
     let solid = |x: usize, y: usize| {
-        x % 15 == 0 && !(6..9).contains(&(y % 15)) || y % 15 == 0 && !(6..9).contains(&(x % 15))
+        x.is_multiple_of(15) && !(6..9).contains(&(y % 15))
+            || y.is_multiple_of(15) && !(6..9).contains(&(x % 15))
     };
     let spot =
         |i: usize| [i % 48, i / 48].map(|i| (i / 8 * 15) as f32 + 2.0 + 1.7 * (i % 8) as f32);
