@@ -7,7 +7,6 @@ mod attack_tokens;
 mod attacks;
 mod buildings;
 mod fights;
-mod free_places;
 mod hills;
 mod places;
 mod prey;
