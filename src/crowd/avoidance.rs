@@ -59,6 +59,9 @@ impl Kernel for OrcaKernel<'_> {
         for (out, mover) in out.iter_mut().zip(own_movers) {
             *out = Outcome::new(mover.wish());
         }
+        if own_movers.iter().fold(true, |all, mover| all & mover.role.has(Role::COASTS)) {
+            return;
+        }
         let own = MoverLanes::<S, IS_3D>::of(simd, &self.cast, &ordinals);
         let active =
             own.has(Role::AVOIDS) & !own.has(Role(Role::FIXED.0 | Role::COASTS.0)) & probe.live();

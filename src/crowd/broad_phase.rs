@@ -212,7 +212,10 @@ impl<B: Fn(usize) -> Vec3> ContactKernel<'_, B> {
                 .and_if(covered, Side::COVERED)
                 .and_if(set(way.same_goal), Side::SAME_GOAL)
                 .and_if(opposed, Side::OPPOSED)
-                .and_if(felt & yields, Side::FEELS)
+                .and_if(
+                    felt & yields & !self.cast.movers[ordinal].role.has(Role::COASTS),
+                    Side::FEELS,
+                )
         };
         let (a, b) = (
             side(a, set(way.yields), covered(first, second, to)),

@@ -23,6 +23,7 @@ const GIVE_UP: f32 = 80.0;
 /// How an agent arrives among others. Those whose shared goals lie within a body of each other have
 /// the *same goal*: they queue behind each other, and come to rest against each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum ArrivalMode {
     #[default]
     Alone,

@@ -11,6 +11,7 @@ use nonmax::NonMaxU32;
 const SHORT_WAY: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Aim {
     #[default]
     Stand,
@@ -24,6 +25,7 @@ pub(crate) enum Aim {
 
 /// A unit vector on the ground plan, or zero, in half the room of a `Vec2`.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Bearing([i16; 2]);
 
 impl Bearing {
@@ -43,6 +45,7 @@ impl Bearing {
 
 /// Where an agent's route leads.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Routing {
     /// To its target if it has one, and otherwise to its destination.
     #[default]
@@ -53,6 +56,7 @@ pub(crate) enum Routing {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Intent {
     pub destination: Vec3,
     pub acceptance: f32,
@@ -74,6 +78,7 @@ pub(crate) struct Intent {
     pub wait: Option<Wait>,
 
     /// The index of the agent that it goes after. All who go after one agent share a route to it.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub target: Option<NonMaxU32>,
     /// Whether it goes after that agent to attack it.
     pub chases: bool,
@@ -82,6 +87,7 @@ pub(crate) struct Intent {
     /// Whether it faces `shared_goal` and not its velocity.
     pub faces_target: bool,
     /// The piece of the level that it goes to attack.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub piece: Option<PieceKey>,
     /// The way to face once it stands; zero if it does not mind.
     pub facing_at_rest: Bearing,

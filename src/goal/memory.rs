@@ -9,7 +9,7 @@ use super::herd::HerdMemory;
 use super::path::PathMemory;
 use super::script::Script;
 use super::timer::{TIMER_SLACK, with_remainder};
-use super::{Luck, World};
+use super::{Luck, Thought, World};
 use crate::crowd::Progress;
 use crate::math::{max, min};
 use crate::params::SteeringParams;
@@ -40,6 +40,7 @@ pub(crate) struct Memory {
     pub cooldown: f32,
     /// Seconds until its next scan of its neighbours.
     pub scan_in: f32,
+    pub thought: Thought,
     pub progress: Progress,
     pub goal: GoalMemory,
     /// False until its first step is over.
@@ -107,9 +108,18 @@ impl Memory {
                 _ => {}
             }
         }
+        let cooling = self.cooldown > 0.0;
         self.cooldown = with_remainder(self.cooldown, world.dt);
-        if let Some(interval) = scan_interval(body, world.params(body)) {
-            body.scan_due = self.tick_scan(world, body.agent, interval, body.jumped || !same_goal);
+        let fresh = body.jumped | !same_goal;
+        let disturbed = fresh | body.pushed | cooling & (self.cooldown <= 0.0);
+        if body.jumped {
+            self.thought.coasted = 0.0;
+        }
+        body.coasts = self.thought.tick(body, self.position, world.dt, disturbed);
+        if let Some(interval) = scan_interval(body, world.params(body))
+            && !body.coasts
+        {
+            body.scan_due = self.tick_scan(world, body.agent, interval, fresh);
         }
     }
 
@@ -175,11 +185,12 @@ impl Memory {
     /// once and then takes a random phase, which spreads a crowd's scans over the interval.
     #[inline(always)]
     fn tick_scan(&mut self, world: &World<'_>, agent: usize, interval: f32, fresh: bool) -> bool {
-        let left = min(self.scan_in, interval) - world.dt;
-        let due = fresh || interval <= world.dt || left <= TIMER_SLACK * world.dt;
+        let dt = world.dt + self.thought.coasted;
+        let left = min(self.scan_in, interval) - dt;
+        let due = fresh || interval <= dt || left <= TIMER_SLACK * dt;
         self.scan_in = if !due {
             left
-        } else if !fresh && left + interval > 0.0 || interval <= world.dt {
+        } else if !fresh && left + interval > 0.0 || interval <= dt {
             max(left + interval, 0.0)
         } else {
             interval * (1.0 - world.luck(agent, Luck::ScanPhase).share())
@@ -194,7 +205,10 @@ impl Memory {
 
     /// Moves the origin to `offset`.
     pub fn shift(&mut self, offset: Vec3) {
-        for point in [&mut self.position, &mut self.flagged, &mut self.progress.anchor] {
+        // Its intent is not shifted, so it may not coast on it.
+        self.thought.next_in = 0.0;
+        let Self { position, flagged, progress, thought, .. } = self;
+        for point in [position, flagged, &mut progress.anchor, &mut thought.position] {
             *point = crate::math::shifted(*point, offset);
         }
         match &mut self.goal {

@@ -23,9 +23,10 @@ pub struct CrowdParams {
     /// walks into those it overlooked; more cost time. Contacts take no notice of this.
     #[doc(alias("maxNeighbors", "max_neighbors"))]
     pub max_neighbours: u32,
-    /// Seconds between its looks ahead, for distant crowds that should cost less. In between it
-    /// holds its course, and stays as solid as ever. Default 0, for every step. Above a quarter of
-    /// a second, agents visibly zigzag. It does nothing without avoidance.
+    /// Seconds between its thoughts, for distant crowds that should cost less. In between it holds
+    /// its course, and stays as solid as ever. Default 0: in every step, or as often as the
+    /// [budget](crate::Steering::set_think_budget) allows. Above a quarter of a second, agents
+    /// visibly zigzag. It does nothing without avoidance.
     pub think_interval: f32,
     /// The share of their summed radii, from 0 to 0.5, by which friends may overlap to get past
     /// each other. They part again afterwards. Of two kinds, the lesser counts. Default 0, at which

@@ -149,7 +149,7 @@ impl Routes {
     }
 
     /// Brings the corridors up to date, as far as `budget` goes. `request` gives what the agent with
-    /// each corridor needs.
+    /// each corridor needs, and `elapsed` the seconds since it last thought, unless it coasts.
     ///
     /// The order of the agents changes nothing. Any budget, even 0, makes progress. A paused step
     /// searches for nothing.
@@ -159,10 +159,11 @@ impl Routes {
         budget: u32,
         dt: f32,
         request: impl Fn(usize) -> Option<Request<'a>>,
+        elapsed: impl Fn(usize) -> Option<f32>,
         corridors: &mut [Corridor],
     ) {
         let mut goals = GoalCache::new(level);
-        let mut due = self.tick(level, dt, &request, corridors, &mut goals);
+        let mut due = self.tick(level, &request, elapsed, corridors, &mut goals);
         if dt == 0.0 {
             return;
         }
@@ -202,24 +203,32 @@ impl Routes {
     fn tick<'a>(
         &self,
         level: &Level,
-        dt: f32,
         request: &impl Fn(usize) -> Option<Request<'a>>,
+        elapsed: impl Fn(usize) -> Option<f32>,
         corridors: &mut [Corridor],
         goals: &mut GoalCache,
     ) -> Vec<Due> {
         let (mut due, store) = (Vec::new(), level.view().store);
         for (agent, corridor) in corridors.iter_mut().enumerate() {
             fetch_ahead(corridor, 16);
-            let Some(request) = request(agent).filter(Request::is_usable) else {
+            let elapsed = elapsed(agent);
+            if elapsed.is_none() && self.changes.is_empty() {
+                continue;
+            }
+            let Some(mut request) = request(agent).filter(Request::is_usable) else {
                 *corridor = Corridor::default();
                 continue;
             };
             if !self.changes.is_empty() {
+                if elapsed.is_none() {
+                    request.goal = corridor.goal;
+                }
                 let is_plain = request.costs.is_even_in(level) && store.links.is_empty();
                 let stretch = if is_plain { 1.0 } else { f32::INFINITY };
                 corridor.take_in(&request, &self.changes, stretch, goals);
             }
-            if corridor.tick(&request, dt) {
+            let Some(elapsed) = elapsed else { continue };
+            if corridor.tick(&request, elapsed) {
                 let overdue = !(-corridor.wait).abs().to_bits();
                 let rank = if corridor.way == Way::Unplanned { overdue >> 1 } else { overdue };
                 due.push(Due { rank, id: request.id, agent: agent as u32 });

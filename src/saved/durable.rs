@@ -40,13 +40,22 @@ pub(super) fn write(Snapshot { config, state }: &Snapshot, order: &[usize]) -> V
         soft_bounds,
         ref level,
         route_budget,
+        think_budget,
         ref airspace,
         ref plans,
         serials: last_handle,
     } = config;
     let Plans { paths, formations, goals } = &**plans;
     let mut records = vec![
-        Record::World { up, is_3d, seed, wrap: wrap.into(), route_budget, last_handle },
+        Record::World {
+            up,
+            is_3d,
+            seed,
+            wrap: wrap.into(),
+            route_budget,
+            think_budget,
+            last_handle,
+        },
         Record::Clock { steps: state.tick, seconds: state.clock, last_dt: state.last_dt },
         Record::Level(SavedLevel::of(level)),
     ];
@@ -84,9 +93,25 @@ pub(super) fn read(records: Vec<Record>) -> Result<Snapshot, String> {
     let (mut ids, mut solids) = (Vec::new(), Vec::new());
     for record in records {
         match record {
-            Record::World { up, is_3d, seed, wrap, route_budget, last_handle: serials } => {
-                config =
-                    Config { up, is_3d, seed, wrap: wrap.into(), route_budget, serials, ..config };
+            Record::World {
+                up,
+                is_3d,
+                seed,
+                wrap,
+                route_budget,
+                think_budget,
+                last_handle: serials,
+            } => {
+                config = Config {
+                    up,
+                    is_3d,
+                    seed,
+                    wrap: wrap.into(),
+                    route_budget,
+                    think_budget,
+                    serials,
+                    ..config
+                };
             }
             Record::Clock { steps, seconds, last_dt } => {
                 (state.tick, state.clock, state.last_dt) = (steps, seconds, last_dt);

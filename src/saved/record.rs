@@ -21,6 +21,7 @@ pub(super) enum Record {
         seed: u64,
         wrap: Point,
         route_budget: u32,
+        think_budget: u32,
         last_handle: u32,
     },
     Clock {

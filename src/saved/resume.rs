@@ -4,11 +4,12 @@
 //! revision drops the section, and agents work its contents out again.
 
 use super::durable::is_sound;
-use crate::goal::{Memory, chase::Breaches};
+use crate::goal::{Intent, Memory, chase::Breaches};
 use crate::level::Level;
 use crate::route::{Corridor, SavedRoutes};
 use crate::step::State;
 use alloc::vec::Vec;
+use nonmax::NonMaxU32;
 use serde::{Deserialize, Serialize};
 
 /// A hash of the moves and the saved bytes of the golden run. A test keeps it current, so it
@@ -19,10 +20,13 @@ pub(super) const REVISION: &[u8; 16] = include_bytes!("revision.txt");
 #[derive(Serialize, Deserialize)]
 pub(super) struct Resume {
     memories: Vec<Memory>,
+    /// Of each agent that may coast, in order, with the id of its target.
+    intents: Vec<(Intent, Option<u64>)>,
     corridors: Vec<Corridor>,
     routes: SavedRoutes,
     breaches: Breaches,
     widest: f32,
+    hand: f32,
 }
 
 impl Resume {
@@ -31,22 +35,30 @@ impl Resume {
         // here.
         let State {
             memories,
+            intents,
             corridors,
             routes,
             breaches,
             widest,
-            roster: _,
+            hand,
+            roster,
             leaders: _,
             tick: _,
             clock: _,
             last_dt: _,
         } = state;
+        let coasters = order.iter().filter(|&&agent| may_coast(&memories[agent]));
+        let with_target = |intent: Intent| {
+            (intent, intent.target.map(|target| roster.ids[target.get() as usize]))
+        };
         Self {
+            intents: coasters.map(|&agent| with_target(intents[agent])).collect(),
             memories: order.iter().map(|&agent| memories[agent]).collect(),
             corridors: order.iter().filter_map(|&agent| corridors.get(agent).copied()).collect(),
             routes: SavedRoutes::of(routes, level),
             breaches: breaches.clone(),
             widest: *widest,
+            hand: *hand,
         }
     }
 
@@ -56,11 +68,24 @@ impl Resume {
         if self.memories.len() == count
             && [0, count].contains(&self.corridors.len())
             && self.memories.iter().all(is_sound)
+            && self.memories.iter().filter(|memory| may_coast(memory)).count() == self.intents.len()
             && self.corridors.iter().all(Corridor::is_sound)
             && let Some(routes) = self.routes.load(level)
         {
-            (state.memories, state.corridors) = (self.memories, self.corridors);
+            state.intents.resize(count, Intent::default());
+            let coasters = (0..count).filter(|&agent| may_coast(&self.memories[agent]));
+            for (agent, (intent, target)) in coasters.zip(self.intents) {
+                let target =
+                    target.and_then(|id| NonMaxU32::new(state.roster.index_of(id)? as u32));
+                state.intents[agent] = Intent { target, ..intent };
+            }
+            (state.memories, state.corridors, state.hand) =
+                (self.memories, self.corridors, self.hand);
             (state.routes, state.breaches, state.widest) = (routes, self.breaches, self.widest);
         }
     }
+}
+
+fn may_coast(memory: &Memory) -> bool {
+    memory.thought.next_in > 0.0
 }

@@ -119,6 +119,27 @@ impl<V> Steering<V> {
         self.core.config.route_budget = operations;
     }
 
+    /// Sets how many agents think in one step; the default is 1,024. To think is to choose a destination
+    /// and look ahead for others. A larger crowd thinks by turns, and each agent holds its course in
+    /// between, as solid as ever.
+    ///
+    /// Whatever the budget, an agent thinks 15 times a second, and at once when it gets a new order,
+    /// is pushed or may strike again. Kinds without avoidance, or with a limit on turning or a least speed, think in
+    /// every step.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// steering.set_think_budget(0); // the cheapest: even a small crowd thinks by turns
+    /// steering.set_think_budget(u32::MAX); // everybody thinks in every step
+    /// # steering.step([Agent::new(1, [0.0, 0.0])], 0.016)?;
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[doc(alias("time_slicing", "lod"))]
+    pub fn set_think_budget(&mut self, agents: u32) {
+        self.core.config.think_budget = agents;
+    }
+
     /// Makes the world wrap round every `size` along each axis; 0 leaves an axis open.
     ///
     /// Every goal and query then takes the short way. The game may wrap its positions or not, and

@@ -6,7 +6,7 @@ use super::profiles::Profiles;
 use super::state::State;
 use crate::route::Corridor;
 
-use crate::goal::{Memory, World};
+use crate::goal::{Intent, Memory, World};
 
 use crate::math::threads::{self, BATCH};
 use crate::math::{fetch_ahead, is_zero, make_room, refill, set_len, unit_or_zero};
@@ -15,6 +15,7 @@ use crate::params::SteeringParams;
 use crate::types::{Agent, BadField, Bodies, Body, Error, Location, MAX_AGENTS, Motion, NOBODY};
 use alloc::vec::Vec;
 use glam::Vec3;
+use nonmax::NonMaxU32;
 
 /// This step's agents. Until [`Input::admit`], no lasting state has been touched.
 #[derive(Default)]
@@ -140,22 +141,32 @@ impl Input {
     }
 }
 
-/// Reorders memories and corridors from the order of `old_ids` to that of the roster. It works in
+/// Reorders memories, intents and corridors from the order of `old_ids` to that of the roster. It works in
 /// place, because a second array would add a third to the memory that an agent takes.
 fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
     const GONE: u64 = u64::MAX;
-    let State { roster, memories, corridors, .. } = state;
+    let State { roster, memories, intents, corridors, .. } = state;
     let new_index = |&id: &u64| roster.index_of(id).map_or(GONE, |index| index as u64);
     refill(moves_to, old_ids.iter().map(new_index));
+    for (intent, memory) in intents.iter_mut().zip(&mut *memories) {
+        if let Some(target) = intent.target {
+            intent.target = NonMaxU32::new(moves_to[target.get() as usize] as u32);
+            if intent.target.is_none() {
+                memory.thought.next_in = 0.0;
+            }
+        }
+    }
     let (count, routed) = (roster.ids.len(), !corridors.is_empty());
     let room = count.max(memories.len());
     set_len(moves_to, room, GONE);
     set_len(memories, room, Memory::default());
+    set_len(intents, room, Intent::default());
     set_len(corridors, if routed { room } else { 0 }, Corridor::default());
     for index in 0..room {
         while ![index as u64, GONE].contains(&moves_to[index]) {
             let to = moves_to[index] as usize;
             memories.swap(index, to);
+            intents.swap(index, to);
             if routed {
                 corridors.swap(index, to);
             }
@@ -163,6 +174,7 @@ fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
         }
     }
     memories.truncate(count);
+    intents.truncate(count);
     corridors.truncate(count);
     for agent in (0..count).filter(|&agent| moves_to[agent] == GONE) {
         state.forget(agent);

@@ -17,6 +17,8 @@ pub(super) struct Avoidance {
     /// These two are by ordinal, and empty if nothing can hinder anybody.
     pub movers: Vec<Mover>,
     pub outcomes: Vec<Outcome>,
+    /// By ordinal too: the velocities that ORCA chose, before any limit.
+    pub courses: Vec<Vec3>,
     /// Every role that any mover has.
     pub roles: Role,
     pub watched: Option<Avoided>,
@@ -48,12 +50,13 @@ impl Avoidance {
         set_len(&mut self.movers, count, Mover::default());
         set_len(&mut self.outcomes, count, Outcome::default());
         self.watched = None;
+        self.courses.clear();
         if count == 0 {
             return;
         }
         let (tree, roles) = (index.tree, self.fill_movers(world, index, memories, intents));
         self.roles = roles;
-        let Self { movers, outcomes, .. } = self;
+        let Self { movers, outcomes, courses, .. } = self;
         let looks = census.avoiders && roles.has(Role::STIRS);
         if looks {
             let stirs =
@@ -80,14 +83,15 @@ impl Avoidance {
             }
             counters.capped_avoidance += capped;
         }
-        let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
-        let watched =
-            watched.map(|at| (at, if looks { outcomes[at].velocity } else { movers[at].wish() }));
+        if !looks {
+            outcomes
+                .iter_mut()
+                .zip(&*movers)
+                .for_each(|(outcome, mover)| *outcome = Outcome::new(mover.wish()));
+        }
+        refill(courses, outcomes.iter().map(|outcome| outcome.velocity));
         threads::for_each(outcomes, |ordinal, outcome| {
             let mover = &movers[ordinal];
-            if !looks {
-                *outcome = Outcome::new(mover.wish());
-            }
             outcome.velocity = if mover.role.has(Role::PLAIN) {
                 within_limits(world, mover, outcome.velocity)
             } else {
@@ -96,8 +100,9 @@ impl Avoidance {
             };
         });
 
+        let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
         self.watched =
-            watched.map(|(at, dodged)| Avoided { dodged, limited: outcomes[at].velocity });
+            watched.map(|at| Avoided { dodged: courses[at], limited: outcomes[at].velocity });
     }
 
     /// Copies the agents into the index's order, and returns every role that any of them has.
@@ -108,7 +113,7 @@ impl Avoidance {
         memories: &mut [Memory],
         intents: &mut [Intent],
     ) -> Role {
-        let make = |batch: Batch<'_>, movers: &mut Vec<Mover>| {
+        let make = |mut batch: Batch<'_>, movers: &mut Vec<Mover>| {
             let first = batch.first;
             set_len(movers, batch.memories.len(), Mover::default());
             batch.for_each_run(world, &mut |run, range| {
@@ -151,10 +156,6 @@ pub(super) fn cast<'a>(
 /// [`attainable`] for a plain mover, which has no need to look up its agent.
 #[inline(always)]
 fn within_limits(world: &World<'_>, mover: &Mover, preferred: Vec3) -> Vec3 {
-    let profile = &world.bodies.profiles[mover.profile as usize];
-    let mut acceleration = profile.acceleration;
-    if mover.role.has(Role::CATCHES_UP) {
-        acceleration *= world.params(profile).crowd.think_interval / world.dt;
-    }
+    let acceleration = world.bodies.profiles[mover.profile as usize].acceleration;
     crowd::limit_change(mover.velocity, preferred, mover.speed_limit, acceleration, world.dt)
 }

@@ -1,6 +1,6 @@
 //! Cuts the per-agent arrays into jobs, and jobs into short runs.
 
-use crate::goal::{Intent, Memory, World};
+use crate::goal::{Intent, Memory, Thought, World};
 use crate::math::fetch_ahead;
 use crate::math::threads::BATCH;
 use crate::types::Body;
@@ -10,6 +10,8 @@ use core::ops::Range;
 /// square roots and divisions with the next agent's only if the loop body is short, so several
 /// short loops over a run are much faster than one long one.
 pub(super) const RUN: usize = 32;
+/// How many thinkers ahead their records are prefetched.
+const AHEAD: usize = 8;
 
 /// Prefetches the records of the agent [`RUN`] places further on.
 #[inline(always)]
@@ -22,7 +24,7 @@ pub(super) fn fetch_next(memory: &Memory, intent: &Intent) {
 pub(super) struct Batch<'a> {
     pub first: usize,
     pub memories: &'a mut [Memory],
-    intents: &'a mut [Intent],
+    pub intents: &'a mut [Intent],
 }
 
 /// At most [`RUN`] consecutive agents.
@@ -30,6 +32,15 @@ pub(super) struct Run<'a> {
     bodies: &'a [Body<'a>],
     memories: &'a mut [Memory],
     intents: &'a mut [Intent],
+}
+
+/// The agents of a batch that think in this step.
+pub(super) struct Thinkers<'a> {
+    world: &'a World<'a>,
+    batch: Batch<'a>,
+    /// Their places in the batch. Only the first `count` are set.
+    places: [u16; BATCH + AHEAD],
+    count: usize,
 }
 
 impl<'a> Batch<'a> {
@@ -42,7 +53,11 @@ impl<'a> Batch<'a> {
     }
 
     /// Calls `work` on each run, with the run's range within the batch.
-    pub fn for_each_run(self, world: &World<'_>, work: &mut dyn FnMut(&mut Run<'_>, Range<usize>)) {
+    pub fn for_each_run(
+        &mut self,
+        world: &World<'_>,
+        work: &mut dyn FnMut(&mut Run<'_>, Range<usize>),
+    ) {
         let mut bodies = [world.body(self.first); RUN];
         let runs = self.memories.chunks_mut(RUN).zip(self.intents.chunks_mut(RUN));
         for (start, (memories, intents)) in (0..).step_by(RUN).zip(runs) {
@@ -53,6 +68,38 @@ impl<'a> Batch<'a> {
             fetch_ahead(&world.bodies.locations[agents.clone()], 1);
             fetch_ahead(&world.bodies.motions[agents], 1);
             work(&mut Run { bodies, memories, intents }, start..start + bodies.len());
+        }
+    }
+
+    #[inline(always)]
+    pub fn thinkers(self, world: &'a World<'a>) -> Thinkers<'a> {
+        let (mut places, mut count) = ([0; BATCH + AHEAD], 0);
+        let locations = &world.bodies.locations[self.first..][..self.memories.len()];
+        // Without a branch, which would be mispredicted for every other agent.
+        for (place, location) in (0..).zip(locations) {
+            places[count] = place;
+            count += usize::from(!location.coasts());
+        }
+        Thinkers { world, batch: self, places, count }
+    }
+}
+
+impl Thinkers<'_> {
+    /// `work` gets the world [as each one sees it](Thought::within).
+    #[inline(always)]
+    pub fn each(&mut self, mut work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent)) {
+        let Batch { first, memories, intents } = &mut self.batch;
+        for places in self.places[..self.count + AHEAD].windows(AHEAD + 1) {
+            let [place, later] = [places[0], places[AHEAD]].map(usize::from);
+            fetch_ahead(&memories[later], 0);
+            fetch_ahead(&intents[later], 0);
+            let (body, memory) = (&self.world.body(*first + place), &mut memories[place]);
+            Thought::within(
+                memory.thought.coasted,
+                self.world,
+                #[inline(always)]
+                |world| work(world, body, memory, &mut intents[place]),
+            );
         }
     }
 }

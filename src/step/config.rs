@@ -1,6 +1,7 @@
 //! What the game has set.
 
 use super::state::State;
+use super::time_slicing::THINK_BUDGET;
 use crate::goal::{Plans, World};
 use crate::level::{Airspace, Level};
 use crate::math::{Space, clone_by_field};
@@ -23,6 +24,7 @@ pub(crate) struct Config {
     pub soft_bounds: Option<[Vec3; 2]>,
     pub level: Level,
     pub route_budget: u32,
+    pub think_budget: u32,
     pub airspace: Airspace,
     pub plans: Arc<Plans>,
     /// Handles given out so far.
@@ -37,6 +39,7 @@ clone_by_field!(Config {
     soft_bounds,
     level,
     route_budget,
+    think_budget,
     airspace,
     plans,
     serials
@@ -53,6 +56,7 @@ impl Config {
             soft_bounds: None,
             level: Level::new(),
             route_budget: Routes::DEFAULT_BUDGET,
+            think_budget: THINK_BUDGET,
             airspace: Airspace::default(),
             plans: Arc::default(),
             serials: 0,

@@ -1,6 +1,6 @@
 //! The decide phase: shares out what agents compete for, and asks each goal once for an intent.
 
-use super::batch::{Batch, fetch_next};
+use super::batch::Batch;
 use super::census::Census;
 use super::index::Index;
 use super::sense::Senses;
@@ -78,23 +78,22 @@ impl Decisions {
         let found = &Findings { separations, centroids, alarms, director, herds };
         set_len(intents, memories.len(), Intent::default());
         threads::run_all(Batch::all(memories, intents), |batch| {
-            batch.for_each_run(world, &mut |run, _| {
-                if census.flockers {
-                    run.each(|body, memory, _| {
-                        goal::flock::apply_scan(world, body, flock_steers, memory)
-                    });
-                }
-                run.each(|body, memory, intent| {
-                    fetch_next(memory, intent);
-                    goal::decide(world, found, body, memory, intent);
+            let mut thinkers = batch.thinkers(world);
+            if census.flockers {
+                thinkers.each(|world, body, memory, _| {
+                    goal::flock::apply_scan(world, body, flock_steers, memory)
                 });
-                if !world.airspace.is_empty() {
-                    run.each(|body, _, intent| fly_round(world, body, intent));
-                }
-                if census.ground_heights {
-                    run.each(|body, _, intent| fly_over_ground(world, body, intent));
-                }
-            });
+            }
+            thinkers.each(
+                #[inline(always)]
+                |world, body, memory, intent| goal::decide(world, found, body, memory, intent),
+            );
+            if !world.airspace.is_empty() {
+                thinkers.each(|world, body, _, intent| fly_round(world, body, intent));
+            }
+            if census.ground_heights {
+                thinkers.each(|world, body, _, intent| fly_over_ground(world, body, intent));
+            }
         });
     }
 }

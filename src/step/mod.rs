@@ -22,12 +22,15 @@ mod sense;
 mod state;
 mod steer;
 mod terrain;
+mod time_slicing;
 mod travel;
 
 pub(crate) use config::Config;
 pub(crate) use state::State;
+#[cfg(feature = "serde")]
+pub(crate) use time_slicing::THINK_BUDGET;
 
-use crate::goal::{Intent, Memory, World};
+use crate::goal::{Memory, World};
 use crate::index::Sorter;
 use crate::math::max;
 use crate::neighbours::Points;
@@ -36,6 +39,7 @@ use crate::types::{Counters, Error, Explanation, Location, Move, Phase};
 use alloc::vec::Vec;
 use choose::Choosing;
 use glam::Vec3;
+use time_slicing::Sweep;
 
 /// All of a `Steering` that does not depend on the game's vector type.
 pub(crate) struct Core {
@@ -56,8 +60,6 @@ pub(crate) struct Scratch {
     indexing: index::Indexing,
     senses: sense::Senses,
     decisions: decide::Decisions,
-    /// By agent. `decide` writes them, and `route` and `steer` refine them.
-    intents: Vec<Intent>,
     router: route::Router,
     steerer: steer::Steerer,
     avoidance: avoid::Avoidance,
@@ -103,7 +105,6 @@ impl Core {
             indexing,
             senses,
             decisions,
-            intents,
             router,
             steerer,
             avoidance,
@@ -112,7 +113,8 @@ impl Core {
         } = &mut self.scratch;
         let state = self.paused.as_mut().unwrap_or(&mut self.state);
         let world = self.config.world(state, dt, navigator);
-        let State { roster, memories, corridors, routes, breaches, leaders, .. } = state;
+        let State { roster, memories, intents, corridors, routes, breaches, leaders, hand, .. } =
+            state;
         let watched = self.watched.and_then(|id| roster.index_of(id));
         let (census, counters) = (&input.census(), &mut Counters::default());
         let done = |phase| self.profiler.into_iter().for_each(|profiler| profiler(phase));
@@ -143,7 +145,9 @@ impl Core {
 
         collisions.run(world, census, index, avoidance, counters);
         done(Phase::Contacts);
-        reporter.run(world, index, &avoidance.outcomes, memories, intents, deliver);
+        let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);
+        *hand = sweep.hand;
+        reporter.run(world, index, avoidance, sweep, memories, intents, deliver);
         done(Phase::Report);
 
         let explanation = world.watched.map(|agent| {

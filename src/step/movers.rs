@@ -2,7 +2,7 @@
 
 use crate::crowd::{self, Joining, Mover, Role, Sleep};
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, World};
-use crate::math::{Dice, MAX_LENGTH, clamp, is_zero, limit, max, min};
+use crate::math::{MAX_LENGTH, clamp, is_zero, max, min};
 use crate::types::{Body, NOBODY, Status};
 use core::f32::consts::FRAC_PI_2;
 use glam::Vec3;
@@ -15,8 +15,6 @@ const ERRAND: f32 = 6.0;
 const HOLDER_HEFT: f32 = 2.0;
 /// The share of its horizon that a fully frustrated agent gives up.
 const IMPATIENCE: f32 = 0.8;
-/// Agents in one square of this many radii think in the same step, so that whole packets skip.
-const THINKING_CELL: f32 = 64.0;
 
 /// The velocity that a body reaches when it tries for `preferred`, its push included.
 #[inline(always)]
@@ -49,7 +47,7 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
     let driven = !is_zero(preferred) || pushed || gives_way;
     let stuck = progress.sleep == Sleep::Stuck && !driven;
     // Others count on it to obey a new order at once, or a packed group would turn one by one.
-    let setting_off = !progress.under_way && driven && progress.is_going();
+    let setting_off = !body.coasts && !progress.under_way && driven && progress.is_going();
     let plain = !scripted && !pushed && is_zero(memory.carried) && body.holonomic && !setting_off;
 
     let way = if intent.aim == Aim::Point || intent.aim == Aim::Sleep {
@@ -74,6 +72,7 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
         .and_if(progress.claim.is_live(), Role::IN_CLAIM)
         .and_if(progress.may_claim(time_scale), Role::MAY_CLAIM)
         .and_if(body.flies, Role::FLIES)
+        .and_if(body.coasts, Role::COASTS)
         .and_if(plain, Role::PLAIN);
 
     let stopping = max(
@@ -99,7 +98,7 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
     let in_sight = intent.beyond == 0.0 && intent.status != Status::Unreachable;
     let meets_here =
         intent.arrival == ArrivalMode::Slot || intent.arrival != ArrivalMode::Alone && in_sight;
-    let mut mover = Mover {
+    Mover {
         velocity: if setting_off {
             attainable(world, body, memory, intent.velocity)
         } else {
@@ -121,7 +120,7 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
         preferred: if stuck {
             progress.heading.get().extend(0.0) * body.max_speed
         } else {
-            preferred
+            core::hint::select_unpredictable(body.coasts, memory.thought.course, preferred)
         },
         speed_limit: body.speed_limit(),
         time_horizon: clamp(max(horizon, stopping), world.dt, MAX_LENGTH),
@@ -130,26 +129,5 @@ pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory:
         target: target.unwrap_or(NOBODY),
         team: body.team.into(),
         squeeze: params.crowd.squeeze,
-    };
-    if params.crowd.think_interval > world.dt && params.crowd.avoidance && plain {
-        think_seldom(world, body.position / params.radius, params.crowd.think_interval, &mut mover);
-    }
-    mover
-}
-
-/// Between thoughts an agent holds its course; at each it turns by as much as it could have since
-/// the last. `place` is its position in radii.
-fn think_seldom(world: &World<'_>, place: Vec3, interval: f32, mover: &mut Mover) {
-    let [x, y] = (place.truncate() / THINKING_CELL)
-        .to_array()
-        .map(|cell| u64::from(libm::floorf(cell) as i32 as u32));
-    let thoughts =
-        world.clock / f64::from(interval) + f64::from(Dice::new(0, x << 32 | y, 0).share());
-    if libm::floor(thoughts + f64::from(world.dt / interval)) > libm::floor(thoughts) {
-        mover.role = mover.role.and_if(true, Role::CATCHES_UP);
-        mover.time_horizon = max(mover.time_horizon, 2.0 * interval);
-    } else {
-        mover.role = mover.role.and_if(true, Role::COASTS);
-        mover.preferred = limit(mover.velocity, mover.preferred.length());
     }
 }

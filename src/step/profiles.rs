@@ -64,7 +64,7 @@ impl Profiles {
 
     #[inline(never)]
     fn look_up(&mut self, key: &Key, kinds: &[SteeringParams], is_3d: bool) -> Option<u32> {
-        let place = key.place();
+        let place = (key.digest() >> (u32::BITS - RECENT.ilog2())) as usize;
         if self.current >> place & 1 == 0 || self.recent[place].0 != *key {
             let params = kinds.get(key.settings.kind.index())?;
             let (profile, index) = (key.profile(params, is_3d), self.list.len());
@@ -81,11 +81,10 @@ impl Profiles {
 }
 
 impl Key {
-    /// Its index in the cache.
-    fn place(&self) -> usize {
+    fn digest(&self) -> u32 {
         let mut hasher = Mixer(0);
         self.settings.hash(&mut hasher);
-        (hasher.finish() >> (u64::BITS - RECENT.ilog2())) as usize
+        (hasher.finish() >> u32::BITS) as u32
     }
 
     fn profile(&self, params: &SteeringParams, is_3d: bool) -> Profile {
@@ -140,11 +139,12 @@ impl Key {
                 && min_speed == 0.0
                 && !(flies && params.flight.max_climb_rate.is_some()),
             velocity_given: self.velocity_given,
+            digest: self.digest(),
         }
     }
 }
 
-/// A quick hash. It may differ between machines, since it changes no result.
+/// A quick hash of whole numbers. It goes by their values, and so is the same on every machine.
 struct Mixer(u64);
 
 impl Hasher for Mixer {
@@ -153,7 +153,12 @@ impl Hasher for Mixer {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        let word = bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let append = |word: u64, byte: &u8| word << 8 | u64::from(*byte);
+        let word = if cfg!(target_endian = "big") {
+            bytes.iter().fold(0, append)
+        } else {
+            bytes.iter().rfold(0, append)
+        };
         self.0 = (self.0.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }
 }

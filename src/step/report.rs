@@ -1,9 +1,11 @@
 //! The report phase: turns the step's results into moves, and remembers what the next step needs.
 
+use super::avoid::Avoidance;
 use super::batch::{Batch, RUN, Run, fetch_next};
 use super::facing::{bank, face};
 use super::index::Index;
 use super::movers::attainable;
+use super::time_slicing::Sweep;
 use crate::crowd::Outcome;
 use crate::goal::{ArrivalMode, Intent, Memory, World};
 use crate::math::{MAX_LENGTH, all_in_range, clamp, fetch_ahead, max, min, set_len, threads};
@@ -33,19 +35,28 @@ pub(super) struct Reporter {
 
 impl Reporter {
     /// `deliver` gets the moves in the input's order, a batch at a time.
+    #[expect(clippy::too_many_arguments)]
     pub fn run(
         &mut self,
         world: &World<'_>,
         index: Index<'_>,
-        outcomes: &[Outcome],
+        avoidance: &Avoidance,
+        sweep: Sweep,
         memories: &mut [Memory],
         intents: &mut [Intent],
         deliver: &mut dyn FnMut(&[Move<Vec3>]),
     ) {
-        let report = |batch: Batch<'_>, moves: &mut Vec<Move<Vec3>>| {
+        let Avoidance { outcomes, courses, .. } = avoidance;
+        let report = |mut batch: Batch<'_>, moves: &mut Vec<Move<Vec3>>| {
             set_len(moves, batch.memories.len(), Move::BLANK);
             batch.for_each_run(world, &mut |run, range| {
                 report_run(world, index, outcomes, run, &mut moves[range])
+            });
+            batch.thinkers(world).each(|_, body, memory, intent| {
+                let at = index.ordinal_of(body.agent).filter(|&at| at < courses.len());
+                let rest = at.map_or(0.0, |at| sweep.rest_for(world, body, at, intent, memory));
+                let course = at.filter(|_| rest > 0.0).map_or(Vec3::ZERO, |at| courses[at]);
+                memory.thought.end(course, rest);
             });
         };
         threads::relay(Batch::all(memories, intents), &mut self.batches, report, |(), moves| {
@@ -130,7 +141,9 @@ fn take_velocity(
         let velocity = if usable { outcome.velocity } else { Vec3::ZERO };
         // Record the part of the velocity due to the push, so that it does not become momentum.
         memory.carried = if pushed { velocity - unhindered + body.push } else { Vec3::ZERO };
-        (memory.velocity, memory.progress.touch) = (velocity, outcome.touch);
+        memory.velocity = velocity;
+        memory.progress.touch =
+            core::hint::select_unpredictable(body.coasts, memory.progress.touch, outcome.touch);
     }
 }
 

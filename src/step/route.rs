@@ -1,6 +1,6 @@
 //! The route phase: bends each walker's way round the walls.
 
-use super::batch::RUN;
+use super::batch::{Batch, RUN};
 use crate::goal::chase::Breaches;
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, Routing, World};
 use crate::level::{Level, plane::heading};
@@ -92,7 +92,11 @@ impl Router {
                 fetch_ahead(&intents[agent], RUN);
                 Some(request(world, costs, &world.body(agent), &intents[agent])?.0)
             };
-            routes.plan(level, world.route_budget, world.dt, request, corridors);
+            let elapsed = |agent: usize| {
+                (!world.bodies.locations[agent].coasts())
+                    .then(|| world.dt + memories[agent].thought.coasted)
+            };
+            routes.plan(level, world.route_budget, world.dt, request, elapsed, corridors);
             if let Some(agent) = world.watched
                 && let Some(request) = request(agent)
             {
@@ -101,20 +105,12 @@ impl Router {
             }
         }
         let world = &World { exits: &routes.exits, ..*world };
-        let batches = intents
-            .chunks_mut(BATCH)
-            .zip(corridors.chunks_mut(BATCH))
-            .zip(memories.chunks_mut(BATCH));
-        threads::run_all(batches.enumerate(), |(batch, ((intents, corridors), memories))| {
-            let own = intents.iter_mut().zip(corridors).zip(memories);
-            for (body, ((intent, corridor), memory)) in
-                world.bodies.iter_from(batch * BATCH).zip(own)
-            {
-                fetch_ahead(intent, RUN);
-                fetch_ahead(corridor, RUN);
-                fetch_ahead(memory, RUN);
-                follow(world, costs, &body, intent, corridor, memory);
-            }
+        let batches = Batch::all(memories, intents).zip(corridors.chunks_mut(BATCH));
+        threads::run_all(batches, |(batch, corridors)| {
+            let first = batch.first;
+            batch.thinkers(world).each(|world, body, memory, intent| {
+                follow(world, costs, body, intent, &mut corridors[body.agent - first], memory);
+            });
         });
     }
 }
@@ -194,7 +190,8 @@ fn request<'a>(
     intent: &Intent,
 ) -> Option<(Request<'a>, f32)> {
     let flees = intent.flees;
-    if !(intent.aim == Aim::Point || flees)
+    // The intent of one that coasts has been through this phase, and may no longer show its need.
+    if !(intent.aim == Aim::Point || flees || body.coasts)
         || body.ignores_walls
         || intent.routing == Routing::Straight
     {

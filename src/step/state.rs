@@ -1,6 +1,6 @@
 //! What the library remembers from step to step.
 
-use crate::goal::{Memory, chase::Breaches};
+use crate::goal::{Intent, Memory, chase::Breaches};
 use crate::math::clone_by_field;
 use crate::route::Corridor;
 use crate::route::Routes;
@@ -13,6 +13,9 @@ pub(crate) struct State {
     pub roster: Roster,
     /// In the order of the roster.
     pub memories: Vec<Memory>,
+    /// In the same order. `decide` writes them, and `route` and `steer` refine them. They last for
+    /// as long as an agent coasts.
+    pub intents: Vec<Intent>,
     /// In the same order. Empty when there is no level or navigator.
     pub corridors: Vec<Corridor>,
     pub routes: Routes,
@@ -26,10 +29,13 @@ pub(crate) struct State {
     pub last_dt: f32,
     /// The largest radius in the last step.
     pub widest: f32,
+    /// How far the sweep of thinking has got, from 0 to 1.
+    pub hand: f32,
 }
 clone_by_field!(State {
     roster,
     memories,
+    intents,
     corridors,
     routes,
     breaches,
@@ -37,7 +43,8 @@ clone_by_field!(State {
     tick,
     clock,
     last_dt,
-    widest
+    widest,
+    hand
 });
 
 impl State {

@@ -1,7 +1,7 @@
 //! The steer phase: turns each intent into a preferred velocity, by arrival, sleep and fear.
 
 use super::arrival::measure_discs;
-use super::batch::{Batch, fetch_next};
+use super::batch::Batch;
 use super::census::Census;
 use super::index::Index;
 use super::travel::travel;
@@ -35,24 +35,25 @@ impl Steerer {
         measure_discs(&mut self.discs, world, gatherers, memories, intents);
         // The passes before and after this one go forward, so both ends are still in the cache.
         let steer = |batch: Batch<'_>, planes: &mut Vec<CollisionPlane>| {
-            batch.for_each_run(world, &mut |run, _| {
-                run.each(|body, memory, intent| {
+            let mut thinkers = batch.thinkers(world);
+            thinkers.each(
+                #[inline(always)]
+                |world, body, memory, intent| {
                     // A flocker neither arrives nor detours, and steers from its last heading.
                     if !body.goal.flocks() {
-                        fetch_next(memory, intent);
                         travel(world, &self.discs, body, memory, intent, planes);
                     }
+                },
+            );
+            if !alarms.is_empty() {
+                thinkers.each(|world, body, memory, intent| {
+                    memory.escape = Escape::of(&alarms[body.agent]);
+                    // A herd takes fright together, in its stampede.
+                    if !body.goal.herds() {
+                        take_fright(world, body, alarms[body.agent].away, intent);
+                    }
                 });
-                if !alarms.is_empty() {
-                    run.each(|body, memory, intent| {
-                        memory.escape = Escape::of(&alarms[body.agent]);
-                        // A herd takes fright together, in its stampede.
-                        if !body.goal.herds() {
-                            take_fright(world, body, alarms[body.agent].away, intent);
-                        }
-                    });
-                }
-            });
+            }
         };
         threads::relay(Batch::all(memories, intents).rev(), &mut self.planes, steer, |(), _| {});
     }

@@ -82,7 +82,7 @@ fn press_on(
         && memory.facing.dot(heading) < 0.5
         && !progress.claim.gives_way();
     if memory.seen && !swinging && speed * world.last_dt > 0.0 {
-        let moved = world.space.offset(memory.position, body.position);
+        let moved = world.space.offset(memory.thought.position, body.position);
         progress.observe(body, moved, heading, speed, world.last_dt);
     }
     progress.heading = Packed::new(heading.truncate());

@@ -48,6 +48,8 @@ pub(crate) struct Profile {
     /// Whether acceleration and top speed are its only limits.
     pub holonomic: bool,
     pub velocity_given: bool,
+    /// A hash of the settings that it was made from.
+    pub digest: u32,
 }
 
 /// The index of no agent.
@@ -81,13 +83,14 @@ impl Profile {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Location {
     pub position: Vec3,
-    /// The index of its profile in the low 30 bits, and two flags above.
+    /// The index of its profile in the low 29 bits, and three flags above.
     tag: u32,
 }
 
 impl Location {
     const JUMPED: u32 = 1 << 31;
     const SCAN_DUE: u32 = 1 << 30;
+    const COASTS: u32 = 1 << 29;
 
     #[inline(always)]
     pub const fn new(position: Vec3, profile: u32) -> Self {
@@ -96,7 +99,12 @@ impl Location {
 
     #[inline(always)]
     pub fn profile(&self) -> u32 {
-        self.tag & !(Self::JUMPED | Self::SCAN_DUE)
+        self.tag & (Self::COASTS - 1)
+    }
+
+    #[inline(always)]
+    pub fn coasts(&self) -> bool {
+        self.tag & Self::COASTS != 0
     }
 
     #[inline(always)]
@@ -106,8 +114,9 @@ impl Location {
 
     #[inline(always)]
     pub fn flag(&mut self, body: &Body<'_>) {
-        self.tag |=
-            (u32::from(body.jumped) * Self::JUMPED) | (u32::from(body.scan_due) * Self::SCAN_DUE);
+        self.tag |= (u32::from(body.jumped) * Self::JUMPED)
+            | (u32::from(body.scan_due) * Self::SCAN_DUE)
+            | (u32::from(body.coasts) * Self::COASTS);
     }
 }
 
@@ -131,6 +140,8 @@ pub(crate) struct Body<'a> {
     pub jumped: bool,
     /// Whether it scans its neighbours in this step.
     pub scan_due: bool,
+    /// Whether it keeps its last intent and course in this step, and does not think.
+    pub coasts: bool,
     /// The index of its profile.
     pub profile_index: u32,
     profile: &'a Profile,
@@ -160,6 +171,7 @@ impl<'a> Body<'a> {
             point: motion.point,
             jumped: location.tag & Location::JUMPED != 0,
             scan_due: location.tag & Location::SCAN_DUE != 0,
+            coasts: location.coasts(),
             profile_index: location.profile(),
             profile: &profiles[location.profile() as usize],
         }

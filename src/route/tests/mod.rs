@@ -47,7 +47,7 @@ impl Crowd {
             Some(Request { id, position, goal, target: None, away: None, radius, travel, costs })
         };
         self.routes.update(level);
-        self.routes.plan(level, budget, DT, request, &mut self.corridors);
+        self.routes.plan(level, budget, DT, request, |_| Some(DT), &mut self.corridors);
         let mut planes = Vec::new();
         for (i, trip) in self.trips.iter_mut().enumerate() {
             let Trip { id, position, radius, travel, .. } = *trip;

@@ -13,7 +13,15 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Record>, String> {
     let old: Contents = read::unpack(bytes).map_err(|error| error.to_string())?;
     let Contents { up, deep: is_3d, seed, wrap, route_budget, serials: last_handle, .. } = old;
     let mut records = vec![
-        Record::World { up, is_3d, seed, wrap, route_budget, last_handle },
+        Record::World {
+            up,
+            is_3d,
+            seed,
+            wrap,
+            route_budget,
+            think_budget: crate::step::THINK_BUDGET,
+            last_handle,
+        },
         Record::Clock { steps: old.tick, seconds: old.clock, last_dt: old.last_dt },
         Record::Level(level(old.level)),
     ];

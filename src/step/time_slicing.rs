@@ -1,0 +1,85 @@
+//! Spreads the thinking of a large crowd over several steps.
+//!
+//! A hand sweeps along the Hilbert order, and an agent thinks as it passes. So every step has the
+//! same share of the work, and those who think together stand together, which keeps lanes full.
+
+use crate::goal::{Aim, Intent, Memory, World};
+use crate::math::{is_zero, max, min, sqrt};
+use crate::types::{Body, Status};
+
+/// Agents that think in one step, by default. So many take a few tenths of a millisecond.
+pub(crate) const THINK_BUDGET: u32 = 1024;
+/// Seconds in the slowest sweep.
+const LONGEST_SWEEP: f32 = 1.0 / 15.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sweep {
+    /// Seconds in one sweep; zero if everybody thinks in every step.
+    period: f32,
+    /// The share of the sweep that is done by the end of this step.
+    pub hand: f32,
+    /// The share of it that falls to one ordinal.
+    stride: f32,
+}
+
+impl Sweep {
+    /// Moves the `hand` on by a step, through `count` agents.
+    pub fn new(hand: f32, count: usize, budget: u32, dt: f32) -> Self {
+        let period = min(dt * count as f32 / budget as f32, LONGEST_SWEEP);
+        let stride = 1.0 / count as f32;
+        if count as u64 <= budget.into() || period <= dt || dt == 0.0 {
+            return Self { period: 0.0, hand, stride };
+        }
+        Self { period, hand: wrapped(hand + dt / period - 1.0), stride }
+    }
+
+    /// Seconds for which an agent that has just thought may coast.
+    #[inline(always)]
+    pub fn rest_for(
+        &self,
+        world: &World<'_>,
+        body: &Body,
+        ordinal: usize,
+        intent: &Intent,
+        memory: &Memory,
+    ) -> f32 {
+        let (crowd, place) = (&world.params(body).crowd, ordinal as f32 * self.stride);
+        if max(self.period, crowd.think_interval) <= world.dt
+            || !crowd.avoidance
+            || !can_coast(body, intent, memory)
+        {
+            return 0.0;
+        }
+        let mut rest = if crowd.think_interval > self.period {
+            let sweeps = (world.clock + f64::from(world.dt)) / f64::from(crowd.think_interval);
+            wrapped(place - (sweeps - libm::floor(sweeps)) as f32) * crowd.think_interval
+        } else {
+            min(wrapped(place - self.hand) * self.period, body.time_scale)
+        };
+        if intent.aim == Aim::Point {
+            // It must not overshoot the point that it heads for.
+            let way = body.movable(intent.via - body.position).length_squared();
+            rest = min(sqrt(way / intent.velocity.length_squared()), rest);
+        }
+        rest
+    }
+}
+
+/// Brings a share from -1 to 1 into the range from 0 to 1.
+#[inline(always)]
+fn wrapped(share: f32) -> f32 {
+    share + f32::from(share < 0.0)
+}
+
+/// Whether a steady course would serve it, and no other agent or the game waits on its next word.
+#[inline(always)]
+fn can_coast(body: &Body, intent: &Intent, memory: &Memory) -> bool {
+    body.holonomic
+        && !body.pushed
+        && !body.is_scripted()
+        && is_zero(memory.carried)
+        && !memory.progress.claim.is_live()
+        && !intent.attack
+        && intent.piece.is_none()
+        && intent.status != Status::AtLink
+}
