@@ -31,9 +31,11 @@ pub(super) struct Corner {
 }
 
 /// Appends the corner nodes inside `area`, in a fixed order; some may be inside a solid. Appends to
-/// `gaps` the middle and the half-width of each gap that is too narrow, but not by half.
+/// `gaps` the middle and the half-width of each gap that is too narrow, but not by half. No
+/// polygon encloses any of the `portals`.
 pub(super) fn find(
     walls: &[Wall],
+    portals: &[Vec2],
     area: Rect,
     radius: f32,
     ends: &mut Vec<(Vec2, Vec2)>,
@@ -41,7 +43,7 @@ pub(super) fn find(
     gaps: &mut Vec<(Vec2, f32)>,
 ) {
     ends.clear();
-    let mut tracer = Tracer { walls, area, radius, out, gaps };
+    let mut tracer = Tracer { walls, portals, area, radius, out, gaps };
     let near = area.grown(2.0 * radius);
     for wall in walls {
         if wall.a == wall.b {
@@ -81,6 +83,7 @@ fn open_side(meeting: &[(Vec2, Vec2)]) -> Option<(Vec2, Vec2)> {
 
 struct Tracer<'a> {
     walls: &'a [Wall],
+    portals: &'a [Vec2],
     area: Rect,
     radius: f32,
     out: &'a mut Vec<Corner>,
@@ -130,7 +133,13 @@ impl Tracer<'_> {
         let last = halvings >= MOST_HALVINGS || stands_out <= TIGHT * self.radius;
         let free = is_free(self.walls, at, self.radius);
         let roomy = || ends.iter().all(|&end| Sweep::new(at, end, self.radius).clears(self.walls));
-        if last || (stands_out <= LOOSE * self.radius && free && roomy()) {
+        // A portal between the arc and the polygon would have no taut edge round the corner.
+        let encloses = |&portal: &Vec2| {
+            let offset = portal - centre;
+            max(offset.dot(from), offset.dot(to)) < reach && offset.dot(outward) > cosine * reach
+        };
+        let fits = || free && roomy() && !self.portals.iter().any(encloses);
+        if last || (stands_out <= LOOSE * self.radius && fits()) {
             if free && self.area.holds(at) {
                 let lean = sqrt(max(1.0 - cosine * cosine, 0.0));
                 self.out.push(Corner { at, outward, lean });

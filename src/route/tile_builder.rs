@@ -185,10 +185,10 @@ impl TileBuilder {
 
     fn place_corners(&mut self, views: &[LevelView], class: &Class, cell: Cell) {
         let Self { walls, bodies, spare, ends, corners, gaps, nodes, .. } = self;
-        corner::find(walls, cell.area(class), class.radius, ends, corners, gaps);
+        corner::find(walls, nodes, cell.area(class), class.radius, ends, corners, gaps);
         if views.get(1).is_some_and(|all| all.gather(cell.catchment(class), MOST_WALLS, spare)) {
             spare.extend_from_slice(bodies);
-            corner::find(spare, cell.area(class), class.radius, ends, corners, gaps);
+            corner::find(spare, nodes, cell.area(class), class.radius, ends, corners, gaps);
             // Both passes find the corners that no body or breakable piece is near.
             corners.sort_by(|a, b| order(a.at, b.at));
             corners.dedup_by_key(|corner| (corner.at, corner.outward));

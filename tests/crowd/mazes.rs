@@ -74,3 +74,16 @@ fn everybody_arrives() {
     );
     assert!(times[0].0 < SECONDS, "seed {} never finishes", times[0].1);
 }
+
+#[test]
+fn a_tight_bend_is_found_wherever_it_lies() {
+    for shift in 0..20 {
+        let x = 15.0 + 0.1 * shift as f32;
+        let mut crowd =
+            Errands::new((1.0, 0.1), [Errand::new(vec2(x - 4.0, 2.55), vec2(x + 4.0, 6.55))]);
+        crowd.block([x - 5.0, 3.1], [x - 0.55, 8.0]);
+        crowd.block([x + 0.55, 1.0], [x + 5.0, 6.0]);
+        crowd.game.steering.level_mut().add_bounds([x - 5.0, 2.0], [x + 5.0, 7.1]).unwrap();
+        assert!(crowd.time_to_arrive(6.0) < 6.0, "the lane at {x} is not passed");
+    }
+}
