@@ -1,15 +1,20 @@
 //! A horde hunts a player across a meadow, and a herd of deer keeps out of the horde's way.
 //!
-//!     cargo run --manifest-path examples/bevy/Cargo.toml [-- --headless]
+//!     cargo run --manifest-path examples/bevy/Cargo.toml
+//!     cargo run --manifest-path examples/bevy/Cargo.toml --no-default-features -- --headless
 //!
-//! All that drove needs is in this file, and `steer` is the one system that calls it.
+//! `steering.rs` is the plugin to copy, and this file is a game that uses it. Bevy needs Rust 1.95.
 
 mod headless;
+mod steering;
+#[cfg(feature = "window")]
 mod view;
 
 use bevy::prelude::*;
-use drove::{Agent, Kind, Steering, SteeringParams};
+use drove::{Steering, SteeringParams};
+use steering::{Attack, Body, Crowd, Order, Steer};
 
+const STEPS_A_SECOND: f64 = 30.0;
 const RADIUS: f32 = 0.4;
 const ZOMBIES: usize = 150;
 const DEER: usize = 30;
@@ -28,57 +33,28 @@ const LAP_RADIUS: f32 = 7.0;
 /// Slower than a zombie, so that the horde catches up and closes round.
 const PLAYER_SPEED: f32 = 1.2;
 
-#[derive(Resource, Deref, DerefMut)]
-struct Crowd(Steering<Vec3>);
-
-/// What an entity wants. This is the game's own type: drove has no components.
 #[derive(Component, Clone, Copy)]
 enum Role {
     Player,
-    Zombie { prey: Entity },
-    Deer { kind: Kind },
+    Zombie,
+    Deer,
 }
 
-/// The blows that an entity has taken.
+/// Who struck each blow that an entity has taken.
 #[derive(Component, Default)]
-struct Wounds(u32);
+struct Wounds(Vec<Entity>);
 
 fn main() -> AppExit {
     let mut app = App::new();
-    app.add_systems(Startup, populate).add_systems(Update, (walk_laps, steer).chain());
-    if std::env::args().any(|argument| argument == "--headless") {
-        headless::run(app)
-    } else {
-        app.add_plugins((DefaultPlugins, view::plugin)).run()
+    app.add_plugins(steering::plugin)
+        .insert_resource(Time::<Fixed>::from_hz(STEPS_A_SECOND))
+        .add_systems(Startup, populate)
+        .add_systems(FixedUpdate, (walk_laps.before(Steer), take_wounds.after(Steer)));
+    #[cfg(feature = "window")]
+    if !std::env::args().any(|argument| argument == "--headless") {
+        return app.add_plugins((DefaultPlugins, view::plugin)).run();
     }
-}
-
-fn steer(
-    time: Res<Time>,
-    mut crowd: ResMut<Crowd>,
-    mut bodies: Query<(Entity, &Role, &mut Transform)>,
-    mut wounds: Query<&mut Wounds>,
-) -> Result {
-    let dt = time.delta_secs();
-    let agents = bodies.iter().map(|(entity, role, transform)| {
-        let agent = Agent::new(entity.to_bits(), transform.translation);
-        match *role {
-            Role::Player => agent.scripted(),
-            Role::Zombie { prey } => agent.with_layers(PREDATOR).chase(prey.to_bits()),
-            Role::Deer { kind } => agent.with_kind(kind).herd_around(PASTURE),
-        }
-    });
-    for step in crowd.step(agents, dt)? {
-        let (_, role, mut transform) = bodies.get_mut(Entity::from_bits(step.id))?;
-        transform.translation += step.velocity * dt;
-        transform.look_to(step.facing, Vec3::Y);
-        if step.attack
-            && let Role::Zombie { prey } = *role
-        {
-            wounds.get_mut(prey)?.0 += 1;
-        }
-    }
-    Ok(())
+    headless::run(app)
 }
 
 fn populate(mut commands: Commands) -> Result {
@@ -94,26 +70,40 @@ fn populate(mut commands: Commands) -> Result {
     }
     commands.insert_resource(Crowd(steering));
 
-    let player = (Role::Player, Wounds::default(), Transform::default());
-    let prey = commands.spawn(player).id();
+    let player = (Role::Player, Body::at(lap(0.0)), Order::new(|agent| agent.scripted()));
+    let prey = commands.spawn((player, Wounds::default())).id();
     for index in 0..ZOMBIES {
-        commands.spawn((Role::Zombie { prey }, scatter(GRAVEYARD, 0.7, index)));
+        let hunt = Order::new(move |agent| agent.with_layers(PREDATOR).chase(prey.to_bits()));
+        commands.spawn((Role::Zombie, Body::at(scatter(GRAVEYARD, 0.7, index)), hunt));
     }
     for index in 0..DEER {
-        commands.spawn((Role::Deer { kind }, scatter(PASTURE, 1.2, index)));
+        let graze = Order::new(move |agent| agent.with_kind(kind).herd_around(PASTURE));
+        commands.spawn((Role::Deer, Body::at(scatter(PASTURE, 1.2, index)), graze));
     }
     Ok(())
 }
 
 /// Stands in for a joystick.
-fn walk_laps(time: Res<Time>, mut player: Single<&mut Transform, With<Wounds>>) {
-    let turn = Quat::from_rotation_y(time.elapsed_secs() * PLAYER_SPEED / LAP_RADIUS);
-    player.translation = STONES[1].0 + turn * Vec3::Z * LAP_RADIUS;
+fn walk_laps(time: Res<Time>, mut player: Single<&mut Body, With<Wounds>>) {
+    player.position = lap(time.elapsed_secs());
+}
+
+fn take_wounds(mut attacks: MessageReader<Attack>, mut wounded: Query<&mut Wounds>) {
+    for attack in attacks.read() {
+        if let Some(mut wounds) = attack.target.and_then(|target| wounded.get_mut(target).ok()) {
+            wounds.0.push(attack.attacker);
+        }
+    }
+}
+
+/// Where the player is after so many seconds.
+fn lap(seconds: f32) -> Vec3 {
+    STONES[1].0 + Quat::from_rotation_y(seconds * PLAYER_SPEED / LAP_RADIUS) * Vec3::Z * LAP_RADIUS
 }
 
 /// A sunflower's spiral, which fills a disc evenly.
-fn scatter(centre: Vec3, spacing: f32, index: usize) -> Transform {
+fn scatter(centre: Vec3, spacing: f32, index: usize) -> Vec3 {
     const GOLDEN_ANGLE: f32 = 2.399_963;
     let outward = Quat::from_rotation_y(GOLDEN_ANGLE * index as f32) * Vec3::X;
-    Transform::from_translation(centre + outward * spacing * (index as f32).sqrt())
+    centre + outward * spacing * (index as f32).sqrt()
 }

@@ -66,8 +66,8 @@ fn dress(
     for (entity, role) in &cast {
         let (mesh, material) = match role {
             Role::Player => (&biped, &player),
-            Role::Zombie { .. } => (&biped, &zombie),
-            Role::Deer { .. } => (&quadruped, &deer),
+            Role::Zombie => (&biped, &zombie),
+            Role::Deer => (&quadruped, &deer),
         };
         let look = (Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()));
         commands.entity(entity).insert(look);
