@@ -14,11 +14,10 @@ pub(crate) struct Waypoints {
     pub looped: bool,
 }
 
-/// Paths and formation shapes, by the serial number in their handle.
+/// Paths, formation shapes and goal sets, by the serial number in their handle.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plans {
     pub paths: BTreeMap<u32, Arc<Waypoints>>,
-
     pub formations: BTreeMap<u32, FormationShape>,
     pub goals: BTreeMap<u32, Arc<GoalSet>>,
 }

@@ -70,6 +70,20 @@ impl Level {
         Ok(Tile { solid: grid.is_solid(column, row), terrain: grid.terrain(column, row) })
     }
 
+    /// Where a link starts and ends, or `None` if `piece` is no link of this level.
+    ///
+    /// ```
+    /// let mut level = drove::Level::new();
+    /// let teleporter = level.add_link([0.0, 0.0], [90.0, 0.0], 1.0, 0)?;
+    /// assert_eq!(level.link_ends(teleporter), Some([[0.0, 0.0], [90.0, 0.0]]));
+    /// # Ok::<(), drove::LevelError>(())
+    /// ```
+    #[must_use]
+    pub fn link_ends<P: Vector<2>>(&self, piece: PieceId) -> Option<[P; 2]> {
+        let link = self.store.links.get(&piece)?;
+        Some([link.from, link.to].map(|end| P::from(end.to_array())))
+    }
+
     /// The terrain under `place`: that of the latest area there, or else of the tile, or else 0.
     ///
     /// ```

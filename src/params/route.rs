@@ -25,7 +25,8 @@ pub struct RouteParams {
     /// multiplied by this, so it keeps a kind off the lawn without slowing it there. Too high, and
     /// it crosses the map to spare itself a step.
     pub terrain_cost: [f32; 16],
-    /// Whether it passes over walls and terrain as if there were none, in 2D too. Default off.
+    /// Whether it passes over walls and terrain as if there were none, in 2D too. It sees and
+    /// attacks through walls as well, as a tower that stands on one must. Default off.
     #[doc(alias = "ghost", alias = "noclip")]
     pub ignores_walls: bool,
     /// Whether its routes go round bodies that cannot move, and round a jam when another way is

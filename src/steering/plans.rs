@@ -66,6 +66,9 @@ impl<V> Steering<V> {
     /// Stores a set of points for [`Agent::move_to_any`](crate::Agent::move_to_any). All who go to one
     /// set share the search for the nearest.
     ///
+    /// To change a set, [remove](Self::remove_goals) it and add another. An agent that is sent to an
+    /// empty one reports [`Status::NoTarget`](crate::Status::NoTarget).
+    ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};
     /// # let mut steering = Steering::new(SteeringParams::default())?;
@@ -79,7 +82,7 @@ impl<V> Steering<V> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidParam`] for a bad point, for none at all, or for more than 65,536.
+    /// [`Error::InvalidParam`] for a bad point, or for more than 65,536.
     pub fn add_goals<const N: usize>(
         &mut self,
         points: impl IntoIterator<Item = impl Borrow<V>>,
@@ -186,6 +189,29 @@ impl<V> Steering<V> {
         let state = self.core.latest();
         match &state.memories[state.roster.index_of(id)?].goal {
             GoalMemory::Path(along) => Some(along.next as usize),
+            _ => None,
+        }
+    }
+
+    /// The index of the point that this agent made for in the last step, if its goal was
+    /// [`move_to_any`](crate::Agent::move_to_any) and that set is still stored. Its `destination` does
+    /// not tell, since a point inside a wall becomes a place beside the wall.
+    ///
+    /// ```
+    /// # use drove::{Agent, Steering, SteeringParams};
+    /// # let mut steering = Steering::new(SteeringParams::default())?;
+    /// let trees = steering.add_goals([[30.0, 0.0], [0.0, 5.0]])?;
+    /// steering.step([Agent::new(1, [0.0, 0.0]).move_to_any(trees)], 0.016)?;
+    /// assert_eq!(steering.goal_of(1), Some(1)); // the one to fell
+    /// # Ok::<(), drove::Error>(())
+    /// ```
+    #[must_use]
+    pub fn goal_of(&self, id: u64) -> Option<usize> {
+        let state = self.core.latest();
+        match &state.memories[state.roster.index_of(id)?].goal {
+            GoalMemory::AnyGoal(own) if self.core.config.plans.goals.contains_key(&own.set.0) => {
+                own.chosen.map(|index| index as usize)
+            }
             _ => None,
         }
     }

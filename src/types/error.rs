@@ -57,7 +57,7 @@ pub enum Error {
     Level(LevelError),
     /// A world that wraps cannot also have a [`Level`](crate::Level), spheres or boxes.
     WrapWithLevel,
-    /// Every handle for a path, formation or obstacle has been used.
+    /// Every handle for a path, formation, goal set or obstacle has been used.
     OutOfHandles,
     /// A [`Snapshot`](crate::Snapshot) of a 2D steering was given to a 3D one, or the reverse.
     #[non_exhaustive]

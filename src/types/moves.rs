@@ -46,13 +46,14 @@ pub struct Move<V> {
     /// The agent that it chases, which for [`chase_nearest`](crate::Agent::chase_nearest) is the one
     /// that it chose.
     pub target: Option<u64>,
-    /// The piece of the level that it attacks or is on its way to attack.
+    /// The piece of the level that it attacks or is on its way to attack, or with
+    /// [`Status::AtLink`] the link that it stands at.
     pub piece: Option<PieceId>,
     /// What it is waiting for, if anything. It is always set when the status is [`Status::Waiting`].
     pub waiting_for: Option<Wait>,
     /// The length of the route still to go to `destination`, round walls and over links. It is 0
-    /// for an agent that stands, unless at a link, and for a goal with no point. While the route is
-    /// [pending](Wait::Route) it is the straight distance.
+    /// for an agent that has come to rest, and for a goal with no point, but not for one that is
+    /// stunned or at a link. While the route is [pending](Wait::Route) it is the straight distance.
     #[doc(alias = "remaining_distance")]
     pub distance_left: f32,
 }

@@ -6,7 +6,8 @@ use glam::Vec3;
 /// A 2D or 3D vector of `f32`: any `Copy` type that converts to and from `[f32; N]`.
 ///
 /// There is nothing to implement. The vectors of glam (any release), nalgebra and mint qualify, as
-/// do arrays and tuples, and `N` is inferred. An `N` other than 2 or 3 fails to compile.
+/// do arrays and tuples, and `N` is inferred. An `N` other than 2 or 3 fails to compile. For a
+/// type without those conversions, such as Godot's vectors, pass arrays.
 ///
 /// ```
 /// # use drove::behaviour::seek;

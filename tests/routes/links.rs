@@ -15,6 +15,7 @@ fn cliff(count: usize, dt: f32) -> (Game, PieceId) {
     let level = game.steering.level_mut();
     level.add_polygon(rectangle([-2.0, -21.0], [2.0, 21.0])).unwrap();
     let ladder = level.add_link(FOOT, TOP, 6.0, 2).unwrap();
+    assert_eq!(level.link_ends(ladder), Some([FOOT, TOP]));
     (game.with_dt(dt), ladder)
 }
 

@@ -83,10 +83,43 @@ fn a_malformed_goal_set_is_named() {
         complaint(steering.add_goals([Vec2::ZERO, vec2(f32::NAN, 0.0)])),
         "a point of a goal set is NaN, but must be from -1e15 to 1e15"
     );
-    for count in [0, usize::MAX] {
-        let result = steering.add_goals(std::iter::repeat_n(Vec2::ZERO, count));
-        assert!(complaint(result).starts_with("the number of points in a goal set is"));
+    let endless = steering.add_goals(std::iter::repeat(Vec2::ZERO));
+    assert!(complaint(endless).starts_with("the number of points in a goal set is"));
+}
+
+#[test]
+fn a_woodcutter_is_told_which_tree_he_has_come_to_until_none_is_left() {
+    let mut game = Game::new(SteeringParams::default(), [Vec2::ZERO]);
+    let trunks = [vec2(9.0, 0.0), vec2(-7.0, 0.0), vec2(3.0, 0.0)];
+    let mut trees =
+        trunks.map(|at| (at, game.steering.level_mut().add_circle(at, 0.5).unwrap())).to_vec();
+    for expected in [Some(2), Some(0), Some(0), None] {
+        let set = game.steering.add_goals(trees.iter().map(|&(at, _)| at)).unwrap();
+        game.run(6.0, |agent| agent.move_to_any(set));
+        assert_eq!(game.steering.goal_of(0), expected);
+        game.assert_all(if expected.is_some() { Status::Arrived } else { Status::NoTarget });
+        if let Some((at, trunk)) = expected.map(|tree| trees.remove(tree)) {
+            assert_in!(game.positions[0].distance(at), 0.8..1.1);
+            game.steering.level_mut().remove(trunk);
+        }
+        game.steering.remove_goals(set);
+        assert_eq!(game.steering.goal_of(0), None);
     }
+}
+
+#[test]
+fn a_turret_takes_the_nearest_that_it_can_see_however_long_the_way_there() {
+    let gun = tuned(SteeringParams::ranged(0.4, 0.0, 6.0), |p| p.route.terrain_speed[1] = 0.0);
+    // Behind a wall, across a river, and out of range on open ground.
+    let creeps = [vec2(0.0, 2.0), vec2(5.0, 0.0), vec2(-9.0, 0.0)];
+    let mut game = Game::new(gun, [Vec2::ZERO].into_iter().chain(creeps));
+    game.segment([-1.0, 1.0], [1.0, 1.0]);
+    game.steering.level_mut().add_area(rectangle([2.0, -30.0], [4.0, 30.0]), 1).unwrap();
+    game.run(2.5, |agent| match agent.id() {
+        0 => agent.chase_nearest(2),
+        _ => agent.with_layers(2).scripted(),
+    });
+    assert_eq!((game.of(0).target, game.attacks), (Some(2), 3));
 }
 
 #[test]

@@ -6,8 +6,8 @@ use crate::types::GoalsId;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct AnyGoalMemory {
     pub set: GoalsId,
-    /// The place of its point in the set.
-    pub(super) chosen: Option<u32>,
+    /// The index of its point in the set.
+    pub chosen: Option<u32>,
     /// Seconds until it chooses again.
     pub(super) wait: f32,
     /// Whether its point is only a guess, until a search ends.

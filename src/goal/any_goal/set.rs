@@ -19,7 +19,7 @@ pub(crate) struct GoalSet {
 
 impl GoalSet {
     pub fn new(points: Vec<Vec3>) -> Result<Self, Error> {
-        let count = Rule::Between(1.0, MOST_GOALS as f32, "from 1 to 65536");
+        let count = Rule::Between(0.0, MOST_GOALS as f32, "at most 65536");
         count.check("the number of points in a goal set", points.len() as f32)?;
         points.iter().try_for_each(|&point| Rule::check_point("a point of a goal set", point))?;
         let entries =
@@ -31,7 +31,7 @@ impl GoalSet {
         &self.points
     }
 
-    /// The places of its points, the nearest to `position` first. That is in ground coordinates.
+    /// The indices of its points, the nearest first. `position` is in ground coordinates.
     pub fn by_distance(
         &self,
         up: Up,

@@ -16,7 +16,7 @@ const MUCH_NEARER: f32 = 0.8;
 /// In its own radii.
 const LOYALTY: f32 = 0.5;
 
-/// A navigator is asked about this many of the nearest centres.
+/// A navigator is asked about this many of the nearest centres, and a turret looks at as many.
 const MOST_ASKED: usize = 8;
 
 /// What chasers find their targets with.
@@ -68,12 +68,24 @@ impl Choices {
                 let (body, chosen) =
                     (&world.body(agent as usize), &mut self.chosen[agent as usize]);
                 let ground = world.ground_for(body);
-                let count = if matches!(ground, Ground::Lent(_)) { MOST_ASKED } else { CANDIDATES };
+                let is_turret = body.max_speed == 0.0 && !body.stunned;
+                let asks = is_turret || matches!(ground, Ground::Lent(_));
+                let count = if asks { MOST_ASKED } else { CANDIDATES };
                 let found = tree.nearest(world.ids, body.position, count);
                 let others = found
                     .iter()
                     .filter_map(|&(id, _)| index_of(id))
                     .filter(|&other| other != body.agent);
+                if is_turret {
+                    if let Some(best) = nearest_in_sight(world, body, *chosen, others)
+                        && best as u32 != *chosen
+                        && let GoalMemory::Chase(chase) = &mut memories[body.agent].goal
+                    {
+                        *chosen = best as u32;
+                        chase.choose(world.ids[best]);
+                    }
+                    continue;
+                }
                 let Some(nearest) =
                     others.clone().min_by_key(|&other| ordered(gap(world, body, other)))
                 else {
@@ -117,6 +129,22 @@ impl Choices {
 
 fn is_on(world: &World<'_>, agent: usize, layers: u32) -> bool {
     world.body(agent).layers & layers != 0 && world.body(agent).fault.is_none()
+}
+
+/// The choice of a turret, to which routes mean nothing. With none in sight, it is the nearest.
+fn nearest_in_sight(
+    world: &World<'_>,
+    body: &Body,
+    current: u32,
+    others: impl Iterator<Item = usize>,
+) -> Option<usize> {
+    let (ground, current) =
+        (world.ground_for(body), (current != NOBODY).then_some(current as usize));
+    current.into_iter().chain(others).min_by_key(|&other| {
+        let is_hidden = !ground.is_clear(body.position, world.body(other).position, 0.0);
+        let favour = if Some(other) == current { MUCH_NEARER } else { 1.0 };
+        (is_hidden, ordered(favour * gap(world, body, other)))
+    })
 }
 
 fn by_route(
