@@ -84,6 +84,8 @@ pub use types::{
 mod manual {
     #[doc = include_str!("../README.md")]
     mod readme {}
+    #[doc = include_str!("../docs/action-games.md")]
+    mod action_games {}
     #[doc = include_str!("../docs/behaviours.md")]
     mod behaviours {}
     #[doc = include_str!("../docs/chasing.md")]
@@ -103,4 +105,6 @@ mod manual {
     #[cfg(feature = "serde")]
     #[doc = include_str!("../docs/saving.md")]
     mod saving {}
+    #[doc = include_str!("../docs/strategy-games.md")]
+    mod strategy_games {}
 }

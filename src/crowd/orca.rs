@@ -3,8 +3,8 @@
 //! Each of an agent's nearest neighbours rules out a half-space of velocities, as in ORCA (van den
 //! Berg, Guy, Lin and Manocha, 2011). Three things differ. The half-spaces are soft, and softer the
 //! more an agent is held up, so a crowd never freezes. They lean toward stepping aside, by
-//! preference to the right, so symmetry never deadlocks. And they are solved by a few sweeps of
-//! Hildreth's method, which has no branches and so runs for eight agents at once, in 2D or 3D.
+//! preference clockwise on the ground plan, so symmetry never deadlocks. And they are solved by a few
+//! sweeps of Hildreth's method, which has no branches and so runs for eight agents at once, in 2D or 3D.
 
 use crate::index::MOST_NEAREST;
 use crate::math::mask::{Compare, Mask};

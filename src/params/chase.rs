@@ -10,10 +10,13 @@ use crate::types::Error;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ChaseParams {
-    /// It stops this near to its destination. With [`surround`](Self::surround), the innermost ring is
-    /// no wider than this, and draws in if that lets one more ring stand within range. Default 1.3 m.
-    /// Too small, and chasers press against their target.
-    #[doc(alias = "stopping_distance")]
+    /// It stops this near to its destination. Default 1.3 m. Too small, and chasers press against
+    /// their target.
+    ///
+    /// With [`surround`](Self::surround) it stops at its place in a ring instead, and this only limits
+    /// the radius of the first ring. That may be smaller, so that one more ring fits within range, but
+    /// it always clears the target's body. [`stop_in_range`](Self::stop_in_range) and
+    /// [`keep_distance`](Self::keep_distance) set the ring themselves.
     pub acceptance_radius: f32,
     /// Other chasers nearer than this push its destination away. Default 3 m. Too small, and a
     /// horde runs in single file.
