@@ -60,6 +60,8 @@ pub(super) fn explain(
     });
     let neighbours: Vec<_> = others.take(count).collect();
     let blocked_by = in_the_way(body, intent, &neighbours);
+    // A paused step repeats the last velocity, and cannot tell what made it so.
+    let worst = worst_term(&after).filter(|_| steered && world.dt > 0.0);
     Explanation {
         id: world.ids[agent],
         position: body.position,
@@ -70,11 +72,12 @@ pub(super) fn explain(
         terms,
         route: Vec::new(),
         acceptance_radius: intent.acceptance,
-        held_back_by: blocked_by.map(|_| Term::Contacts).or(worst_term(&after).filter(|_| steered)),
+        held_back_by: blocked_by.map(|_| Term::Contacts).or(worst),
         blocked_by,
         target: world.chased_id(intent),
         piece: world.piece_id(body, intent),
         waiting_for: intent.waiting_for(),
+        since_thought: memory.thought.coasted,
     }
 }
 

@@ -31,7 +31,8 @@ pub struct Explanation<V> {
     pub route: Vec<V>,
     /// As in its move.
     pub acceptance_radius: f32,
-    /// The term that did the most to keep it from going as its goal wanted, if any did.
+    /// The term that did the most to keep it from going as its goal wanted, if any did. A paused
+    /// step names none but a body that blocks it.
     pub held_back_by: Option<Term>,
     /// If it is [blocked](Status::Blocked), the id of a body that stands in its way.
     pub blocked_by: Option<u64>,
@@ -41,6 +42,9 @@ pub struct Explanation<V> {
     pub piece: Option<PieceId>,
     /// As in its move.
     pub waiting_for: Option<Wait>,
+    /// Seconds since it last [thought](crate::Steering::set_think_budget); 0 if it did in this step.
+    /// Its status, its destination and the terms for its goal and for avoidance are that old.
+    pub since_thought: f32,
 }
 
 /// One of the agents near the one explained.
@@ -159,6 +163,7 @@ impl Explanation<Vec3> {
             target: self.target,
             piece: self.piece,
             waiting_for: self.waiting_for,
+            since_thought: self.since_thought,
         }
     }
 }

@@ -28,6 +28,44 @@ fn the_terms_add_up_to_the_move_and_watching_changes_no_move() {
 }
 
 #[test]
+fn a_paused_step_blames_no_term_for_what_it_did_not_work_out() {
+    let mut game = Game::with_player(usual(), block(40, Vec2::X * -8.0, 1.0, 1));
+    game.steering.watch(Some(20));
+    let mut held = 0;
+    for _ in 0..120 {
+        game.step(horde);
+        held += usize::from(game.steering.explanation().unwrap().held_back_by.is_some());
+        let agents = game.agents(horde);
+        game.steering.step(agents, 0.0).unwrap();
+        let why = game.steering.explanation().unwrap();
+        assert_eq!(why.held_back_by, why.blocked_by.map(|_| Term::Contacts));
+    }
+    assert!(held > 10, "{held}");
+}
+
+#[test]
+fn an_agent_that_thinks_by_turns_says_how_old_its_goal_and_avoidance_are() {
+    let mut game = Game::with_player(usual(), block(40, Vec2::X * -20.0, 1.0, 1));
+    game.steering.set_think_budget(0);
+    game.steering.watch(Some(20));
+    let (mut thought, mut coasted) = (Vec::new(), 0);
+    for _ in 0..120 {
+        game.step(horde);
+        let why = game.steering.explanation().unwrap();
+        let chosen = why.terms.iter().filter(|each| matches!(each.0, Term::Goal | Term::Avoidance));
+        if why.since_thought == 0.0 {
+            thought = chosen.copied().collect();
+        } else {
+            assert!(chosen.eq(&thought) && why.since_thought < 1.0 / 15.0, "{why:?} {thought:?}");
+            coasted += 1;
+        }
+        let sum: Vec2 = why.terms.iter().map(|(_, term)| term).sum();
+        assert!(sum.distance(game.of(20).velocity) < 1e-4);
+    }
+    assert!(coasted > 60, "{coasted}");
+}
+
+#[test]
 fn it_names_the_wall_or_the_body_that_holds_an_agent_back() {
     let bumper = tuned(usual(), |params| {
         params.crowd.avoidance = false;
