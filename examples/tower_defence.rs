@@ -80,8 +80,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         for corner in towers_due(frame) {
             // The classic rule: no tower may shut the creeps in.
             let build = |level: &mut Level| build_tower(level, map, corner);
-            let shuts = |exit| steering.level().would_cut_route(GATE, exit, RADIUS, build);
-            if shuts(EXITS[0])? && shuts(EXITS[1])? {
+            if steering.level().would_cut_route([GATE], EXITS, &creep, build)? {
                 refused += 1;
             } else {
                 build(steering.level_mut())?;

@@ -146,19 +146,24 @@ impl Level {
         Some(self.whole_route(&points))
     }
 
-    /// Whether a body of `radius` would have no route from `from` to `to` after `edit`.
+    /// Whether `edit` would leave a body of this kind, at any of `starts`, with a route to none of
+    /// `goals`.
     ///
     /// The edit is made to a copy, so the level stays as it is. A route counts as cut too if the
-    /// edit puts a wall on either of its ends.
+    /// edit puts a wall on either of its ends. To keep creeps from being walled in, add their
+    /// positions to the starts; each costs a search. Routes are those of
+    /// [`route_for`](Self::route_for), so settings that are not valid have none.
     ///
     /// ```
-    /// use drove::{Level, Tiles};
+    /// use drove::{Level, SteeringParams, Tiles};
     ///
     /// let mut level = Level::new();
     /// let map = level.add_tiles(Tiles::new(5, 2, 1.0), |column, row| (column, row) == (2, 0))?;
-    /// let (gate, keep) = ([0.5, 0.5], [4.5, 0.5]);
-    /// assert!(level.would_cut_route(gate, keep, 0.4, |trial| trial.set_tile(map, 2, 1, true))?);
-    /// assert!(!level.would_cut_route(gate, keep, 0.4, |trial| trial.set_tile(map, 3, 0, true))?);
+    /// let (gates, exits, creep) = ([[0.5, 0.5]], [[4.5, 0.5]], SteeringParams::default());
+    /// let cuts = |column, row| {
+    ///     level.would_cut_route(gates, exits, &creep, |trial| trial.set_tile(map, column, row, true))
+    /// };
+    /// assert!(cuts(2, 1)? && !cuts(3, 0)?);
     /// # Ok::<(), drove::LevelError>(())
     /// ```
     ///
@@ -167,22 +172,28 @@ impl Level {
     #[doc(alias = "blocks_path", alias = "can_build")]
     pub fn would_cut_route<P: Vector<2>, T>(
         &self,
-        from: P,
-        to: P,
-        radius: f32,
+        starts: impl IntoIterator<Item = P>,
+        goals: impl IntoIterator<Item = P>,
+        kind: &SteeringParams,
         edit: impl FnOnce(&mut Self) -> Result<T, LevelError>,
     ) -> Result<bool, LevelError> {
         let mut trial = self.clone();
         edit(&mut trial)?;
-        Ok(!self.connects_in(&trial, point(from), point(to), radius))
+        let goals: Vec<Vec2> = goals.into_iter().map(point).collect();
+        let has_route =
+            |from| goals.iter().any(|&to| self.connects_in(&trial, point(from), to, kind));
+        Ok(!starts.into_iter().all(has_route))
     }
 
-    fn connects_in(&self, trial: &Self, from: Vec2, to: Vec2, radius: f32) -> bool {
-        let costs = Costs::plain();
+    fn connects_in(&self, trial: &Self, from: Vec2, to: Vec2, kind: &SteeringParams) -> bool {
+        if kind.route.ignores_walls || kind.validate().is_err() {
+            return self.route_for(from, to, kind).is_some();
+        }
+        let (costs, radius) = (Costs::new(&kind.route, false, false), kind.radius);
         // The ends are moved out of the walls that are there now, and then must stay open.
         WholeSearch::new(self, &costs, from, to, radius)
             .map(|search| [search.walker.at, search.goal])
-            .filter(|ends| !ends.iter().any(|&end| trial.view().covers(end)))
+            .filter(|ends| !ends.iter().any(|&end| costs.solids(trial).covers(end)))
             .and_then(|[from, to]| WholeSearch::new(trial, &costs, from, to, radius))
             .is_some_and(|search| search.connects_after_edits(self))
     }

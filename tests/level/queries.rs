@@ -82,23 +82,30 @@ fn a_route_is_clear_all_along_and_the_same_whatever_was_asked_or_edited_before()
 fn a_trial_tower_cuts_the_route_exactly_when_the_real_one_does() {
     let (random, mut level, mut refused) = (&mut Rng::with_seed(3), Level::new(), 0);
     let grid = level.add_tiles(Tiles::new(40, 8, 1.0), |_, _| false).unwrap();
-    let (gate, keep) = (vec2(0.5, 4.5), vec2(39.5, 4.5));
+    let (gates, exits) = ([vec2(0.5, 0.5), vec2(0.5, 7.5)], [vec2(39.5, 0.5), vec2(39.5, 7.5)]);
+    let creep = tuned(usual(), |p| p.route.terrain_speed[1] = 0.0);
+    // A river with one ford.
+    (1..8).for_each(|row| level.set_terrain(grid, 20, row, 1).unwrap());
     for _ in 0..300 {
         let (column, row) = (random.u32(1..39) as usize, random.u32(..8) as usize);
-        let cuts =
-            level.would_cut_route(gate, keep, 0.4, |trial| trial.set_tile(grid, column, row, true));
-        level.set_tile(grid, column, row, true).unwrap();
-        assert_eq!(cuts, Ok(level.route_length(gate, keep, 0.4).is_none()));
+        let build = |level: &mut Level| level.set_tile(grid, column, row, true);
+        let cuts = level.would_cut_route(gates, exits, &creep, build);
+        build(&mut level).unwrap();
+        let is_shut = |gate| exits.iter().all(|&to| level.route_for(gate, to, &creep).is_none());
+        assert_eq!(cuts, Ok(gates.into_iter().any(is_shut)));
         if cuts == Ok(true) {
             level.set_tile(grid, column, row, false).unwrap();
             refused += 1;
         }
     }
     assert!(refused > 10);
-    assert_eq!(
-        level.would_cut_route(gate, keep, 0.4, |trial| trial.add_circle(keep, 0.2)),
-        Ok(true)
-    );
+    let bat = tuned(creep, |p| p.route.ignores_walls = true);
+    for (kind, cuts) in [(creep, true), (bat, false)] {
+        let dam = |trial: &mut Level| trial.set_tile(grid, 20, 0, true);
+        assert_eq!(level.would_cut_route(gates, exits, &kind, dam), Ok(cuts));
+        let bury = |trial: &mut Level| trial.add_circle(gates[1], 0.2);
+        assert_eq!(level.would_cut_route(gates, exits, &kind, bury), Ok(cuts));
+    }
 }
 
 #[test]

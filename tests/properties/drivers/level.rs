@@ -127,13 +127,13 @@ fn terrain(which: Pick) -> u8 {
 
 impl Question {
     fn ask(self, level: &Level, from: [f32; 2], to: [f32; 2], radius: f32) {
+        let mut kind = SteeringParams::new(radius, 1.0);
+        kind.route.terrain_speed[1..3].copy_from_slice(&[0.3, 0.0]);
         let answer = match self {
             Self::LineOfSight => level.line_of_sight(from, to, radius).then_some([0.0; 2]),
             Self::NearestWalkable => level.nearest_walkable(from, radius),
             Self::Cast => level.cast(from, to, radius).map(|hit| [hit.distance, hit.normal[0]]),
             Self::Route => {
-                let mut kind = SteeringParams::new(radius, 1.0);
-                kind.route.terrain_speed[1..3].copy_from_slice(&[0.3, 0.0]);
                 let route = level.route_for(from, to, &kind);
                 route
                     .inspect(|route| assert_finite(route.points.as_flattened()))
@@ -141,7 +141,7 @@ impl Question {
             }
             Self::WouldCut(centre, size) => {
                 let tower = |trial: &mut Level| trial.add_circle(centre.get::<2>(), size.0);
-                level.would_cut_route(from, to, radius, tower).ok().map(|_| [0.0; 2])
+                level.would_cut_route([from], [to], &kind, tower).ok().map(|_| [0.0; 2])
             }
             Self::NextWaypoint => level.next_waypoint(from, to, radius),
             Self::RandomReachable { within, random } => {
