@@ -123,6 +123,15 @@ impl Intent {
         }
     }
 
+    /// The value of `Move::status`. While a search goes on, it is too soon to say that no route exists.
+    #[inline(always)]
+    pub fn reported_status(&self) -> Status {
+        match (self.status, self.wait) {
+            (Status::Unreachable, Some(Wait::Route)) => Status::Moving,
+            (status, _) => status,
+        }
+    }
+
     /// What a game is told that the agent is waiting for, once its status is settled.
     #[inline(always)]
     pub fn waiting_for(&self) -> Option<Wait> {

@@ -99,7 +99,7 @@ fn report_run(
             velocity: memory.velocity,
             facing: memory.facing,
             bank: memory.bank,
-            status: intent.status,
+            status: intent.reported_status(),
             attack: intent.attack,
             target: world.chased_id(intent),
             piece: world.piece_id(body, intent),

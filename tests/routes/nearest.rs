@@ -108,6 +108,33 @@ fn a_woodcutter_is_told_which_tree_he_has_come_to_until_none_is_left() {
 }
 
 #[test]
+fn a_miner_takes_a_rock_at_the_face_and_is_never_told_that_the_quarry_is_out_of_reach() {
+    for seed in 0..6 {
+        let (random, start) = (&mut Rng::with_seed(seed), vec2(1.5, 1.5 + 2.0 * seed as f32));
+        let mut game = Game::new(usual(), [start]).with_dt(0.05);
+        game.tiles(16, Vec2::ZERO, |column, _| column >= 10);
+        game.segment([3.0, 0.0], [3.0, 14.0]);
+        // The nearest rock in a straight line is fenced in.
+        let fenced = vec2(5.0, 5.0);
+        let fence = rectangle(fenced - 1.0, fenced + 1.0);
+        (0..4).for_each(|side| _ = game.segment(fence[side], fence[(side + 1) % 4]));
+        let tile = |index: usize| vec2(10.5 + (index % 4) as f32, 2.5 + (index / 4) as f32);
+        let mut rocks: Vec<Vec2> = (0..24).map(tile).chain([fenced]).collect();
+        game.run(0.5, going_to(fenced));
+        random.shuffle(&mut rocks);
+        let quarry = game.steering.add_goals(&rocks).unwrap();
+        for _ in 0..game.frames(10.0) {
+            game.step(|agent| agent.move_to_any(quarry));
+            assert_ne!(game.of(0).status, Status::Unreachable, "seed {seed}");
+            if game.of(0).waiting_for.is_none() {
+                assert_eq!(rocks[game.steering.goal_of(0).unwrap()].x, 10.5, "seed {seed}");
+            }
+        }
+        game.assert_all(Status::Arrived);
+    }
+}
+
+#[test]
 fn a_turret_takes_the_nearest_that_it_can_see_however_long_the_way_there() {
     let gun = tuned(SteeringParams::ranged(0.4, 0.0, 6.0), |p| p.route.terrain_speed[1] = 0.0);
     // Behind a wall, across a river, and out of range on open ground.

@@ -9,6 +9,7 @@ use crate::math::min;
 use crate::route::{Adviser, Candidate, Choice, Chooser, GoalKey, Ground};
 use crate::types::{Body, Goal, Status, Wait};
 use memory::AnyGoalMemory;
+use set::GoalSet;
 
 /// Seconds after which an agent chooses again, plus up to half as much by its luck.
 const CHOOSE_EVERY: f32 = 1.5;
@@ -76,11 +77,30 @@ pub(crate) fn choose(
                 (own.chosen.filter(|_| !body.jumped).unwrap_or(nearest), 0.25 * SOON)
             }
         };
+        let chosen = outermost(world, &body, set, chosen);
         let is_guess =
             choice == Choice::Pending && (own.is_guess || own.chosen.is_none() || body.jumped);
         let spread = 1.0 + 0.5 * world.luck(body.agent, Luck::ScanPhase).share();
         *own = AnyGoalMemory { set: id, chosen: Some(chosen), wait: wait * spread, is_guess };
     }
+}
+
+/// Points inside one wall, such as the tiles of a rock face, tie by route, since all routes to them
+/// end at its surface. This gives the one that is nearest to where the route to `chosen` ends.
+fn outermost(world: &World<'_>, body: &Body, set: &GoalSet, chosen: u32) -> u32 {
+    let Ground::Level(level) = world.ground_for(body) else {
+        return chosen;
+    };
+    let point = |index: u32| world.up.inward(set.points()[index as usize]);
+    let surface = |index: u32| {
+        let at = point(index).truncate();
+        level.covers(at).then(|| level.nearest_free(at, body.radius)).flatten()
+    };
+    let rival = surface(chosen).and_then(|end| {
+        let rival = set.by_distance(world.up, world.space, end.extend(point(chosen).z)).next()?;
+        (rival != chosen && level.free_run(end, surface(rival)?, 0.0) >= 1.0).then_some(rival)
+    });
+    rival.unwrap_or(chosen)
 }
 
 pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent {
