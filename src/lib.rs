@@ -28,9 +28,9 @@
 //! |---|---|
 //! | Goals: chase, move to, herd, flock, follow and the rest | [`Agent`] |
 //! | Tuning, and kinds of agent | [`SteeringParams`], [`Steering::add_kind`] |
-//! | Walls and routes, or your own navmesh | [`Level`], [`Navigator`] |
+//! | Walls, terrain, links and routes, or your own navmesh | [`Level`], [`Navigator`] |
 //! | Steering rules as pure functions | [`behaviour`] |
-//! | Who is near whom | [`NeighbourIndex`] |
+//! | Who is near whom, and whom a shot hits | [`NeighbourIndex`], [`Steering::cast_bodies`] |
 //! | Why an agent did that | [`Steering::watch`] |
 //! | Rollback and saved games | [`Steering::snapshot`], and `Clone` |
 //!

@@ -130,11 +130,13 @@ pub enum Status {
     Moving,
     /// It is at its destination, or packed as near as the rest of its group allows.
     Arrived,
-    /// It stands by choice: grazing, or queueing for a place by its target.
+    /// It stands by choice, and [`Move::waiting_for`] says why.
     Waiting,
-    /// It has made no progress for a second and a half. It keeps trying.
+    /// It has made no progress for a second and a half. It keeps trying, unless the bodies in its way
+    /// never budge: then it rests until one of them moves.
     Blocked,
-    /// The agent, path, formation or set of points that its goal names is missing or invalid.
+    /// The agent, piece, path, formation or set of points that its goal names is missing, invalid
+    /// or empty.
     NoTarget,
     /// No route leads to its goal. It gets as near as it can.
     Unreachable,
