@@ -6,7 +6,6 @@ use super::herd::{self, Centroid, HerdTable};
 use super::{
     Intent, Memory, World, any_goal, flee, flock, follow, formation, gathering, path, wander,
 };
-
 use crate::types::{Body, Goal, Status};
 
 /// What was worked out for all agents together. Each list is by agent, and is empty unless some
@@ -14,7 +13,6 @@ use crate::types::{Body, Goal, Status};
 pub(crate) struct Findings<'a> {
     pub separations: &'a [Separation],
     pub centroids: &'a [Centroid],
-
     pub alarms: &'a [Alarm],
     pub director: &'a Director,
     pub herds: &'a HerdTable,

@@ -9,9 +9,11 @@ const WAYS: usize = 32;
 /// The weight of getting away from the threats as a whole. Running at one of them weighs 1.
 const DRIFT: f32 = 0.1;
 /// The weight of keeping to the way that it last chose, so that it does not spin between gaps.
-const RESOLVE: f32 = 0.4;
+const HYSTERESIS: f32 = 0.4;
 /// The most threats that are weighed for gaps. Each direction keeps its nearest.
 const SECTORS: usize = 16;
+/// The steps in a full turn of an [`Escape`], which fits a byte with 0 to spare.
+const BEARINGS: f32 = 254.0;
 
 /// What an agent makes of the threats round it.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +24,7 @@ pub(crate) struct Alarm {
     pub cornered: bool,
 }
 
-/// The way that an agent last ran, in 254ths of a turn from 1. Zero while it is not afraid.
+/// The way that an agent last ran, as 1 plus its bearing in [`BEARINGS`]. Zero while it is not afraid.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Escape(u8);
@@ -33,7 +35,7 @@ impl Escape {
         Self(if alarm.away == Vec3::ZERO {
             0
         } else {
-            1 + ((bearing(alarm.away.truncate()) / TAU + 0.5) * 254.0 + 0.5) as u8
+            1 + ((bearing(alarm.away.truncate()) / TAU + 0.5) * BEARINGS + 0.5) as u8
         })
     }
 
@@ -41,7 +43,7 @@ impl Escape {
         if self.0 == 0 {
             Vec3::ZERO
         } else {
-            -direction(f32::from(self.0 - 1) * (TAU / 254.0)).extend(0.0)
+            -direction(f32::from(self.0 - 1) * (TAU / BEARINGS)).extend(0.0)
         }
     }
 }
@@ -71,7 +73,7 @@ impl Threats {
     }
 
     /// Straight away from them all, unless that leads toward one. Then it is the best gap.
-    pub fn alarm(&self, resolve: Escape) -> Alarm {
+    pub fn alarm(&self, previous: Escape) -> Alarm {
         let threats = self.nearest.iter().filter(|&&(_, nearness)| nearness > 0.0);
         let nearest = threats.clone().map(|&(_, nearness)| nearness).fold(0.0, max);
         let (away, length) = unit_and_length(self.away);
@@ -81,7 +83,7 @@ impl Threats {
         {
             return Alarm { away: away * urgency, cornered: false };
         }
-        let last = resolve.way();
+        let last = previous.way();
         let danger = |way: Vec3| {
             let threat = |&(towards, nearness): &(Vec3, f32)| {
                 let ahead = max(way.dot(towards), 0.0);
@@ -90,7 +92,7 @@ impl Threats {
                     * (nearness / nearest)
                     * ((ahead * ahead) * (ahead * ahead) + DRIFT * way.dot(towards))
             };
-            threats.clone().map(threat).sum::<f32>() - RESOLVE * way.dot(last)
+            threats.clone().map(threat).sum::<f32>() - HYSTERESIS * way.dot(last)
         };
         let ways = (0..WAYS).map(|i| direction(TAU * i as f32 / WAYS as f32).extend(0.0));
         let best = ways.min_by_key(|&way| ordered(danger(way)));

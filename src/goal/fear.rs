@@ -6,7 +6,7 @@ use crate::math::{clamp, unit_and_length, unit_or_zero};
 use crate::types::Body;
 use glam::Vec3;
 
-/// Blends flight into a wanted velocity. `alarm` points away from the threats, and is 1 long when
+/// Blends fleeing into a wanted velocity. `alarm` points away from the threats, and is 1 long when
 /// one is upon the agent.
 #[inline]
 pub(crate) fn take_fright(world: &World<'_>, body: &Body, alarm: Vec3, intent: &mut Intent) {

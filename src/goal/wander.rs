@@ -3,7 +3,7 @@
 use super::surroundings::shy_away;
 use super::{GoalMemory, Intent, Luck, Memory, World};
 use crate::behaviour::wandering::wander_heading;
-use crate::math::{direction, min, turn_towards, unit_or_zero};
+use crate::math::{WIDEST_TURN, direction, min, turn_towards, unit_or_zero};
 use crate::types::{Body, Status};
 use glam::Vec3;
 
@@ -14,9 +14,6 @@ const EDGE_TURN_RATE: f32 = 0.6;
 /// The most weight that the drift has in one step, against the heading's 1, so that it cannot
 /// cancel the heading.
 const MOST_DRIFT: f32 = 0.5;
-/// The most radians turned from an edge in one step: just short of a half turn, which has no
-/// direction.
-const MOST_EDGE_TURN: f32 = 3.0;
 
 pub(super) fn decide(world: &World<'_>, body: &Body, memory: &mut Memory) -> Intent {
     let going = super::flock::heading(world, body, memory);
@@ -38,7 +35,7 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &mut Memory) -> Int
     *heading = turn_towards(
         drifted,
         shy_away(world, body, drifted),
-        direction(min(EDGE_TURN_RATE * world.dt / body.time_scale, MOST_EDGE_TURN)),
+        direction(min(EDGE_TURN_RATE * world.dt / body.time_scale, WIDEST_TURN)),
     );
     Intent::at(body, *heading * (params.pace * body.max_speed))
 }

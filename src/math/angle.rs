@@ -6,6 +6,8 @@ use glam::{Vec2, Vec3};
 
 /// The cosine and sine of a right angle, for [`turn_towards`].
 pub(crate) const ABEAM: Vec2 = Vec2::Y;
+/// The most radians for [`turn_towards`]: just short of a half turn, which has no direction.
+pub(crate) const WIDEST_TURN: f32 = 3.0;
 
 /// The unit vector at `angle` radians anticlockwise from +x.
 #[inline]

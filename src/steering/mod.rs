@@ -3,7 +3,6 @@
 
 mod bodies;
 mod origin;
-
 mod plans;
 mod saving;
 mod watch;

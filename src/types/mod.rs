@@ -14,6 +14,7 @@ mod settings;
 mod shape;
 #[cfg(feature = "serde")]
 mod signed_in_text;
+mod status;
 mod stroke;
 mod up;
 mod vector;
@@ -27,12 +28,12 @@ pub(crate) use goal::Goal;
 pub use handles::{FormationId, GoalsId, Kind, ObstacleId, PathId, PieceId};
 pub use level_error::LevelError;
 pub(crate) use level_error::{MAX_CORNERS, MAX_TILES, TERRAINS};
-pub use moves::{BadField, Move, Status, Wait};
+pub use moves::Move;
 pub use phase::Phase;
 pub(crate) use settings::Settings;
 pub use shape::FormationShape;
 pub(crate) use shape::Layout;
-
+pub use status::{BadField, Status, Wait};
 pub use stroke::Stroke;
 pub use up::Up;
 pub use vector::{BorrowPoint, Vector};

@@ -2,7 +2,7 @@
 
 use super::memory::NO_SLOT;
 use crate::goal::{GoalMemory, Memory, World};
-use crate::math::{direction, flat, max, min, turn_towards, unit_or_zero};
+use crate::math::{WIDEST_TURN, direction, flat, max, min, turn_towards, unit_or_zero};
 use crate::types::FormationShape;
 use alloc::vec::Vec;
 use glam::{Vec2, Vec3};
@@ -10,8 +10,6 @@ use glam::{Vec2, Vec3};
 /// A formation turns no faster than moves its farthest slot at this share of top speed, so that
 /// members can keep up.
 const TURN_SPEED_SHARE: f32 = 0.6;
-/// The most radians that it turns in a step: just short of a half turn, which has no direction.
-const WIDEST_TURN: f32 = 3.0;
 /// If the cosine between the formation's heading and its leader's is below this (135 degrees),
 /// slots are assigned afresh. Each member then stays on its own side, and nobody swings round the
 /// leader.

@@ -4,7 +4,6 @@ use crate::goal::escape::Alarm;
 use crate::goal::{GoalMemory, Memory, World};
 use crate::math::Dice;
 use alloc::vec::Vec;
-
 use hashbrown::HashTable;
 
 /// Agents are named by their index.
