@@ -1,8 +1,8 @@
 //! The avoidance kernel: finds each agent's nearest neighbours, and sets up ORCA for them.
 
-use super::broad_phase::FEEL;
 use super::manners::{Findings, Manners, Memories, pace_of};
 use super::mover::Role;
+use super::narrow_phase::FEEL;
 use super::orca::{ByRank, MARGIN, OrcaInput, steer};
 use super::outcome::Outcome;
 use super::right_of_way::{Cast, MoverLanes, RightOfWay};

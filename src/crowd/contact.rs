@@ -1,37 +1,42 @@
 //! Two bodies that may touch within the step.
 
+use super::outcome::PARTING_TIME;
+use crate::math::mask::Compare;
+use crate::math::max;
+use crate::math::wide::{greater, lesser, splat};
 use crate::types::MAX_AGENTS;
+use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
-/// No step deepens an overlap past this share of the summed radii.
+// Overlaps are shares of the summed radii.
+/// No step deepens an overlap past this.
 pub(super) const DEEPEST: f32 = 0.04;
+/// An overlap this small is left alone, so that a packed crowd can be exactly still.
+const SLOP: f32 = 0.01;
+/// Bodies that the game put deeper into each other than this may slide past as they part.
+const TANGLED: f32 = 0.08;
+/// An error this small in one step is not worth a push.
+const CONVERGED: f32 = 0.0005;
+/// A deeper overlap than this is pushed out no faster, or a pile would boil.
+const GENTLE: f32 = 0.12;
 
 /// One body of a contact: its ordinal, and flags for how it stands to the other.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Side(u32);
+pub(crate) struct Side(pub(super) i32);
+
+const _: () = assert!(MAX_AGENTS <= Side::ORDINAL as usize);
 
 impl Side {
-    const ORDINAL: u32 = (1 << 24) - 1;
+    const ORDINAL: i32 = (1 << 24) - 1;
     /// The other can move it or slow it.
-    pub const YIELDS: u32 = 1 << 24;
+    pub const YIELDS: i32 = 1 << 24;
     /// Its shared goal is under the other, which stands and cannot be moved.
-    pub const COVERED: u32 = 1 << 25;
-    pub const SAME_GOAL: u32 = 1 << 26;
+    pub const COVERED: i32 = 1 << 25;
+    pub const SAME_GOAL: i32 = 1 << 26;
     /// It is within [`FEEL`](super::FEEL) of the other, and minds it.
-    pub const FEELS: u32 = 1 << 27;
+    pub const FEELS: i32 = 1 << 27;
     /// The two are opponents, and both can move.
-    pub const OPPOSED: u32 = 1 << 28;
-
-    #[inline(always)]
-    pub fn new(ordinal: usize) -> Self {
-        const { assert!(MAX_AGENTS <= Side::ORDINAL as usize) };
-        Self(ordinal as u32)
-    }
-
-    #[inline(always)]
-    pub fn and_if(self, condition: bool, flag: u32) -> Self {
-        Self(self.0 | (u32::from(condition) * flag))
-    }
+    pub const OPPOSED: i32 = 1 << 28;
 
     #[inline(always)]
     pub fn ordinal(self) -> usize {
@@ -39,22 +44,61 @@ impl Side {
     }
 
     #[inline(always)]
-    pub fn has(self, flag: u32) -> bool {
+    pub fn has(self, flag: i32) -> bool {
         self.0 & flag != 0
     }
 }
 
-/// `normal` points from `a` to `b`. They stay apart if they close along it by no more than `gap`.
+/// `normal` points from `a` to `b`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Contact {
     pub a: Side,
     pub b: Side,
     pub normal: Vec3,
-    pub gap: f32,
-    /// The sum of their radii.
-    pub size: f32,
-    /// How much further than `gap` they may be pressed together, by squeezing.
-    pub give: f32,
     /// The share of a push that `a` takes; `b` takes the rest.
     pub share: f32,
+    pub limits: Limits<f32>,
+}
+
+/// Speeds of the two bodies of a contact, along its normal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Limits<T> {
+    /// They are pushed until they part this fast. It is negative if they have room to close.
+    pub parting: T,
+    /// No push is made for a shortfall this small.
+    pub tolerance: T,
+    /// They are slowed until they close no faster than this.
+    pub closing: T,
+    /// And then by this much more, or rounding and loops of bodies would keep the passes going.
+    pub margin: T,
+}
+
+impl<S: Simd> Limits<f32x8<S>> {
+    /// For bodies whose radii sum to `size`, and that may be squeezed by `give` beyond their `gap`.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub(super) fn new(gap: f32x8<S>, give: f32x8<S>, size: f32x8<S>, dt: f32) -> Self {
+        let (simd, rate, parting_rate) = (gap.simd, 1.0 / dt, 1.0 / max(dt, PARTING_TIME));
+        let (zero, error) = (splat(simd, 0.0), size * CONVERGED);
+        let overlap = lesser(-gap - size * (0.5 * SLOP), size * GENTLE);
+        let room = greater(gap + give + size * DEEPEST, zero);
+        let is_tangled = (gap + give).is_lt(size * -TANGLED);
+        Self {
+            parting: (gap.is_ge(size * -SLOP))
+                .select(-greater(gap, zero) * rate, overlap * parting_rate),
+            // A pair that is still apart may sink a little, which spares most passes in a loose crowd.
+            tolerance: gap.is_gt(0.0).select(error * (4.0 * rate), error * parting_rate),
+            closing: is_tangled.select(splat(simd, f32::INFINITY), room * rate),
+            margin: error * rate,
+        }
+    }
+
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub(super) fn lane(&self, lane: usize) -> Limits<f32> {
+        Limits {
+            parting: self.parting[lane],
+            tolerance: self.tolerance[lane],
+            closing: self.closing[lane],
+            margin: self.margin[lane],
+        }
+    }
 }

@@ -26,13 +26,9 @@ pub(crate) fn limit_change(
     acceleration: f32,
     dt: f32,
 ) -> Vec3 {
-    let (change, most) = (preferred - current, acceleration * dt);
-    let reached = if change.length_squared() <= most * most {
-        preferred
-    } else {
-        current + limit(change, most)
-    };
-    limit(reached, max_speed)
+    // Without a branch, which a jostled crowd would mispredict half the time.
+    let share = min(acceleration * dt / preferred.distance(current), 1.0);
+    limit(current * (1.0 - share) + preferred * share, max_speed)
 }
 
 /// [`limit_change`] with all of a kind's other limits: on turning, climbing and the least speed.

@@ -27,6 +27,8 @@ impl Role {
     pub const COASTS: Self = Self(1 << 8);
     /// It makes for an attack slot or a formation slot, and sleepers let it by.
     pub const SEEKS_SLOT: Self = Self(1 << 9);
+    /// It has a new order, and [`Mover::velocity`] is the one that it is about to take.
+    pub const SETS_OFF: Self = Self(1 << 10);
     /// It stands against bodies that never budge. Its preferred velocity is only the way that it would go.
     pub const STUCK: Self = Self(1 << 11);
     /// Either of [`Self::DRIVEN`] and [`Self::STUCK`].

@@ -10,7 +10,7 @@ pub(super) const PARTING_TIME: f32 = 0.08;
 pub(crate) struct Outcome {
     pub velocity: Vec3,
     pub touch: Touch,
-    /// The last solver pass that changed the velocity. Pairs that have not changed are skipped.
+    /// The last solver pass that changed the velocity. Walls look again only at those that changed.
     pub(super) changed_in: u8,
 }
 

@@ -42,7 +42,7 @@ pub(super) struct MoverLanes<S: Simd, const IS_3D: bool> {
     pub radius: f32x8<S>,
     mass: f32x8<S>,
     role: i32x8<S>,
-    shared_goal: Wide<S, false>,
+    pub shared_goal: Wide<S, false>,
     goal_distance: f32x8<S>,
     agent: i32x8<S>,
     target: i32x8<S>,

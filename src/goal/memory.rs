@@ -79,6 +79,7 @@ impl Memory {
     pub fn recall(&mut self, world: &World<'_>, body: &mut Body) {
         if !self.seen {
             self.position = body.position;
+            self.thought.count_from(body.position);
         }
         let moved = world.space.offset(self.position, body.position);
         let speed = max(body.max_speed * body.max_speed, self.velocity.length_squared());
@@ -101,6 +102,7 @@ impl Memory {
         }
         if body.jumped {
             self.position = body.position;
+            self.thought.count_from(body.position);
             self.progress = Progress::default();
             match &mut self.goal {
                 GoalMemory::Chase(chase) => chase.release(),
@@ -112,10 +114,7 @@ impl Memory {
         self.cooldown = with_remainder(self.cooldown, world.dt);
         let fresh = body.jumped | !same_goal;
         let disturbed = fresh | body.pushed | cooling & (self.cooldown <= 0.0);
-        if body.jumped {
-            self.thought.coasted = 0.0;
-        }
-        body.coasts = self.thought.tick(body, self.position, world.dt, disturbed);
+        body.coasts = self.thought.tick(body, world.dt, disturbed);
         if let Some(interval) = scan_interval(body, world.params(body))
             && !body.coasts
         {

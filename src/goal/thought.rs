@@ -3,7 +3,6 @@
 //! To *think* is to go through the phases from sense to avoid. In a step in which it does not, an
 //! agent *coasts*: it keeps its intent and its course, and only contacts and walls act on it.
 
-use super::World;
 use crate::types::Body;
 use glam::Vec3;
 
@@ -23,15 +22,13 @@ pub(crate) struct Thought {
 }
 
 impl Thought {
-    /// Returns whether the agent coasts through a step of `dt`. It was last seen at `position`.
+    /// Returns whether the agent coasts through a step of `dt`.
     #[inline(always)]
-    pub fn tick(&mut self, body: &Body, position: Vec3, dt: f32, disturbed: bool) -> bool {
+    pub fn tick(&mut self, body: &Body, dt: f32, disturbed: bool) -> bool {
         let [x, y, z] = body.point.to_array().map(f32::to_bits);
         let orders = body.digest ^ x ^ y.wrapping_mul(0x9e37_79b9) ^ z.wrapping_mul(0x85eb_ca6b);
         let coasts = (self.next_in > dt) & (dt > 0.0) & (orders == self.orders) & !disturbed;
-        self.position =
-            core::hint::select_unpredictable(self.coasted > 0.0, self.position, position);
-        self.next_in -= dt;
+        self.next_in = (self.next_in - dt) * f32::from(coasts);
         self.coasted += dt * f32::from(coasts);
         self.orders = orders;
         coasts
@@ -39,24 +36,13 @@ impl Thought {
 
     /// Has an agent that has just thought coast on `course`, for up to `seconds`.
     #[inline(always)]
-    pub fn end(&mut self, course: Vec3, seconds: f32) {
-        (self.course, self.next_in, self.coasted) = (course, seconds, 0.0);
+    pub fn hold(&mut self, course: Vec3, seconds: f32) {
+        (self.course, self.next_in) = (course, seconds);
     }
 
-    /// Calls `think` with the world as this agent sees it: as if the game had stepped only when it
-    /// thought. Goals hold at any frame rate, so they need not know.
+    /// Has its next thought judge the time from now, and the way from `position`.
     #[inline(always)]
-    pub fn within<'a, R>(
-        coasted: f32,
-        world: &World<'a>,
-        think: impl FnOnce(&World<'a>) -> R,
-    ) -> R {
-        let own;
-        think(if coasted > 0.0 && world.dt > 0.0 {
-            own = World { dt: world.dt + coasted, last_dt: world.last_dt + coasted, ..*world };
-            &own
-        } else {
-            world
-        })
+    pub fn count_from(&mut self, position: Vec3) {
+        (self.position, self.coasted) = (position, 0.0);
     }
 }

@@ -8,6 +8,8 @@ use glam::{Vec2, Vec3};
 pub(crate) const ABEAM: Vec2 = Vec2::Y;
 /// The most radians for [`turn_towards`]: just short of a half turn, which has no direction.
 pub(crate) const WIDEST_TURN: f32 = 3.0;
+/// Below this sine, rounding error would pick the way round.
+const OPPOSITE: f32 = 1e-4;
 
 /// The unit vector at `angle` radians anticlockwise from +x.
 #[inline]
@@ -51,10 +53,11 @@ pub(crate) fn bearing(v: Vec2) -> f32 {
 
 /// The unit vector `from`, turned toward the unit vector `to` by at most the angle whose cosine
 /// and sine are `most`. An about-turn goes anticlockwise, seen from above.
-#[inline]
+#[inline(always)]
 pub(crate) fn turn_towards(from: Vec3, to: Vec3, most: Vec2) -> Vec3 {
-    /// Below this sine, rounding error would pick the way round.
-    const OPPOSITE: f32 = 1e-4;
+    if (from.z == 0.0) & (to.z == 0.0) {
+        return turn_on_plan(from.truncate(), to.truncate(), most).extend(0.0);
+    }
     let along = from.dot(to);
     if along >= most.x {
         return to;
@@ -70,6 +73,17 @@ pub(crate) fn turn_towards(from: Vec3, to: Vec3, most: Vec2) -> Vec3 {
         }
     }
     unit_or_zero(from * most.x + across * most.y)
+}
+
+/// [`turn_towards`] for level vectors, which need no root and no branch.
+#[inline(always)]
+fn turn_on_plan(from: Vec2, to: Vec2, most: Vec2) -> Vec2 {
+    let (along, across) = (from.dot(to), from.perp_dot(to));
+    let turned = from * most.x + from.perp() * (most.y * 1f32.copysign(across + OPPOSITE));
+    // One step of Newton's method keeps rounding from changing its length.
+    let turned = turned * (1.5 - 0.5 * turned.length_squared());
+    let arrives = (along >= most.x) | (along > 0.0) & (across.abs() < OPPOSITE);
+    core::hint::select_unpredictable(arrives, to, turned)
 }
 
 #[cfg(test)]

@@ -173,6 +173,22 @@ impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
         if IS_3D { planar + self.z * other.z } else { planar }
     }
 
+    /// As [`super::unit_and_length`], lane by lane.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn unit_and_length(self) -> (Self, f32x8<S>) {
+        let squared = self.dot(self);
+        let (length, usable) = (squared.sqrt(), squared.is_ge(f32::MIN_POSITIVE));
+        let unit = self * (length * (splat(squared.simd, 1.0) / squared));
+        (unit.keep(usable), keep(usable, length))
+    }
+
+    /// The vectors where `mask` is set, else `other`.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn select(self, mask: Mask<S>, other: Self) -> Self {
+        let z = if IS_3D { mask.select(self.z, other.z) } else { self.z };
+        Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y), z }
+    }
+
     /// Seen from above, and positive if `other` is anticlockwise of `self`.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn cross(self, other: Self) -> f32x8<S> {

@@ -130,7 +130,10 @@ impl Input {
                     memory.recall(world, &mut body);
                     location.flag(&body);
                     motion.velocity = body.velocity;
-                } else if body.fault == Some(BadField::Position) {
+                    continue;
+                }
+                memory.thought.next_in = 0.0;
+                if body.fault == Some(BadField::Position) {
                     location.position = memory.position;
                 }
             }

@@ -1,15 +1,16 @@
 //! The avoid phase: steers round the nearest neighbours with ORCA, then applies the limits on motion.
 
-use super::batch::{Batch, fetch_next};
+use super::batch::{Batch, RUN, fetch_next};
 use super::census::Census;
 use super::index::Index;
-use super::movers::{attainable, mover_for};
+use super::movers::{attainable, look_ahead, mover_for, role_of};
 use crate::crowd::{self, Cast, Findings, Memories, Mover, OrcaKernel, Outcome, Role};
 use crate::goal::{Intent, Memory, World};
 use crate::index::{Packet, Scanner};
-use crate::math::{refill, set_len, threads};
+use crate::math::{fetch_ahead, refill, set_len, threads};
 use crate::types::Counters;
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 use glam::Vec3;
 
 #[derive(Default)]
@@ -17,13 +18,12 @@ pub(super) struct Avoidance {
     /// These two are by ordinal, and empty if nothing can hinder anybody.
     pub movers: Vec<Mover>,
     pub outcomes: Vec<Outcome>,
-    /// By ordinal too: the velocities that ORCA chose, before any limit.
-    pub courses: Vec<Vec3>,
     /// Every role that any mover has.
     pub roles: Role,
     pub watched: Option<Avoided>,
     /// The movers of the batch that each thread is on.
     batches: Vec<Vec<Mover>>,
+    profile_roles: Vec<Role>,
     stirring: Vec<bool>,
     orca: Scanner<Outcome, Findings>,
     found: Findings,
@@ -49,14 +49,12 @@ impl Avoidance {
         let count = if census.can_hinder(world) { index.agents.len() } else { 0 };
         set_len(&mut self.movers, count, Mover::default());
         set_len(&mut self.outcomes, count, Outcome::default());
-        self.watched = None;
-        self.courses.clear();
         if count == 0 {
             return;
         }
         let (tree, roles) = (index.tree, self.fill_movers(world, index, memories, intents));
         self.roles = roles;
-        let Self { movers, outcomes, courses, .. } = self;
+        let Self { movers, outcomes, .. } = self;
         let looks = census.avoiders && roles.has(Role::STIRS);
         if looks {
             let stirs =
@@ -89,20 +87,24 @@ impl Avoidance {
                 .zip(&*movers)
                 .for_each(|(outcome, mover)| *outcome = Outcome::new(mover.wish()));
         }
-        refill(courses, outcomes.iter().map(|outcome| outcome.velocity));
+    }
+
+    /// Cuts each velocity that ORCA chose down to what its body can reach in this step.
+    pub fn apply_limits(&mut self, world: &World<'_>, index: Index<'_>, memories: &[Memory]) {
+        let Self { movers, outcomes, .. } = self;
+        let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
+        let dodged = watched.and_then(|at| Some((at, outcomes.get(at)?.velocity)));
         threads::for_each(outcomes, |ordinal, outcome| {
             let mover = &movers[ordinal];
             outcome.velocity = if mover.role.has(Role::PLAIN) {
                 within_limits(world, mover, outcome.velocity)
             } else {
-                let body = &world.body(tree.packets.sources[ordinal] as usize);
+                let body = &world.body(mover.agent as usize);
                 attainable(world, body, &memories[body.agent], outcome.velocity - body.push)
             };
         });
-
-        let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
         self.watched =
-            watched.map(|at| Avoided { dodged: courses[at], limited: outcomes[at].velocity });
+            dodged.map(|(at, dodged)| Avoided { dodged, limited: outcomes[at].velocity });
     }
 
     /// Copies the agents into the index's order, and returns every role that any of them has.
@@ -113,20 +115,30 @@ impl Avoidance {
         memories: &mut [Memory],
         intents: &mut [Intent],
     ) -> Role {
+        let role = |profile| role_of(world, profile);
+        refill(&mut self.profile_roles, world.bodies.profiles.iter().map(role));
         let make = |mut batch: Batch<'_>, movers: &mut Vec<Mover>| {
             let first = batch.first;
             set_len(movers, batch.memories.len(), Mover::default());
-            batch.for_each_run(world, &mut |run, range| {
-                run.each_with(&mut movers[range], |body, memory, intent, mover| {
+            batch.for_each_run(world, |run, range| {
+                run.each_with(&mut movers[range.clone()], |body, memory, intent, mover| {
                     fetch_next(memory, intent);
-                    *mover = mover_for(world, body, intent, memory);
+                    let role = self.profile_roles[body.profile_index as usize];
+                    *mover = mover_for(world, role, body, intent, memory);
+                });
+                run.each_thinker(&mut movers[range], |body, memory, intent, mover| {
+                    look_ahead(world, body, intent, memory, mover)
                 });
             });
             first
         };
         let (all, mut roles) = (&mut self.movers[..], 0);
         threads::relay(Batch::all(memories, intents), &mut self.batches, make, |first, movers| {
-            for (&ordinal, mover) in index.ordinals[first..].iter().zip(movers) {
+            let ordinals = &index.ordinals[first..];
+            for (i, (&ordinal, mover)) in ordinals.iter().zip(movers).enumerate() {
+                if let Some(later) = ordinals.get(i + RUN).and_then(|&at| all.get(at as usize)) {
+                    fetch_ahead(later, 0);
+                }
                 if let Some(place) = all.get_mut(ordinal as usize) {
                     (*place, roles) = (*mover, roles | mover.role.0);
                 }
@@ -157,5 +169,7 @@ pub(super) fn cast<'a>(
 #[inline(always)]
 fn within_limits(world: &World<'_>, mover: &Mover, preferred: Vec3) -> Vec3 {
     let acceleration = world.bodies.profiles[mover.profile as usize].acceleration;
-    crowd::limit_change(mover.velocity, preferred, mover.speed_limit, acceleration, world.dt)
+    let given = &world.bodies.motions[mover.agent as usize].velocity;
+    let current = select_unpredictable(mover.role.has(Role::SETS_OFF), given, &mover.velocity);
+    crowd::limit_change(*current, preferred, mover.speed_limit, acceleration, world.dt)
 }

@@ -1,9 +1,10 @@
 //! Cuts the per-agent arrays into jobs, and jobs into short runs.
 
-use crate::goal::{Intent, Memory, Thought, World};
+use crate::goal::{Intent, Memory, World};
 use crate::math::fetch_ahead;
 use crate::math::threads::BATCH;
-use crate::types::Body;
+use crate::math::wide::set_bits;
+use crate::types::{Bodies, Body};
 use core::ops::Range;
 
 /// Agents in a run: few enough to stay in the first-level cache. A processor overlaps one agent's
@@ -29,7 +30,8 @@ pub(super) struct Batch<'a> {
 
 /// At most [`RUN`] consecutive agents.
 pub(super) struct Run<'a> {
-    bodies: &'a [Body<'a>],
+    bodies: Bodies<'a>,
+    first: usize,
     memories: &'a mut [Memory],
     intents: &'a mut [Intent],
 }
@@ -53,21 +55,16 @@ impl<'a> Batch<'a> {
     }
 
     /// Calls `work` on each run, with the run's range within the batch.
+    #[inline(always)]
     pub fn for_each_run(
         &mut self,
         world: &World<'_>,
-        work: &mut dyn FnMut(&mut Run<'_>, Range<usize>),
+        mut work: impl FnMut(&mut Run<'_>, Range<usize>),
     ) {
-        let mut bodies = [world.body(self.first); RUN];
         let runs = self.memories.chunks_mut(RUN).zip(self.intents.chunks_mut(RUN));
         for (start, (memories, intents)) in (0..).step_by(RUN).zip(runs) {
-            let (first, bodies) = (self.first + start, &mut bodies[..memories.len()]);
-            bodies.iter_mut().zip(world.bodies.iter_from(first)).for_each(|(to, body)| *to = body);
-            let agents = first..first + bodies.len();
-            fetch_ahead(&world.ids[agents.clone()], 1);
-            fetch_ahead(&world.bodies.locations[agents.clone()], 1);
-            fetch_ahead(&world.bodies.motions[agents], 1);
-            work(&mut Run { bodies, memories, intents }, start..start + bodies.len());
+            let (first, range) = (self.first + start, start..start + memories.len());
+            work(&mut Run { bodies: world.bodies, first, memories, intents }, range);
         }
     }
 
@@ -85,21 +82,20 @@ impl<'a> Batch<'a> {
 }
 
 impl Thinkers<'_> {
-    /// `work` gets the world [as each one sees it](Thought::within).
+    /// `work` gets the world as each one sees it: as if the game had stepped only when it thought.
+    /// Goals hold at any frame rate, so they need not know.
     #[inline(always)]
     pub fn each(&mut self, mut work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent)) {
         let Batch { first, memories, intents } = &mut self.batch;
+        let mut own = *self.world;
         for places in self.places[..self.count + AHEAD].windows(AHEAD + 1) {
             let [place, later] = [places[0], places[AHEAD]].map(usize::from);
             fetch_ahead(&memories[later], 0);
             fetch_ahead(&intents[later], 0);
             let (body, memory) = (&self.world.body(*first + place), &mut memories[place]);
-            Thought::within(
-                memory.thought.coasted,
-                self.world,
-                #[inline(always)]
-                |world| work(world, body, memory, &mut intents[place]),
-            );
+            let coasted = memory.thought.coasted * f32::from(self.world.dt > 0.0);
+            (own.dt, own.last_dt) = (self.world.dt + coasted, self.world.last_dt + coasted);
+            work(&own, body, memory, &mut intents[place]);
         }
     }
 }
@@ -107,14 +103,31 @@ impl Thinkers<'_> {
 impl Run<'_> {
     #[inline(always)]
     pub fn each(&mut self, mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Intent)) {
-        for ((body, memory), intent) in
-            self.bodies.iter().zip(&mut *self.memories).zip(&mut *self.intents)
-        {
-            work(body, memory, intent);
+        self.each_with(
+            &mut [(); RUN],
+            #[inline(always)]
+            |body, memory, intent, ()| work(body, memory, intent),
+        );
+    }
+
+    /// As [`Self::each_with`], for those that do not coast.
+    #[inline(always)]
+    pub fn each_thinker<T>(
+        &mut self,
+        items: &mut [T],
+        mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Intent, &mut T),
+    ) {
+        let mut thinkers = 0;
+        for location in self.bodies.locations[self.first..][..self.memories.len()].iter().rev() {
+            thinkers = thinkers << 1 | u64::from(!location.coasts());
+        }
+        for i in set_bits(thinkers) {
+            let body = &self.bodies.at(self.first + i);
+            work(body, &mut self.memories[i], &mut self.intents[i], &mut items[i]);
         }
     }
 
-    /// The same, with one of `items` for each.
+    /// As [`Self::each`], with one of `items` for each.
     #[inline(always)]
     pub fn each_with<T>(
         &mut self,
@@ -122,8 +135,8 @@ impl Run<'_> {
         mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Intent, &mut T),
     ) {
         let own = self.memories.iter_mut().zip(&mut *self.intents).zip(items);
-        for (body, ((memory, intent), item)) in self.bodies.iter().zip(own) {
-            work(body, memory, intent, item);
+        for (body, ((memory, intent), item)) in self.bodies.iter_from(self.first).zip(own) {
+            work(&body, memory, intent, item);
         }
     }
 }

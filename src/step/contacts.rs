@@ -4,7 +4,8 @@ use super::avoid::{Avoidance, cast};
 use super::census::Census;
 use super::index::Index;
 use crate::crowd::{
-    self, Barriers, Cast, Contact, ContactKernel, Contacts, Mover, Outcome, Role, SolidPlane,
+    self, Barriers, Cast, ContactKernel, Contacts, Found, Mover, NarrowPhase, Outcome, Role,
+    SolidPlane,
 };
 use crate::goal::{Luck, World};
 use crate::index::{Packets, Scanner, Tree};
@@ -22,7 +23,7 @@ pub(super) struct Collisions {
     near_wall: Vec<bool>,
     contacts: Contacts,
     barriers: Barriers,
-    nearness: Scanner<bool, Vec<Contact>>,
+    nearness: Scanner<bool, Found>,
     /// The watched agent's velocity after walls, and before any contact.
     pub confined: Option<Vec3>,
 }
@@ -83,12 +84,13 @@ impl Collisions {
                 .luck(tree.packets.sources[ordinal] as usize, Luck::Burst)
                 .within_unit(movers[ordinal].role.has(Role::FLIES))
         };
-        let kernel = ContactKernel { cast, outcomes, kinds: world.kinds, burst, dt: world.dt };
+        let narrow_phase = NarrowPhase { cast, outcomes, burst: &burst, dt: world.dt };
+        let kernel = ContactKernel { narrow_phase, kinds: world.kinds };
         counters.capped_contacts +=
             self.nearness.scan(tree, &tree.packets, &kernel, |first, crushed, found| {
                 loose[first..first + crushed.len()].copy_from_slice(crushed);
-                contacts.extend(found);
-                found.clear();
+                contacts.extend(&found.contacts);
+                found.contacts.clear();
             });
         // Each leaves a pile at a steady velocity of its own, so the pile swells evenly.
         for ordinal in (0..movers.len())

@@ -4,8 +4,9 @@ use crate::goal::{Aim, Intent, Memory, World};
 use crate::math::{
     bearing, clamp, direction, is_zero, turn_towards, unit_and_length, unit_or_zero,
 };
+use crate::params::SteeringParams;
 use crate::types::Body;
-use core::f32::consts::{FRAC_2_PI, PI};
+use core::f32::consts::PI;
 use glam::{Vec2, Vec3};
 
 /// Below this share of top speed an agent is only being jostled, and does not turn to face its
@@ -14,15 +15,31 @@ const SHUFFLING: f32 = 0.1;
 /// Seconds in which a flier rolls into a turn.
 const ROLL_TIME: f32 = 0.25;
 
+/// How far one kind turns in this step.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    /// The cosine and sine of the most; `None` if it faces any way at once.
+    most: Option<Vec2>,
+    /// Whether it can only move the way that it faces.
+    steers: bool,
+}
+
+impl Turn {
+    pub fn of(SteeringParams { motion, .. }: &SteeringParams, dt: f32) -> Self {
+        let angle = motion.max_turn_rate.or(motion.facing_rate).map(|rate| rate * dt);
+        let most = angle.filter(|&angle| angle < PI).map(direction);
+        Self { most, steers: motion.max_turn_rate.is_some() }
+    }
+}
+
 /// Turns the agent's facing, and returns the sine of the turn seen from above. `memory` must
 /// already hold this step's velocity.
 #[inline(always)]
-pub(super) fn face(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut Memory) -> f32 {
-    let params = world.params(body);
+pub(super) fn face(turn: &Turn, body: &Body, intent: &Intent, memory: &mut Memory) -> f32 {
     let wanted = if body.fault.is_some() || body.stunned {
         Vec3::ZERO
     } else {
-        way_to_face(body, intent, memory, params.motion.max_turn_rate.is_some())
+        way_to_face(body, intent, memory, turn.steers)
     };
     if !body.flies && memory.facing.z != 0.0 {
         memory.facing = unit_or_zero(body.movable(memory.facing));
@@ -31,12 +48,10 @@ pub(super) fn face(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut
     if is_zero(before) {
         let first = [wanted, unit_or_zero(intent.velocity)].into_iter().find(|&way| !is_zero(way));
         memory.facing = first.unwrap_or(Vec3::X);
-    } else if !is_zero(wanted) && wanted != before {
-        memory.facing = match params.motion.max_turn_rate.or(params.motion.facing_rate) {
-            Some(rate) if !within(before, wanted, rate * world.dt) => {
-                turn_towards(before, wanted, direction(rate * world.dt))
-            }
-            _ => wanted,
+    } else if !is_zero(wanted) {
+        memory.facing = match turn.most {
+            Some(most) => turn_towards(before, wanted, most),
+            None => wanted,
         };
     }
     before.truncate().perp_dot(memory.facing.truncate())
@@ -57,14 +72,6 @@ pub(super) fn bank(world: &World<'_>, body: &Body, turn: f32, memory: &mut Memor
         let lean = clamp(lean, -params.flight.max_bank, params.flight.max_bank);
         memory.bank += (lean - memory.bank) * (world.dt / (world.dt + ROLL_TIME));
     }
-}
-
-/// Whether two unit vectors are surely within `angle` of each other, which spares a sine and cosine.
-#[inline(always)]
-fn within(a: Vec3, b: Vec3, angle: f32) -> bool {
-    // Up to a half turn, a chord is at least 2/π of its arc.
-    let chord = FRAC_2_PI * angle;
-    angle >= PI || a.distance_squared(b) <= chord * chord
 }
 
 /// A unit vector, or zero to keep the facing that it has.

@@ -141,13 +141,15 @@ impl Core {
         steerer.run(world, census, index, &senses.alarms, memories, intents);
         done(Phase::Steer);
         avoidance.run(world, census, index, memories, intents, counters);
+        let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);
+        *hand = sweep.hand;
+        sweep.hold_courses(world, index, &avoidance.outcomes, memories, intents);
+        avoidance.apply_limits(world, index, memories);
         done(Phase::Avoid);
 
         collisions.run(world, census, index, avoidance, counters);
         done(Phase::Contacts);
-        let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);
-        *hand = sweep.hand;
-        reporter.run(world, index, avoidance, sweep, memories, intents, deliver);
+        reporter.run(world, index, &avoidance.outcomes, memories, intents, deliver);
         done(Phase::Report);
 
         let explanation = world.watched.map(|agent| {

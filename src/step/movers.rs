@@ -3,9 +3,9 @@
 use crate::crowd::{self, Joining, Mover, Role, Sleep};
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, World};
 use crate::math::{MAX_LENGTH, clamp, is_zero, max, min};
-use crate::types::{Body, NOBODY, Status};
+use crate::types::{Body, NOBODY, Profile, Status};
 use core::f32::consts::FRAC_PI_2;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 /// An agent that stands counts as this much of its size when it meets one that is going somewhere.
 const STANDING_HEFT: f32 = 0.6;
@@ -37,97 +37,132 @@ pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, prefer
     steered + body.push
 }
 
-#[inline(always)]
-pub(super) fn mover_for(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory) -> Mover {
-    let (params, scripted, pushed) = (world.params(body), body.is_scripted(), body.pushed);
-    let (progress, time_scale) = (&memory.progress, body.time_scale);
-    let (frustration, gives_way) =
-        (if pushed { 0.0 } else { progress.frustration }, progress.claim.gives_way());
-    let preferred = if scripted { body.velocity } else { intent.velocity + body.push };
-    let driven = !is_zero(preferred) || pushed || gives_way;
-    let stuck = progress.sleep == Sleep::Stuck && !driven;
-    // Others count on it to obey a new order at once, or a packed group would turn one by one.
-    let setting_off = !body.coasts && !progress.under_way && driven && progress.is_going();
-    let plain = !scripted && !pushed && is_zero(memory.carried) && body.holonomic && !setting_off;
+/// The part of a role that a profile settles.
+pub(super) fn role_of(world: &World<'_>, profile: &Profile) -> Role {
+    let (crowd, scripted) = (&world.params(profile).crowd, profile.is_scripted());
+    Role::default()
+        .and_if(crowd.contacts || scripted, Role::SOLID)
+        .and_if(crowd.avoidance, Role::AVOIDS)
+        .and_if(scripted || profile.max_speed == 0.0 && !profile.pushed, Role::FIXED)
+        .and_if(profile.pushed, Role::DRIVEN)
+        .and_if(profile.flies, Role::FLIES)
+        .and_if(!scripted && !profile.pushed && profile.holonomic, Role::PLAIN)
+}
 
-    let way = if intent.aim == Aim::Point || intent.aim == Aim::Sleep {
-        intent.way_from(body)
-    } else if intent.aim == Aim::Velocity && !body.goal.flocks() {
-        MAX_LENGTH
-    } else {
-        0.0
-    };
-    let target = intent.chased();
+/// All that others need to know of an agent, and all that it needs in order to coast. `role` is
+/// [its profile's](role_of).
+#[inline(always)]
+pub(super) fn mover_for(
+    world: &World<'_>,
+    role: Role,
+    body: &Body,
+    intent: &Intent,
+    memory: &Memory,
+) -> Mover {
+    let (progress, gives_way) = (&memory.progress, memory.progress.claim.gives_way());
+    let own = if body.is_scripted() { &body.velocity } else { &intent.velocity };
+    let driven = !is_zero(*own) | role.has(Role::DRIVEN) | gives_way;
+    let stuck = progress.sleep == Sleep::Stuck && !driven;
     // A goal's bias, from -1 to 1, counts for less than a whole priority.
     let rank = 4 * i32::from(body.priority) + i32::from(intent.priority_bias) + 1;
-    let role = Role::ranked(progress.claim.raise(rank))
-        .and_if(params.crowd.contacts || scripted, Role::SOLID)
-        .and_if(params.crowd.avoidance, Role::AVOIDS)
-        .and_if(scripted || body.max_speed == 0.0 && !pushed, Role::FIXED)
+    let mut role = Role(role.0 | Role::ranked(progress.claim.raise(rank)).0)
         .and_if(driven, Role::DRIVEN)
         .and_if(intent.aim == Aim::Sleep && !gives_way, Role::ASLEEP)
-        .and_if(intent.arrival != ArrivalMode::Alone, Role::SHARES_GOAL)
-        .and_if(intent.arrival == ArrivalMode::Slot && !progress.is_weary(body), Role::SEEKS_SLOT)
         .and_if(stuck, Role::STUCK)
         .and_if(progress.claim.is_live(), Role::IN_CLAIM)
-        .and_if(progress.may_claim(time_scale), Role::MAY_CLAIM)
-        .and_if(body.flies, Role::FLIES)
-        .and_if(body.coasts, Role::COASTS)
-        .and_if(plain, Role::PLAIN);
+        .and_if(body.coasts, Role::COASTS);
+
+    let (way, purpose) = match intent.aim {
+        Aim::Stand => (0.0, f32::from(driven)),
+        Aim::Velocity => (if body.goal.flocks() { 0.0 } else { MAX_LENGTH }, f32::from(driven)),
+        Aim::Point | Aim::Sleep => {
+            // One that is nearly there has little to lose by stepping aside.
+            let way = intent.way_from(body);
+            let share = min(way / (ERRAND * body.radius), 1.0);
+            (way, if stops_there(intent) { share } else { f32::from(driven) })
+        }
+    };
+    let heft = (STANDING_HEFT + (1.0 - STANDING_HEFT) * purpose)
+        * body.radius
+        * if progress.claim.is_held() { HOLDER_HEFT } else { 1.0 };
+    let (mut shared_goal, mut goal_distance) = (Vec2::ZERO, way);
+    if intent.arrival != ArrivalMode::Alone {
+        let has_slot = intent.arrival == ArrivalMode::Slot;
+        role = role
+            .and_if(true, Role::SHARES_GOAL)
+            .and_if(has_slot && !progress.is_weary(body), Role::SEEKS_SLOT);
+        shared_goal = world.space.fold(intent.shared_goal).truncate();
+        if has_slot || intent.beyond == 0.0 && intent.status != Status::Unreachable {
+            goal_distance = body.movable(intent.shared_goal - body.position).length();
+        }
+    }
+    Mover {
+        velocity: body.velocity,
+        radius: body.radius,
+        mass: heft * heft,
+        role,
+        profile: body.profile_index,
+        shared_goal,
+        // One that gives way neither swerves nor defers to those with its goal.
+        goal_distance: if gives_way { f32::MIN_POSITIVE } else { goal_distance },
+        preferred: if stuck {
+            progress.heading.get().extend(0.0) * body.max_speed
+        } else {
+            memory.thought.course
+        },
+        speed_limit: body.speed_limit(),
+        time_horizon: world.dt,
+        frustration: if body.pushed { 0.0 } else { progress.frustration },
+        agent: body.agent as u32,
+        target: intent.chased().unwrap_or(NOBODY),
+        team: body.team.into(),
+        squeeze: world.params(body).crowd.squeeze,
+    }
+}
+
+/// Adds what avoidance needs to know of an agent that thinks in this step.
+#[inline(always)]
+pub(super) fn look_ahead(
+    world: &World<'_>,
+    body: &Body,
+    intent: &Intent,
+    memory: &Memory,
+    mover: &mut Mover,
+) {
+    let (params, progress, stuck) =
+        (world.params(body), &memory.progress, mover.role.has(Role::STUCK));
+    if !stuck {
+        mover.preferred =
+            if body.is_scripted() { body.velocity } else { intent.velocity + body.push };
+    }
+    if !is_zero(memory.carried) {
+        mover.role.0 &= !Role::PLAIN.0;
+    }
+    mover.role = mover.role.and_if(progress.may_claim(body.time_scale), Role::MAY_CLAIM);
+    // Others count on it to obey a new order at once, or a packed group would turn one by one.
+    if !progress.under_way && mover.role.has(Role::DRIVEN) && progress.is_going() {
+        mover.role = mover.role.and_if(true, Role::SETS_OFF);
+        mover.velocity = attainable(world, body, memory, intent.velocity);
+    }
 
     let stopping = max(
         body.max_speed / body.acceleration,
         params.motion.max_turn_rate.map_or(0.0, |rate| FRAC_PI_2 / rate),
     );
-    let mut horizon =
-        params.crowd.look_ahead * time_scale * (1.0 - IMPATIENCE * frustration * f32::from(!stuck));
-    let mut purpose = f32::from(driven);
-    if intent.aim == Aim::Point && intent.exit_speed == 0.0 {
-        // One that is nearly there has little to lose by stepping aside, and what lies beyond its
-        // destination is no concern of its.
-        purpose = min(way / (ERRAND * body.radius), 1.0);
-        horizon = min(horizon, way / body.max_speed + stopping);
+    let patience = 1.0 - IMPATIENCE * mover.frustration * f32::from(!stuck);
+    let mut horizon = params.crowd.look_ahead * body.time_scale * patience;
+    if stops_there(intent) {
+        // What lies beyond its destination is no concern of its.
+        horizon = min(horizon, intent.way_from(body) / body.max_speed + stopping);
     }
     if progress.joining == Joining::Packing {
         // It slides into a hollow between its fellows, where ORCA would stop it short.
         horizon = 0.0;
     }
-    let heft = (STANDING_HEFT + (1.0 - STANDING_HEFT) * purpose)
-        * body.radius
-        * if progress.claim.is_held() { HOLDER_HEFT } else { 1.0 };
-    let in_sight = intent.beyond == 0.0 && intent.status != Status::Unreachable;
-    let meets_here =
-        intent.arrival == ArrivalMode::Slot || intent.arrival != ArrivalMode::Alone && in_sight;
-    Mover {
-        velocity: if setting_off {
-            attainable(world, body, memory, intent.velocity)
-        } else {
-            body.velocity
-        },
-        radius: body.radius,
-        mass: heft * heft,
-        role,
-        profile: body.profile_index,
-        shared_goal: world.space.fold(intent.shared_goal).truncate(),
-        // One that gives way neither swerves nor defers to those with its goal.
-        goal_distance: if gives_way {
-            f32::MIN_POSITIVE
-        } else if meets_here {
-            body.movable(intent.shared_goal - body.position).length()
-        } else {
-            way
-        },
-        preferred: if stuck {
-            progress.heading.get().extend(0.0) * body.max_speed
-        } else {
-            core::hint::select_unpredictable(body.coasts, memory.thought.course, preferred)
-        },
-        speed_limit: body.speed_limit(),
-        time_horizon: clamp(max(horizon, stopping), world.dt, MAX_LENGTH),
-        frustration,
-        agent: body.agent as u32,
-        target: target.unwrap_or(NOBODY),
-        team: body.team.into(),
-        squeeze: params.crowd.squeeze,
-    }
+    mover.time_horizon = clamp(max(horizon, stopping), world.dt, MAX_LENGTH);
+}
+
+#[inline(always)]
+fn stops_there(intent: &Intent) -> bool {
+    intent.aim == Aim::Point && intent.exit_speed == 0.0
 }

@@ -1,14 +1,14 @@
 //! The report phase: turns the step's results into moves, and remembers what the next step needs.
 
-use super::avoid::Avoidance;
 use super::batch::{Batch, RUN, Run, fetch_next};
-use super::facing::{bank, face};
+use super::facing::{Turn, bank, face};
 use super::index::Index;
 use super::movers::attainable;
-use super::time_slicing::Sweep;
 use crate::crowd::Outcome;
 use crate::goal::{ArrivalMode, Intent, Memory, World};
-use crate::math::{MAX_LENGTH, all_in_range, clamp, fetch_ahead, max, min, set_len, threads};
+use crate::math::{
+    MAX_LENGTH, all_in_range, clamp, fetch_ahead, max, min, refill, set_len, threads,
+};
 use crate::types::{Body, Move};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -31,32 +31,26 @@ const LOOSER: f32 = 3.0;
 pub(super) struct Reporter {
     /// The moves of the batch that each thread is on.
     batches: Vec<Vec<Move<Vec3>>>,
+    /// By kind.
+    turns: Vec<Turn>,
 }
 
 impl Reporter {
     /// `deliver` gets the moves in the input's order, a batch at a time.
-    #[expect(clippy::too_many_arguments)]
     pub fn run(
         &mut self,
         world: &World<'_>,
         index: Index<'_>,
-        avoidance: &Avoidance,
-        sweep: Sweep,
+        outcomes: &[Outcome],
         memories: &mut [Memory],
         intents: &mut [Intent],
         deliver: &mut dyn FnMut(&[Move<Vec3>]),
     ) {
-        let Avoidance { outcomes, courses, .. } = avoidance;
+        refill(&mut self.turns, world.kinds.iter().map(|kind| Turn::of(kind, world.dt)));
         let report = |mut batch: Batch<'_>, moves: &mut Vec<Move<Vec3>>| {
             set_len(moves, batch.memories.len(), Move::BLANK);
-            batch.for_each_run(world, &mut |run, range| {
-                report_run(world, index, outcomes, run, &mut moves[range])
-            });
-            batch.thinkers(world).each(|_, body, memory, intent| {
-                let at = index.ordinal_of(body.agent).filter(|&at| at < courses.len());
-                let rest = at.map_or(0.0, |at| sweep.rest_for(world, body, at, intent, memory));
-                let course = at.filter(|_| rest > 0.0).map_or(Vec3::ZERO, |at| courses[at]);
-                memory.thought.end(course, rest);
+            batch.for_each_run(world, |run, range| {
+                report_run(world, index, outcomes, &self.turns, run, &mut moves[range])
             });
         };
         threads::relay(Batch::all(memories, intents), &mut self.batches, report, |(), moves| {
@@ -69,6 +63,7 @@ fn report_run(
     world: &World<'_>,
     index: Index<'_>,
     outcomes: &[Outcome],
+    turns_by_kind: &[Turn],
     run: &mut Run<'_>,
     moves: &mut [Move<Vec3>],
 ) {
@@ -82,35 +77,48 @@ fn report_run(
     let mut turns = [0.0; RUN];
     run.each_with(&mut turns, |body, memory, intent, turn| {
         fetch_next(memory, intent);
-        *turn = face(world, body, intent, memory)
+        *turn = face(&turns_by_kind[body.kind.index()], body, intent, memory)
     });
     if world.is_3d {
         run.each_with(&mut turns, |body, memory, _, turn| bank(world, body, *turn, memory));
     }
-    run.each_with(moves, |body, memory, intent, step| {
+    let mut changed = [false; RUN];
+    run.each_thinker(&mut changed, |body, memory, intent, changed| {
         if !all_in_range(intent.destination) {
             intent.destination = intent.destination.map(|x| clamp(x, -MAX_LENGTH, MAX_LENGTH));
         }
-        *step = Move {
-            id: world.ids[body.agent],
-            destination: intent.destination,
-            acceptance_radius: intent.acceptance,
-            destination_changed: flag_destination(world, body, intent, memory),
-            velocity: memory.velocity,
-            facing: memory.facing,
-            bank: memory.bank,
-            status: intent.reported_status(),
-            attack: intent.attack,
-            target: world.chased_id(intent),
-            piece: world.piece_id(body, intent),
-            waiting_for: intent.waiting_for(),
-            distance_left: intent.distance_left(body),
-        };
+        *changed = flag_destination(world, body, intent, memory);
         if body.fault.is_none() {
-            (memory.position, memory.seen, memory.status) = (body.position, true, intent.status);
+            (memory.seen, memory.status) = (true, intent.status);
             (memory.radius, memory.layers) = (body.radius, body.layers);
+            memory.thought.count_from(body.position);
         }
     });
+    let mut changed = changed.into_iter();
+    run.each_with(
+        moves,
+        #[inline(always)]
+        |body, memory, intent, step| {
+            *step = Move {
+                id: world.ids[body.agent],
+                destination: intent.destination,
+                acceptance_radius: intent.acceptance,
+                destination_changed: changed.next() == Some(true),
+                velocity: memory.velocity,
+                facing: memory.facing,
+                bank: memory.bank,
+                status: intent.reported_status(),
+                attack: intent.attack,
+                target: world.chased_id(intent),
+                piece: world.piece_id(body, intent),
+                waiting_for: intent.waiting_for(),
+                distance_left: intent.distance_left(body),
+            };
+            if body.fault.is_none() {
+                memory.position = body.position;
+            }
+        },
+    );
 }
 
 /// Without an `outcome`, nothing was in the agent's way.

@@ -3,14 +3,20 @@
 //! A hand sweeps along the Hilbert order, and an agent thinks as it passes. So every step has the
 //! same share of the work, and those who think together stand together, which keeps lanes full.
 
+use super::batch::Batch;
+use super::index::Index;
+use crate::crowd::Outcome;
 use crate::goal::{Aim, Intent, Memory, World};
-use crate::math::{is_zero, max, min, sqrt};
+use crate::math::{clamp, is_zero, max, min, sqrt, threads, unit_and_length};
 use crate::types::{Body, Status};
+use glam::Vec3;
 
 /// Agents that think in one step, by default. So many take a few tenths of a millisecond.
 pub(crate) const THINK_BUDGET: u32 = 1024;
 /// Seconds in the slowest sweep.
 const LONGEST_SWEEP: f32 = 1.0 / 15.0;
+/// What an agent adds while it coasts, as a multiple of what its thought won back.
+const FOLLOW_THROUGH: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sweep {
@@ -33,9 +39,35 @@ impl Sweep {
         Self { period, hand: wrapped(hand + dt / period - 1.0), stride }
     }
 
+    /// Has those who have just thought coast on the velocities that ORCA chose, until their next turn.
+    pub fn hold_courses(
+        &self,
+        world: &World<'_>,
+        index: Index<'_>,
+        outcomes: &[Outcome],
+        memories: &mut [Memory],
+        intents: &mut [Intent],
+    ) {
+        let slowest =
+            world.kinds.iter().map(|kind| kind.crowd.think_interval).fold(self.period, max);
+        if slowest <= world.dt || outcomes.is_empty() {
+            return;
+        }
+        // Backwards, so that it starts on what the last pass left in the cache.
+        threads::run_all(Batch::all(memories, intents).rev(), |batch| {
+            batch.thinkers(world).each(|_, body, memory, intent| {
+                if let Some(at) = index.ordinal_of(body.agent) {
+                    let rest = self.rest_for(world, body, at, intent, memory);
+                    let course = carry_on(body, outcomes[at].velocity, intent.velocity);
+                    memory.thought.hold(course, rest);
+                }
+            });
+        });
+    }
+
     /// Seconds for which an agent that has just thought may coast.
     #[inline(always)]
-    pub fn rest_for(
+    fn rest_for(
         &self,
         world: &World<'_>,
         body: &Body,
@@ -63,6 +95,14 @@ impl Sweep {
         }
         rest
     }
+}
+
+/// ORCA grants an agent only its share of the free room in each thought, so one that thinks seldom
+/// would be slow to get back on its way. It goes on as further thoughts would have taken it.
+#[inline(always)]
+fn carry_on(body: &Body, chosen: Vec3, preferred: Vec3) -> Vec3 {
+    let (way, short) = unit_and_length(preferred - chosen);
+    chosen + way * clamp(FOLLOW_THROUGH * (chosen - body.velocity).dot(way), 0.0, short)
 }
 
 /// Brings a share from -1 to 1 into the range from 0 to 1.
