@@ -16,4 +16,5 @@ mod scenes;
 mod stuck;
 mod taking_turns;
 mod teams;
+mod time_slicing;
 mod walking_in_3d;

@@ -229,6 +229,8 @@ impl GoldenScene {
     fn change_the_world(&mut self) -> Result<(), drove::Error> {
         let (steering, props) = (&mut self.game.steering, self.props);
         match self.frame {
+            30 => steering.set_think_budget(0),
+            400 => steering.set_think_budget(u32::MAX),
             60 => assert!(steering.level_mut().remove(props.door)),
             90 => steering.level_mut().set_tile(props.maze, 3, 2, false)?,
             110 => steering.level_mut().set_terrain(props.maze, 4, 5, 2)?,

@@ -16,6 +16,7 @@ pub struct Start {
     is_3d: bool,
     up: Pick,
     route_budget: Pick,
+    think_budget: Pick,
     tuning: Tuning,
     /// Every run ends with this, so that its last calls are put to use.
     last: Steps,
@@ -137,6 +138,7 @@ fn play<const N: usize>(Run { start, calls }: Run<Start, Call>, add_obstacle: Ad
         .unwrap()
         .with_up(start.up.of(&[Up::Y, Up::Z, Up::X]).unwrap());
     steering.set_route_budget(start.route_budget.of(&[100_000, 2_000, 0]).unwrap());
+    steering.set_think_budget(start.think_budget.of(&[1_024, 3, 0]).unwrap());
     let mut session = Session {
         earlier: steering.clone(),
         steering,
