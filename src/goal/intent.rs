@@ -2,7 +2,7 @@
 
 use crate::crowd::ArrivalMode;
 use crate::level::PieceKey;
-use crate::math::{is_zero, limit, unit_or_zero};
+use crate::math::{is_zero, limit, shifted, unit_or_zero};
 use crate::types::{Body, Status, Wait};
 use glam::{Vec2, Vec3};
 use nonmax::NonMaxU32;
@@ -129,6 +129,13 @@ impl Intent {
         match (self.status, self.wait) {
             (Status::Unreachable, Some(Wait::Route)) => Status::Moving,
             (status, _) => status,
+        }
+    }
+
+    /// Moves the origin to `offset`.
+    pub fn shift(&mut self, offset: Vec3) {
+        for point in [&mut self.destination, &mut self.via, &mut self.shared_goal] {
+            *point = shifted(*point, offset);
         }
     }
 

@@ -204,8 +204,6 @@ impl Memory {
 
     /// Moves the origin to `offset`.
     pub fn shift(&mut self, offset: Vec3) {
-        // Its intent is not shifted, so it may not coast on it.
-        self.thought.next_in = 0.0;
         let Self { position, flagged, progress, thought, .. } = self;
         for point in [position, flagged, &mut progress.anchor, &mut thought.position] {
             *point = crate::math::shifted(*point, offset);

@@ -95,6 +95,9 @@ fn shift_agents(state: &mut State, offset: Vec3, levels: [&Level; 2]) {
     for memory in &mut state.memories {
         memory.shift(offset);
     }
+    for intent in &mut state.intents {
+        intent.shift(offset);
+    }
     for corridor in &mut state.corridors {
         corridor.shift(offset, levels);
     }
