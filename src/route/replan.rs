@@ -425,7 +425,8 @@ impl Replanner<'_> {
         let neighbours = self.searches.fields.iter().enumerate().filter_map(|(index, shared)| {
             let theirs = shared.generations.last()?.field.goal();
             let is_near = length(theirs - goal) <= NEIGHBOURING * class.scale();
-            (is_near && shared.class.key() == key).then_some((index, theirs))
+            (is_near && shared.key.is_one_goal() && shared.class.key() == key)
+                .then_some((index, theirs))
         });
         let solids = walker.costs.solids(self.level);
         let reachable = neighbours.filter(|&(_, theirs)| solids.is_clear(goal, theirs, walker.fit));

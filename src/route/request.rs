@@ -29,6 +29,12 @@ impl GoalKey {
         }
     }
 
+    /// Whether all routes of its field end at one place. A field of several goals only serves to
+    /// choose among them: it cannot be followed to any one, or be renewed for one.
+    pub(super) fn is_one_goal(self) -> bool {
+        matches!(self, Self::Point(_) | Self::Agent(_))
+    }
+
     #[inline]
     pub fn point(point: Vec2) -> Self {
         Self::Point(Digest(0).point(point).0)

@@ -78,7 +78,9 @@ impl Searches {
             );
         }
         let fits = |shared: &&SharedField| {
-            shared.class.costs.key == request.costs.key && shared.class.radius >= request.radius
+            shared.key.is_one_goal()
+                && shared.class.costs.key == request.costs.key
+                && shared.class.radius >= request.radius
         };
         let remoteness = |shared: &&SharedField| {
             let goal = shared.generations.last().map(|newest| newest.field.goal());

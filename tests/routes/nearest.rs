@@ -76,6 +76,22 @@ fn in_the_open_the_nearest_is_by_straight_line_round_a_wrapped_edge_too() {
 }
 
 #[test]
+fn a_creep_that_was_going_round_a_rock_changes_exit_too() {
+    for (count, dt) in [(1, 0.1), (6, 0.02)] {
+        let mut game = Game::new(usual(), block(count, Vec2::ZERO, 1.2, 1)).with_dt(dt);
+        game.enclose(30.0);
+        game.disc([9.0, 0.0], 2.0);
+        let exits = game.steering.add_goals([vec2(20.0, 0.0), vec2(-28.0, 0.0)]).unwrap();
+        game.run(0.5, |agent| agent.move_to_any(exits));
+        assert_eq!(game.steering.goal_of(0), Some(0));
+        game.segment([15.0, -30.0], [15.0, 30.0]);
+        game.run(1.0, |agent| agent.move_to_any(exits));
+        game.assert_all(Status::Moving);
+        assert!((0..count as u64).all(|id| game.steering.goal_of(id) == Some(1)));
+    }
+}
+
+#[test]
 fn a_malformed_goal_set_is_named() {
     let mut steering = Steering::<Vec2>::new(SteeringParams::default()).unwrap();
     let complaint = |result: Result<_, Error>| result.unwrap_err().to_string();

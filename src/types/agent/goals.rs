@@ -243,6 +243,7 @@ impl<V> Agent<V> {
 
     /// Goal: go to whichever point of a set is nearest by route, and stop. It chooses again as the
     /// level changes, and [`Steering::goal_of`](crate::Steering::goal_of) says which it chose.
+    /// When an edit cuts that point off, it may be `Unreachable` for a moment before it finds another.
     ///
     /// See [`Steering::add_goals`](crate::Steering::add_goals) for an example.
     #[inline]
