@@ -17,11 +17,11 @@ WASM = "drove-playground.wasm"
 SIMD = f"target.{TARGET}.rustflags=['-Ctarget-feature=+simd128']"
 
 
-def output(*command):
+def output(*command: str) -> str:
     return subprocess.check_output(command, cwd=HERE, encoding="utf-8").strip()
 
 
-def install_target():
+def install_target() -> None:
     if Path(output("rustc", "--print", "target-libdir", "--target", TARGET)).is_dir():
         return
     if not shutil.which("rustup"):
@@ -29,7 +29,7 @@ def install_target():
     subprocess.check_call(["rustup", "target", "add", TARGET], cwd=HERE)
 
 
-def build():
+def build() -> Path:
     """Returns a folder that any static web server can serve."""
     install_target()
     subprocess.check_call(["cargo", "build", "--target", TARGET, "--config", SIMD], cwd=HERE)
@@ -47,14 +47,23 @@ def build():
     return site
 
 
-def serve(site, port):
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
-        print(f"Open http://127.0.0.1:{server.server_port}/ (Ctrl-C stops)", flush=True)
-        server.serve_forever()
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+        """Only errors are logged."""
 
 
-def main():
+def server(site: Path, port: int) -> http.server.HTTPServer:
+    handler = functools.partial(QuietHandler, directory=site)
+    return http.server.ThreadingHTTPServer(("127.0.0.1", port), handler)
+
+
+def serve(site: Path, port: int) -> None:
+    with server(site, port) as running:
+        print(f"Open http://127.0.0.1:{running.server_port}/ (Ctrl-C stops)", flush=True)
+        running.serve_forever()
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build-only", action="store_true", help="do not serve it")
     parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")

@@ -1,58 +1,49 @@
 //! From metres to pixels and back, with panning and zooming.
 
-use crate::scene::ARENA;
-use crate::theme::PANEL_WIDTH;
 use macroquad::prelude::*;
 
-/// The ground left in view round the arena, in metres.
-const MARGIN: f32 = 1.5;
-const ZOOM_PER_NOTCH: f32 = 1.15;
+/// The ground left in view round the stage, in metres.
+const MARGIN: f32 = 1.0;
 const LEAST_ZOOM: f32 = 0.15;
 const MOST_ZOOM: f32 = 8.0;
 
 pub struct Camera {
+    /// The part of the window that shows the ground. It is never empty, so no scale is zero.
+    pub view: Rect,
+    /// The metres that fit the view at a zoom of 1.
+    size: Vec2,
     centre: Vec2,
-    /// At 1 the arena fits the window.
     zoom: f32,
-    /// The point of the ground by which it is being dragged.
-    grip: Option<Vec2>,
-}
-
-impl Default for Camera {
-    fn default() -> Self {
-        Self { centre: Vec2::ZERO, zoom: 1.0, grip: None }
-    }
 }
 
 impl Camera {
-    pub fn update(&mut self) {
-        let (under_mouse, wheel) = (self.mouse(), mouse_wheel().1);
-        if wheel != 0.0 {
-            // Platforms disagree on the size of a notch, so only its sign is used.
-            self.zoom *= ZOOM_PER_NOTCH.powf(wheel.signum());
-            self.zoom = self.zoom.clamp(LEAST_ZOOM, MOST_ZOOM);
-        }
-        let held = [MouseButton::Right, MouseButton::Middle].map(is_mouse_button_down);
-        self.grip = (held.contains(&true)).then_some(self.grip.unwrap_or(under_mouse));
-        self.centre += self.grip.unwrap_or(under_mouse) - self.mouse();
+    pub fn showing(ground: Rect) -> Self {
+        let (view, size) = (Rect::new(0.0, 0.0, 1.0, 1.0), ground.size() + 2.0 * MARGIN);
+        Self { view, size, centre: ground.center(), zoom: 1.0 }
+    }
+
+    pub fn pan(&mut self, pixels: Vec2) {
+        self.centre -= pixels / self.scale();
+    }
+
+    /// The ground at `pixel` stays where it is.
+    pub fn zoom(&mut self, pixel: Vec2, factor: f32) {
+        let fixed = self.to_ground(pixel);
+        self.zoom = (self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
+        self.centre += fixed - self.to_ground(pixel);
     }
 
     /// Pixels to a metre.
     pub fn scale(&self) -> f32 {
-        self.zoom * (viewport().size() / (2.0 * (ARENA + MARGIN))).min_element()
+        self.zoom * (self.view.size() / self.size).min_element()
     }
 
     pub fn to_screen(&self, point: Vec2) -> Vec2 {
-        viewport().center() + (point - self.centre) * self.scale()
+        self.view.center() + (point - self.centre) * self.scale()
     }
 
     pub fn to_ground(&self, pixel: Vec2) -> Vec2 {
-        self.centre + (pixel - viewport().center()) / self.scale()
-    }
-
-    /// The point of the ground under the mouse.
-    pub fn mouse(&self) -> Vec2 {
-        self.to_ground(mouse_position().into())
+        self.centre + (pixel - self.view.center()) / self.scale()
     }
 
     /// A line on the ground, `width` pixels wide.
@@ -76,12 +67,12 @@ impl Camera {
         let [a, b, c] = corners.map(|corner| self.to_screen(corner));
         draw_triangle(a, b, c, colour);
     }
-}
 
-/// The part of the window that shows the ground. It is never empty, so no scale is zero.
-pub fn viewport() -> Rect {
-    let size = vec2(screen_width() - PANEL_WIDTH, screen_height()).max(Vec2::ONE);
-    Rect::new(PANEL_WIDTH, 0.0, size.x, size.y)
+    /// A filled rectangle on the ground, by opposite corners.
+    pub fn rectangle(&self, a: Vec2, b: Vec2, colour: Color) {
+        let (corner, size) = (self.to_screen(a.min(b)), (a - b).abs() * self.scale());
+        draw_rectangle(corner.x, corner.y, size.x, size.y, colour);
+    }
 }
 
 /// Enough sides for a circle of this many pixels to look round.

@@ -1,69 +1,53 @@
-//! What lies over the ground: the step's time, the key to the colours, and messages.
+//! The bars above and below the ground, and messages over it.
 
-use crate::camera::viewport;
-use crate::playground::{Playground, TIMED_STEPS};
-use crate::scene::Scene;
-use crate::theme::{self, LINE_HEIGHT, PADDING};
-use crate::world::World;
-use drove::Status;
-use macroquad::prelude::*;
+use crate::panel::{self, Panel};
+use crate::playground::Playground;
+use crate::theme;
+use egui::{Align2, Context, Frame, TopBottomPanel};
 
-const TIMER_SIZE: Vec2 = vec2(350.0, 62.0);
-const BAR_HEIGHT: f32 = 3.0 * LINE_HEIGHT + PADDING;
-const KEYS: &str =
-    "1-6 scene  Space pause  . step  R restart  M/W/E tool  wheel zoom  right-drag pan";
-const STATUSES: [Status; 5] =
-    [Status::Moving, Status::Arrived, Status::Waiting, Status::Blocked, Status::Unreachable];
+/// The points between a message and the edges of the ground.
+const MARGIN: f32 = 20.0;
 
-pub fn draw(playground: &Playground) {
-    let view = viewport();
-    draw_timer(playground, view.point() + PADDING);
-
-    let bar = Rect::new(view.x, view.bottom() - BAR_HEIGHT, view.w, BAR_HEIGHT);
-    theme::fill(bar, theme::GROUND.with_alpha(0.85));
-    let top = bar.point() + vec2(PADDING, PADDING / 2.0);
-    // Birds are coloured by heading instead.
-    if playground.world.scene != Scene::Flock {
-        draw_census(&playground.world, top);
-    }
-    let at = top + Vec2::Y * LINE_HEIGHT;
-    let (caption, tool) = (playground.world.scene.caption(), playground.tools.current);
-    match playground.notice() {
-        Some(notice) => theme::write(notice, at, theme::LEMON),
-        None => theme::write(&format!("{caption} {}", tool.hint()), at, theme::TEXT),
-    }
-    theme::write(KEYS, at + Vec2::Y * LINE_HEIGHT, theme::FAINT);
+pub fn toolbar(ctx: &Context, playground: &mut Playground, panel: &mut Panel) {
+    let frame = Frame::side_top_panel(&ctx.style()).inner_margin(6);
+    TopBottomPanel::top("toolbar").frame(frame).show(ctx, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            if panel::is_narrow(ctx) {
+                panel.open ^= panel::toggle(ui, "menu", panel.open);
+            } else {
+                ui.add_sized(
+                    [280.0, 24.0],
+                    egui::Label::new(egui::RichText::new("drove playground").heading()),
+                );
+            }
+            playground.paused ^= panel::toggle(ui, "pause", playground.paused);
+            if ui.button("step").clicked() {
+                playground.single_step();
+            }
+            if ui.button("restart").clicked() {
+                playground.restart();
+            }
+            playground.stage_mut().buttons(ui);
+        });
+    });
 }
 
-fn draw_timer(playground: &Playground, corner: Vec2) {
-    let area = Rect::new(corner.x, corner.y, TIMER_SIZE.x, TIMER_SIZE.y);
-    theme::card(area);
-    let times = &playground.step_times;
-    let mean = times.iter().fold(0.0, |sum, time| sum + time) / times.len().max(1) as f64;
-    let worst = times.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+pub fn status_bar(ctx: &Context, playground: &Playground) {
+    TopBottomPanel::bottom("status").show(ctx, |ui| {
+        ui.horizontal_wrapped(|ui| playground.stage().status(ui));
+        ui.label(playground.stage().hint());
+    });
+}
 
-    let at = corner + vec2(PADDING, PADDING / 2.0);
-    let headline = format!("{:.2} ms", 1e3 * mean);
-    theme::write_at_size(&headline, at, theme::TITLE_SIZE, theme::TEXT);
-    let detail = match playground.paused {
-        true => "a step; paused".into(),
-        false => format!("a step; worst {:.2} ms", 1e3 * worst),
+pub fn notice(ctx: &Context, playground: &Playground) {
+    let (Some(text), view) = (playground.notice(), playground.camera.view) else {
+        return;
     };
-    theme::write(&detail, at + Vec2::Y * 1.5 * LINE_HEIGHT, theme::FAINT);
-
-    let left = area.right() - PADDING - TIMED_STEPS as f32;
-    for (column, time) in times.iter().enumerate() {
-        let height = (time / worst) as f32 * (area.h - 2.0 * PADDING);
-        let top = area.bottom() - PADDING - height;
-        draw_rectangle(left + column as f32, top, 1.0, height, theme::ACCENT);
-    }
-}
-
-fn draw_census(world: &World, mut at: Vec2) {
-    for status in STATUSES {
-        let count = world.bodies[1..].iter().filter(|body| body.status == status);
-        let text = format!("{status:?} {:<5}", count.count());
-        theme::write(&text, at, theme::status_colour(status));
-        at.x += theme::width_of(&text);
-    }
+    let foot = egui::pos2(view.center().x, view.bottom() - MARGIN);
+    // An area remembers its size, so each message has its own.
+    let area = egui::Area::new(egui::Id::new(text)).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot);
+    area.interactable(false).show(ctx, |ui| {
+        ui.set_max_width((view.w - 2.0 * MARGIN).max(0.0));
+        Frame::popup(ui.style()).show(ui, |ui| ui.label(theme::tinted(text, theme::LEMON)));
+    });
 }

@@ -83,7 +83,7 @@ macro_rules! knob {
     };
 }
 
-const BODY: &[Knob] = &[
+pub const BODY: &[Knob] = &[
     knob!(radius, 0.1, 1.0),
     knob!(max_speed, 0.0, 12.0),
     knob!(motion.max_acceleration, 0.0, 60.0),
@@ -131,13 +131,23 @@ const FORMATION: &[Knob] = &[
     knob!(motion.max_turn_rate, 0.0, 12.0),
 ];
 
-pub fn of(scene: Scene) -> impl Iterator<Item = &'static Knob> {
-    BODY.iter().chain(match scene {
+pub const FIGHT: &[Knob] = &[
+    knob!(chase.reach, 0.0, 15.0),
+    knob!(chase.stop_in_range),
+    knob!(chase.attack_cooldown, 0.1, 4.0),
+    knob!(chase.max_attackers, 0.0, 30.0),
+    knob!(crowd.squeeze, 0.0, 0.5),
+    knob!(route.minds_crowd),
+];
+
+/// The knobs that a scene has beside `BODY`.
+pub fn of(scene: Scene) -> &'static [Knob] {
+    match scene {
         Scene::Horde | Scene::Siege | Scene::Dungeon => CHASE,
         Scene::Herd => HERD,
         Scene::Flock => FLOCK,
         Scene::Formation => FORMATION,
-    })
+    }
 }
 
 impl Knob {

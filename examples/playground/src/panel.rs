@@ -1,114 +1,152 @@
-//! The controls down the left of the window.
+//! The scenes and their tuning: down the left of a wide window, or on demand under a narrow one.
 
-use crate::knobs;
-use crate::playground::Playground;
-use crate::scene::Scene;
-use crate::theme::{self, PADDING, PANEL_WIDTH};
-use crate::tools::Tool;
-use crate::widgets::Column;
-use crate::world::SHAPES;
-use drove::SteeringParams;
-use macroquad::prelude::*;
+use crate::playground::{Playground, TIMED_STEPS};
+use crate::{host, knobs, theme};
+use egui::{Align, Button, Context, Layout, Rect, Slider, SliderClamping, Ui};
 
-const SCROLL_PER_NOTCH: f32 = 40.0;
-const SCENES_IN_A_ROW: usize = 3;
+const WIDTH: f32 = 290.0;
+/// A window of fewer points across has no room for the panel beside the ground.
+const NARROW: f32 = 720.0;
+/// The share of a narrow window's height that the panel takes.
+const SHEET: f32 = 0.45;
+const GRAPH_HEIGHT: f32 = 28.0;
+const KEYS: &str = "Keys: 1 to 8 scene, Space pause, full stop step, R restart, M W E tool. \
+                    Scroll or pinch to zoom, and drag with the right button or two fingers to pan.";
 
 #[derive(Default)]
 pub struct Panel {
-    column: Column,
-    scroll: f32,
+    /// Whether it shows in a narrow window.
+    pub open: bool,
+    /// Where its controls are, if they show.
+    pub area: Option<Rect>,
 }
 
 impl Panel {
-    pub fn has_mouse(&self) -> bool {
-        mouse_position().0 < PANEL_WIDTH || self.column.dragged.is_some()
-    }
-
-    pub fn show(&mut self, playground: &mut Playground) {
-        draw_rectangle(0.0, 0.0, PANEL_WIDTH, screen_height(), theme::PANEL);
-        let column = &mut self.column;
-        column.y = PADDING - self.scroll;
-        column.title("drove playground");
-        scenes(column, playground);
-        play(column, playground);
-        tuning(column, playground);
-        if !is_mouse_button_down(MouseButton::Left) {
-            column.dragged = None;
-        }
-        self.scroll();
-    }
-
-    /// Lets a short window reach every control.
-    fn scroll(&mut self) {
-        let (height, window) = (self.column.y + self.scroll + PADDING, screen_height());
-        let wheel = mouse_wheel().1;
-        if wheel != 0.0 && self.has_mouse() {
-            self.scroll -= SCROLL_PER_NOTCH * wheel.signum();
-        }
-        self.scroll = self.scroll.min(height - window).max(0.0);
-        if height > window {
-            let (x, shrink) = (PANEL_WIDTH - PADDING / 4.0, window / height);
-            let (top, bottom) = (self.scroll * shrink, (self.scroll + window) * shrink);
-            draw_line(x, top, x, bottom, PADDING / 4.0, theme::HOVERED);
-        }
-    }
-}
-
-fn scenes(column: &mut Column, playground: &mut Playground) {
-    for row in Scene::ALL.chunks(SCENES_IN_A_ROW) {
-        let names: Vec<_> = row.iter().map(|scene| scene.name()).collect();
-        let current = row.iter().position(|&scene| scene == playground.world.scene);
-        if let Some(index) = column.buttons(&names, current) {
-            *playground = Playground::new(row[index]);
-        }
-    }
-}
-
-fn play(column: &mut Column, playground: &mut Playground) {
-    column.heading("PLAY");
-    match column.buttons(&["pause", "step", "restart"], playground.paused.then_some(0)) {
-        Some(0) => playground.paused = !playground.paused,
-        Some(1) => playground.single_step(),
-        Some(_) => playground.restart(),
-        None => {}
-    }
-    if let Some(index) = column.buttons(&Tool::NAMES, Some(playground.tools.current as usize)) {
-        playground.tools.current = Tool::ALL[index];
-    }
-
-    let world = &mut playground.world;
-    if world.scene == Scene::Formation {
-        world.shape = (column.buttons(&SHAPES, Some(world.shape))).unwrap_or(world.shape);
-    }
-    // On a scale of logarithms, a dozen is as easy to pick as ten thousand.
-    let (count, most) = (world.count(), world.scene.counts().1 as f32);
-    if let Some(share) = column.slider("agents", &count.to_string(), (count as f32).log(most)) {
-        world.set_count(most.powf(share).round() as usize);
-    }
-}
-
-fn tuning(column: &mut Column, playground: &mut Playground) {
-    column.heading("TUNING");
-    let (scene, params) = (playground.world.scene, playground.world.params());
-    let presets = [SteeringParams::new, SteeringParams::classic].map(|preset| scene.tune(preset));
-    let current = presets.iter().position(|&preset| preset == params);
-    if let Some(index) = column.buttons(&["default", "classic"], current) {
-        playground.retune(presets[index]);
-    }
-    for knob in knobs::of(scene) {
-        let now = (knob.get)(&params);
-        let wanted = match knob.range {
-            Some([low, high]) => column
-                .slider(knob.name, &(knob.show)(&params), (now - low) / (high - low))
-                .map(|share| low + share * (high - low)),
-            None => column.switch(knob.name, now > 0.0).then_some(1.0 - now),
+    pub fn show(&mut self, ctx: &Context, playground: &mut Playground) {
+        let contents = |ui: &mut Ui| {
+            let scroll = egui::ScrollArea::vertical().auto_shrink(false);
+            scroll.show(ui, |ui| controls(ui, playground)).inner_rect
         };
-        if let Some(number) = wanted {
+        self.area = if is_narrow(ctx) {
+            let height = SHEET * ctx.content_rect().height();
+            let sheet = egui::TopBottomPanel::bottom("sheet").exact_height(height);
+            self.open.then(|| sheet.show(ctx, contents).inner)
+        } else {
+            let side = egui::SidePanel::left("side").exact_width(WIDTH).resizable(false);
+            Some(side.show(ctx, contents).inner)
+        };
+    }
+}
+
+pub fn is_narrow(ctx: &Context) -> bool {
+    ctx.content_rect().width() < NARROW
+}
+
+fn controls(ui: &mut Ui, playground: &mut Playground) {
+    heading(ui, "SCENE");
+    let names = playground.stages.iter().map(|stage| stage.name());
+    if let Some(index) = choice(ui, names, Some(playground.current)) {
+        playground.switch_to(index);
+    }
+    playground.stage_mut().settings(ui);
+    heading(ui, "TUNING");
+    tuning(ui, playground);
+    heading(ui, "TIME");
+    timer(ui, playground);
+    ui.separator();
+    ui.label(theme::tinted(KEYS, theme::FAINT));
+}
+
+fn tuning(ui: &mut Ui, playground: &mut Playground) {
+    let tunables = playground.stage().tunables();
+    if tunables.len() > 1 {
+        let names = tunables.iter().map(|tunable| &*tunable.name);
+        playground.tuned = choice(ui, names, Some(playground.tuned)).unwrap_or(playground.tuned);
+    }
+    let (tunable, params) = (playground.tunable(), playground.params());
+    ui.horizontal_wrapped(|ui| {
+        for (name, preset) in tunable.presets {
+            if toggle(ui, name, preset == params) {
+                playground.retune(preset);
+            }
+        }
+        let file = format!("{}.tuning.json", tunable.name);
+        if ui.button("copy").clicked() {
+            host::copy(&playground.tuning_file());
+        }
+        if ui.button("save").clicked() {
+            host::save(&file, &playground.tuning_file());
+        }
+        if ui.button("load").clicked() {
+            host::load(&file);
+        }
+    });
+    for knob in knobs::BODY.iter().chain(playground.stage().knobs()) {
+        let mut number = (knob.get)(&params);
+        let changed = if let Some([low, high]) = knob.range {
+            slider(ui, knob.name, &(knob.show)(&params), Slider::new(&mut number, low..=high))
+        } else {
+            let mut on = number > 0.0;
+            let changed = ui.checkbox(&mut on, knob.name).changed();
+            number = on.into();
+            changed
+        };
+        if changed {
             playground.retune(knob.turned(params, number));
         }
     }
-    column.y += PADDING / 2.0;
-    if column.buttons(&["copy and save as JSON"], None).is_some() {
-        playground.export_tuning();
-    }
+}
+
+fn timer(ui: &mut Ui, playground: &Playground) {
+    let times = &playground.step_times;
+    let mean = times.iter().fold(0.0, |sum, time| sum + time) / times.len().max(1) as f64;
+    let worst = times.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    ui.label(format!("{:.2} ms a step, and {:.2} at worst", 1e3 * mean, 1e3 * worst));
+    let (_, area) = ui.allocate_space(egui::vec2(ui.available_width(), GRAPH_HEIGHT));
+    let point = |(index, time): (usize, &f64)| {
+        area.lerp_inside(egui::vec2(index as f32 / TIMED_STEPS as f32, 1.0 - (time / worst) as f32))
+    };
+    let stroke = egui::Stroke::new(1.0, theme::for_egui(theme::ACCENT));
+    ui.painter().line(times.iter().enumerate().map(point).collect(), stroke);
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(8.0);
+    ui.label(theme::tinted(text, theme::FAINT));
+}
+
+/// A button that can be lit. Returns whether it was clicked.
+pub fn toggle(ui: &mut Ui, text: &str, lit: bool) -> bool {
+    ui.add(Button::new(text).selected(lit)).clicked()
+}
+
+/// A row of buttons, of which one may be lit. Returns the place of the one clicked.
+pub fn choice<'a>(
+    ui: &mut Ui,
+    names: impl IntoIterator<Item = &'a str>,
+    lit: Option<usize>,
+) -> Option<usize> {
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        for (index, name) in names.into_iter().enumerate() {
+            if toggle(ui, name, lit == Some(index)) {
+                chosen = Some(index);
+            }
+        }
+    });
+    chosen
+}
+
+/// A slider as wide as the panel, under its name and value. Returns whether it was moved.
+pub fn slider(ui: &mut Ui, name: &str, value: &str, slider: Slider<'_>) -> bool {
+    ui.horizontal(|ui| {
+        ui.label(name);
+        let value = theme::tinted(value, theme::ACCENT);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(value));
+    });
+    ui.spacing_mut().slider_width = ui.available_width();
+    // A loaded file may hold a value beyond the slider's ends.
+    let response = ui.add(slider.show_value(false).clamping(SliderClamping::Edits));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
+    response.changed()
 }

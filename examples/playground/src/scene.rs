@@ -1,7 +1,7 @@
-//! The six scenes: the level, the tuning and the goal of each.
+//! The six small scenes: the level, the tuning and the goal of each.
 
 use drove::{Agent, FormationId, Level, LevelError, PieceId, SteeringParams, Tiles};
-use macroquad::prelude::{Vec2, vec2};
+use glam::{Vec2, vec2};
 
 pub const PLAYER: u64 = 0;
 pub const RADIUS: f32 = 0.4;
@@ -150,17 +150,13 @@ impl Scene {
     }
 }
 
-/// The least corner of each solid tile of the dungeon.
-pub fn solid_tiles() -> impl Iterator<Item = Vec2> {
-    let solid = tiles().filter(|&(column, row)| is_solid(column, row));
-    solid.map(tile_corner)
-}
-
-fn tiles() -> impl Iterator<Item = (usize, usize)> {
+/// The column and row of each tile of the dungeon.
+pub fn tiles() -> impl Iterator<Item = (usize, usize)> {
     (0..COLUMNS).flat_map(|column| (0..ROWS).map(move |row| (column, row)))
 }
 
-fn tile_corner((column, row): (usize, usize)) -> Vec2 {
+/// The least corner of a tile, which is one metre square.
+pub fn tile_corner((column, row): (usize, usize)) -> Vec2 {
     vec2(column as f32, row as f32) - ARENA
 }
 

@@ -1,13 +1,8 @@
-//! Colours, sizes and lettering.
+//! Colours, and the look of the widgets.
 
 use drove::Status;
-use macroquad::prelude::*;
-
-pub const PANEL_WIDTH: f32 = 300.0;
-pub const PADDING: f32 = 14.0;
-pub const LINE_HEIGHT: f32 = 19.0;
-pub const BODY_SIZE: u16 = 13;
-pub const TITLE_SIZE: u16 = 22;
+use egui::{Color32, FontId, RichText, Style, TextStyle, Visuals};
+use macroquad::prelude::Color;
 
 pub const GROUND: Color = Color::from_hex(0x11151c);
 pub const GRID: Color = Color::from_hex(0x1a202a);
@@ -36,38 +31,38 @@ pub fn status_colour(status: Status) -> Color {
     }
 }
 
-pub fn load_font() {
-    let font = load_ttf_font_from_bytes(epaint_default_fonts::HACK_REGULAR);
-    let font = font.expect("the font is built in");
-    // An atlas that grows in the middle of a frame garbles the text already drawn.
-    for size in [BODY_SIZE, TITLE_SIZE] {
-        let pixels = (f32::from(size) * screen_dpi_scale()).ceil() as u16;
-        font.populate_font_cache(&Font::ascii_character_list(), pixels);
+pub fn for_egui(colour: Color) -> Color32 {
+    let [red, green, blue, alpha] = colour.into();
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
+pub fn tinted(text: impl Into<String>, colour: Color) -> RichText {
+    RichText::new(text).color(for_egui(colour))
+}
+
+pub fn style() -> Style {
+    let mut style = Style { visuals: Visuals::dark(), ..Style::default() };
+    for text in [TextStyle::Body, TextStyle::Button] {
+        style.text_styles.insert(text, FontId::proportional(14.0));
     }
-    macroquad::text::set_default_font(font);
-}
+    style.interaction.selectable_labels = false;
+    style.spacing.button_padding = egui::vec2(8.0, 5.0);
+    style.spacing.item_spacing = egui::vec2(6.0, 4.0);
+    // A bar that floats would lie over the ends of the sliders.
+    style.spacing.scroll =
+        egui::style::ScrollStyle { bar_width: 10.0, ..egui::style::ScrollStyle::solid() };
 
-/// Writes a line of body text whose box has its top left corner at `at`.
-pub fn write(text: &str, at: Vec2, colour: Color) {
-    write_at_size(text, at, BODY_SIZE, colour);
-}
-
-pub fn write_at_size(text: &str, at: Vec2, size: u16, colour: Color) {
-    // Letters blur between pixels.
-    let baseline = (at + Vec2::Y * f32::from(size)).round();
-    draw_text(text, baseline.x, baseline.y, size.into(), colour);
-}
-
-pub fn width_of(text: &str) -> f32 {
-    measure_text(text, None, BODY_SIZE, 1.0).width
-}
-
-pub fn fill(area: Rect, colour: Color) {
-    draw_rectangle(area.x, area.y, area.w, area.h, colour);
-}
-
-/// A backing for text that lies over the ground.
-pub fn card(area: Rect) {
-    fill(area, PANEL.with_alpha(0.92));
-    draw_rectangle_lines(area.x, area.y, area.w, area.h, 2.0, CONTROL);
+    let visuals = &mut style.visuals;
+    (visuals.panel_fill, visuals.window_fill) = (for_egui(PANEL), for_egui(PANEL.with_alpha(0.94)));
+    visuals.slider_trailing_fill = true;
+    let widgets = &mut visuals.widgets;
+    for (state, fill) in [
+        (&mut widgets.noninteractive, PANEL),
+        (&mut widgets.inactive, CONTROL),
+        (&mut widgets.hovered, HOVERED),
+    ] {
+        (state.bg_fill, state.weak_bg_fill) = (for_egui(fill), for_egui(fill));
+        state.fg_stroke.color = for_egui(TEXT);
+    }
+    style
 }

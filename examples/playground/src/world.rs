@@ -1,12 +1,11 @@
-//! The game: it owns the bodies, and asks drove how to move them.
+//! The game behind the small scenes: it owns the bodies, and asks drove how to move them.
 
-use crate::host;
-use crate::scene::{ARENA, PLAYER, PREDATOR, RADIUS, Scene};
+use crate::scene::{self, ARENA, PLAYER, PREDATOR, RADIUS, Scene};
 use drove::{
     Agent, Error, FormationId, FormationShape, Kind, PieceId, Status, Steering, SteeringParams,
     Stroke,
 };
-use macroquad::prelude::Vec2;
+use glam::Vec2;
 
 pub const PLAYER_RADIUS: f32 = 0.5;
 pub const SHAPES: [&str; 4] = ["wedge", "line", "column", "ring"];
@@ -16,6 +15,7 @@ const TOUR_CORNER: f32 = 1.0;
 /// The seconds for which an attack shows.
 const FLASH_TIME: f32 = 0.25;
 
+#[derive(Clone)]
 pub struct Body {
     pub position: Vec2,
     pub facing: Vec2,
@@ -24,12 +24,13 @@ pub struct Body {
     pub flash: f32,
 }
 
+#[derive(Clone)]
 pub struct World {
     pub scene: Scene,
     pub steering: Steering<Vec2>,
     /// A body's id is its place here, so the player comes first.
     pub bodies: Vec<Body>,
-    /// The walls that can be erased, which is all but the dungeon's tiles.
+    /// All the walls but the dungeon's tiles.
     pub walls: Vec<(PieceId, Stroke<Vec2>)>,
     /// Where the mouse has sent the player, if it has.
     pub order: Option<Vec2>,
@@ -48,7 +49,6 @@ impl World {
         let player = SteeringParams::new(PLAYER_RADIUS, scene.player_speed());
         let player_kind = steering.add_kind(player)?;
         steering.set_soft_bounds(-ARENA, ARENA)?;
-        let tiles = scene.build(steering.level_mut())?;
         let formations = [
             steering.add_formation(FormationShape::wedge(FORMATION_SPACING))?,
             steering.add_formation(FormationShape::line(FORMATION_SPACING))?,
@@ -64,16 +64,15 @@ impl World {
             shape: 0,
             formations,
             player_kind,
-            tiles,
+            tiles: None,
             tour_stop: 0,
         };
-        world.list_walls();
+        world.reset_walls()?;
         world.respawn(scene.counts().0);
         Ok(world)
     }
 
-    /// Moves everyone on by `dt`, and returns the seconds that drove took.
-    pub fn step(&mut self, dt: f32) -> Result<f64, Error> {
+    pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         let (scene, formation) = (self.scene, self.formations[self.shape]);
         let destination = self.order.unwrap_or_else(|| self.next_tour_stop());
         // With an empty mask the player wades through any crowd, but walls still hold.
@@ -86,10 +85,7 @@ impl World {
         let others = (0..).zip(&self.bodies).skip(1);
         let others = others.map(|(id, body)| scene.goal(Agent::new(id, body.position), formation));
 
-        let start = host::seconds();
         let moves = self.steering.step([player].into_iter().chain(others), dt)?;
-        let taken = host::seconds() - start;
-
         for (body, step) in self.bodies.iter_mut().zip(moves) {
             body.position += step.velocity * dt;
             body.facing = step.facing;
@@ -97,7 +93,7 @@ impl World {
             let faded = (body.flash - dt / FLASH_TIME).max(0.0);
             body.flash = if step.attack { 1.0 } else { faded };
         }
-        Ok(taken)
+        Ok(())
     }
 
     fn next_tour_stop(&mut self) -> Vec2 {
@@ -115,17 +111,6 @@ impl World {
     pub fn params(&self) -> SteeringParams {
         let params = self.steering.params(Kind::DEFAULT);
         *params.expect("every steering has the default kind")
-    }
-
-    /// The tuning as `serde_json::from_str::<SteeringParams>` reads it.
-    pub fn tuning_file(&self) -> String {
-        serde_json::to_string_pretty(&self.params()).expect("tuning is plain numbers") + "\n"
-    }
-
-    pub fn watch(&mut self, id: Option<u64>) -> Result<(), Error> {
-        self.steering.watch(id);
-        // Explanations come from steps, and one of no length gives one even while paused.
-        self.step(0.0).map(drop)
     }
 
     /// The number of bodies beside the player.
@@ -159,19 +144,52 @@ impl World {
         });
     }
 
+    /// Puts back the walls that the scene starts with, and no others.
+    pub fn reset_walls(&mut self) -> Result<(), Error> {
+        let level = self.steering.level_mut();
+        for piece in self.walls.iter().map(|&(piece, _)| piece).chain(self.tiles) {
+            level.remove(piece);
+        }
+        self.tiles = self.scene.build(level)?;
+        self.list_walls();
+        Ok(())
+    }
+
     pub fn add_wall(&mut self, from: Vec2, to: Vec2) -> Result<(), Error> {
         self.steering.level_mut().add_segment(from, to)?;
         self.list_walls();
         Ok(())
     }
 
-    pub fn erase_walls(&mut self, centre: Vec2, reach: f32) {
+    /// Rubs out the walls and tiles that a disc of radius `reach` touches on its way.
+    pub fn erase_walls(&mut self, from: Vec2, to: Vec2, reach: f32) -> Result<(), Error> {
+        let dabs = (2.0 * from.distance(to) / reach).ceil().max(1.0);
+        let dabs = || (0..=dabs as u32).map(|dab| from.lerp(to, dab as f32 / dabs));
         for (piece, outline) in &self.walls {
-            if distance_to(outline, centre) < reach {
+            if dabs().any(|dab| distance_to(outline, dab) < reach) {
                 self.steering.level_mut().remove(*piece);
             }
         }
+        if let Some(grid) = self.tiles {
+            for (column, row) in self.solid_tiles().collect::<Vec<_>>() {
+                let corner = scene::tile_corner((column, row));
+                if dabs().any(|dab| dab.distance(dab.clamp(corner, corner + 1.0)) < reach) {
+                    self.steering.level_mut().set_tile(grid, column, row, false)?;
+                }
+            }
+        }
         self.list_walls();
+        Ok(())
+    }
+
+    /// The column and row of each of the dungeon's tiles that still stands.
+    pub fn solid_tiles(&self) -> impl Iterator<Item = (usize, usize)> {
+        let level = self.steering.level();
+        self.tiles.into_iter().flat_map(move |grid| {
+            scene::tiles().filter(move |&(column, row)| {
+                level.tile(grid, column, row).is_ok_and(|tile| tile.solid)
+            })
+        })
     }
 
     fn list_walls(&mut self) {
