@@ -37,6 +37,8 @@ impl Side {
     pub const FEELS: i32 = 1 << 27;
     /// The two are opponents, and both can move.
     pub const OPPOSED: i32 = 1 << 28;
+    /// There is a gap between the two.
+    pub const APART: i32 = 1 << 29;
 
     #[inline(always)]
     pub fn ordinal(self) -> usize {
@@ -57,48 +59,45 @@ pub(crate) struct Contact {
     pub normal: Vec3,
     /// The share of a push that `a` takes; `b` takes the rest.
     pub share: f32,
-    pub limits: Limits<f32>,
+    /// They are pushed if they part more slowly than this. It is negative if they have room to close.
+    pub push_below: f32,
+    /// They are slowed if they close faster than this.
+    pub brake_above: f32,
 }
 
-/// Speeds of the two bodies of a contact, along its normal.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Limits<T> {
-    /// They are pushed until they part this fast. It is negative if they have room to close.
-    pub parting: T,
-    /// No push is made for a shortfall this small.
-    pub tolerance: T,
-    /// They are slowed until they close no faster than this.
-    pub closing: T,
-    /// And then by this much more, or rounding and loops of bodies would keep the passes going.
-    pub margin: T,
+/// The errors in speed that the solver lets pass, for each unit of two bodies' summed radii.
+#[derive(Clone, Copy)]
+pub(super) struct Tolerance {
+    pub touching: f32,
+    /// A pair that is still apart may sink a little, which spares most passes in a loose crowd.
+    pub apart: f32,
+    /// Braking goes this much too far, or rounding and loops of bodies would keep the passes going.
+    pub braking: f32,
 }
 
-impl<S: Simd> Limits<f32x8<S>> {
-    /// For bodies whose radii sum to `size`, and that may be squeezed by `give` beyond their `gap`.
-    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub(super) fn new(gap: f32x8<S>, give: f32x8<S>, size: f32x8<S>, dt: f32) -> Self {
-        let (simd, rate, parting_rate) = (gap.simd, 1.0 / dt, 1.0 / max(dt, PARTING_TIME));
-        let (zero, error) = (splat(simd, 0.0), size * CONVERGED);
-        let overlap = lesser(-gap - size * (0.5 * SLOP), size * GENTLE);
-        let room = greater(gap + give + size * DEEPEST, zero);
-        let is_tangled = (gap + give).is_lt(size * -TANGLED);
-        Self {
-            parting: (gap.is_ge(size * -SLOP))
-                .select(-greater(gap, zero) * rate, overlap * parting_rate),
-            // A pair that is still apart may sink a little, which spares most passes in a loose crowd.
-            tolerance: gap.is_gt(0.0).select(error * (4.0 * rate), error * parting_rate),
-            closing: is_tangled.select(splat(simd, f32::INFINITY), room * rate),
-            margin: error * rate,
-        }
+impl Tolerance {
+    #[inline(always)]
+    pub fn new(dt: f32) -> Self {
+        let braking = CONVERGED / dt;
+        Self { touching: CONVERGED / max(dt, PARTING_TIME), apart: 4.0 * braking, braking }
     }
+}
 
-    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub(super) fn lane(&self, lane: usize) -> Limits<f32> {
-        Limits {
-            parting: self.parting[lane],
-            tolerance: self.tolerance[lane],
-            closing: self.closing[lane],
-            margin: self.margin[lane],
-        }
-    }
+/// `push_below` and `brake_above`, for bodies whose radii sum to `size`, and that may be squeezed by
+/// `give` beyond their `gap`.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+pub(super) fn thresholds<S: Simd>(
+    gap: f32x8<S>,
+    give: f32x8<S>,
+    size: f32x8<S>,
+    dt: f32,
+) -> [f32x8<S>; 2] {
+    let (zero, rate, tolerance) = (splat(gap.simd, 0.0), 1.0 / dt, Tolerance::new(dt));
+    let overlap = lesser(-gap - size * (0.5 * SLOP), size * GENTLE);
+    let parting = (gap.is_ge(size * -SLOP))
+        .select(-greater(gap, zero) * rate, overlap * (1.0 / max(dt, PARTING_TIME)));
+    let slack = gap.is_gt(0.0).select(size * tolerance.apart, size * tolerance.touching);
+    let room = greater(gap + give + size * DEEPEST, zero);
+    let is_tangled = (gap + give).is_lt(size * -TANGLED);
+    [parting - slack, is_tangled.select(splat(gap.simd, f32::INFINITY), room * rate)]
 }

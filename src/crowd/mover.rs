@@ -64,7 +64,7 @@ impl Role {
 
 /// Kernels read it four words at a time, so the order of the fields matters.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(16))]
+#[repr(C)]
 pub(crate) struct Mover {
     /// Its velocity as the step begins.
     pub velocity: Vec3,
@@ -86,7 +86,6 @@ pub(crate) struct Mover {
     /// Its index in the input, and that of the agent that it chases.
     pub agent: u32,
     pub target: u32,
-    pub team: u32,
     /// Its kind's `crowd.squeeze`.
     pub squeeze: f32,
 }

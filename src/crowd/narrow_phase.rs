@@ -1,6 +1,6 @@
 //! The narrow phase: makes contacts of the pairs that the broad phase found, eight at a time.
 
-use super::contact::{Contact, Limits, Side};
+use super::contact::{Contact, Side, thresholds};
 use super::mover::Role;
 use super::outcome::Outcome;
 use super::right_of_way::{Cast, MoverLanes};
@@ -58,7 +58,8 @@ impl NarrowPhase<'_> {
         // Nothing parts two that squeeze until both have stopped, or they have the same goal.
         let squeezes = !way.same_goal & (first.has(Role::DRIVEN) | second.has(Role::DRIVEN));
         let give = way.squeeze * size;
-        let limits = Limits::new(gap + keep(squeezes, give), keep(!squeezes, give), size, self.dt);
+        gap += keep(squeezes, give);
+        let [push_below, brake_above] = thresholds(gap, keep(!squeezes, give), size, self.dt);
 
         let opposed = way.opponents & way.yields & way.other_yields;
         let mut sides = [[0; LANES]; 2];
@@ -75,6 +76,7 @@ impl NarrowPhase<'_> {
                 | yields.to_vector() & Side::YIELDS
                 | covered.to_vector() & Side::COVERED
                 | way.same_goal.to_vector() & Side::SAME_GOAL
+                | gap.is_gt(0.0).to_vector() & Side::APART
                 | opposed.to_vector() & Side::OPPOSED
                 | (felt & yields & !own.has(Role::COASTS)).to_vector() & Side::FEELS)
                 .to_array();
@@ -91,7 +93,8 @@ impl NarrowPhase<'_> {
                     _ => unit_or_zero((self.burst)(b[lane]) - (self.burst)(a[lane])),
                 },
                 share: way.share[lane],
-                limits: limits.lane(lane),
+                push_below: push_below[lane],
+                brake_above: brake_above[lane],
             });
         }
     }

@@ -29,8 +29,9 @@ pub(crate) struct Cast<'a> {
     pub roles: Role,
     /// Whether anybody's mask leaves somebody out.
     pub blind_spots: bool,
-    /// Whether anybody chases, or is not in the default team.
-    pub opponents: bool,
+    pub chasers: bool,
+    /// Whether anybody is not in the default team.
+    pub teams: bool,
     /// Whether any kind may squeeze.
     pub squeezers: bool,
 }
@@ -46,7 +47,7 @@ pub(super) struct MoverLanes<S: Simd, const IS_3D: bool> {
     goal_distance: f32x8<S>,
     agent: i32x8<S>,
     target: i32x8<S>,
-    team: i32x8<S>,
+    team: f32x8<S>,
     squeeze: f32x8<S>,
     layers: i32x8<S>,
     pub mask: i32x8<S>,
@@ -90,7 +91,7 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
             goal_distance: zero,
             agent: zero.bitcast(),
             target: everything,
-            team: zero.bitcast(),
+            team: zero,
             squeeze: zero,
             layers: everything,
             mask: everything,
@@ -98,13 +99,16 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
         if cast.roles.has(Role::SHARES_GOAL) {
             lanes.goal_distance = each(simd, movers, |m| m.goal_distance);
         }
-        if cast.opponents || cast.squeezers {
-            let [agent, target, team, squeeze] = fours(simd, movers, |m| {
-                [m.agent, m.target, m.team, m.squeeze.to_bits()].map(f32::from_bits)
+        if cast.chasers || cast.squeezers {
+            let [_, agent, target, squeeze] = fours(simd, movers, |m| {
+                [m.profile, m.agent, m.target, m.squeeze.to_bits()].map(f32::from_bits)
             });
             lanes.squeeze = squeeze;
-            (lanes.agent, lanes.target, lanes.team) =
-                (agent.bitcast(), target.bitcast(), team.bitcast());
+            (lanes.agent, lanes.target) = (agent.bitcast(), target.bitcast());
+        }
+        if cast.teams {
+            let team = |mover: &&Mover| f32::from(cast.profiles[mover.profile as usize].team);
+            lanes.team = each(simd, movers, team);
         }
         if cast.blind_spots {
             let profiles = movers.map(|mover| &cast.profiles[mover.profile as usize]);

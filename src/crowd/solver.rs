@@ -4,7 +4,7 @@
 //! still sink too far into another is slowed down, which always succeeds, because standing still
 //! is always safe.
 
-use super::contact::{Contact, Side};
+use super::contact::{Contact, Side, Tolerance};
 use super::districts::Contacts;
 use super::mover::{Mover, Role};
 use super::outcome::Outcome;
@@ -54,17 +54,22 @@ pub(crate) fn solve(
     dt: f32,
 ) -> usize {
     contacts.sweep(outcomes, true, |contact, pair| feel(contact, movers, pair));
+    let tolerance = &Tolerance::new(dt);
     let (mut pass, mut effect) = (0, Effect::None);
     while pass < if effect == Effect::Rammed { RAMMED_PASSES } else { PUSH_PASSES } {
         pass += 1;
-        effect = make_pass(contacts, outcomes, pass, |contact, pair| push(contact, movers, pair));
+        effect = make_pass(contacts, outcomes, pass, |contact, pair| {
+            push(contact, movers, tolerance, pair)
+        });
         if effect == Effect::None {
             break;
         }
         barriers.confine(movers, outcomes, dt, pass);
     }
     let mut slow_down = |pass, trust_retreat| {
-        make_pass(contacts, outcomes, pass, |contact, pair| brake(contact, pair, trust_retreat))
+        make_pass(contacts, outcomes, pass, |contact, pair| {
+            brake(contact, movers, tolerance, pair, trust_retreat)
+        })
     };
     for _ in 0..BRAKE_PASSES {
         pass += 1;
@@ -104,13 +109,19 @@ fn feel(contact: &Contact, movers: &[Mover], [first, second]: [&mut Outcome; 2])
 }
 
 #[inline(always)]
-fn push(contact: &Contact, movers: &[Mover], [a, b]: [&mut Vec3; 2]) -> Effect {
-    let short = contact.limits.parting - (*b - *a).dot(contact.normal);
-    if short <= contact.limits.tolerance {
+fn push(
+    contact: &Contact,
+    movers: &[Mover],
+    tolerance: &Tolerance,
+    [a, b]: [&mut Vec3; 2],
+) -> Effect {
+    let short = contact.push_below - (*b - *a).dot(contact.normal);
+    if short <= 0.0 {
         return Effect::None;
     }
     let (first, second) = (&movers[contact.a.ordinal()], &movers[contact.b.ordinal()]);
-    let mut share = contact.share;
+    let slack = if contact.a.has(Side::APART) { tolerance.apart } else { tolerance.touching };
+    let (short, mut share) = (short + slack * (first.radius + second.radius), contact.share);
     if contact.a.has(Side::OPPOSED) {
         // Whoever closes in is stopped, and so shoves nobody.
         let blame = |a: Vec3, b: Vec3| {
@@ -139,9 +150,15 @@ fn push(contact: &Contact, movers: &[Mover], [a, b]: [&mut Vec3; 2]) -> Effect {
 
 /// Slows whichever of the two close in, until they fit in the room that is left.
 #[inline(always)]
-fn brake(contact: &Contact, [a, b]: [&mut Vec3; 2], trust_retreat: bool) -> Effect {
+fn brake(
+    contact: &Contact,
+    movers: &[Mover],
+    tolerance: &Tolerance,
+    [a, b]: [&mut Vec3; 2],
+    trust_retreat: bool,
+) -> Effect {
     let towards = [a.dot(contact.normal), -b.dot(contact.normal)];
-    let mut room = contact.limits.closing;
+    let mut room = contact.brake_above;
     if trust_retreat && towards[0] + towards[1] <= room {
         return Effect::None;
     }
@@ -160,7 +177,8 @@ fn brake(contact: &Contact, [a, b]: [&mut Vec3; 2], trust_retreat: bool) -> Effe
     if closing <= max(room, 0.0) {
         return Effect::None;
     }
-    let scale = max(room - contact.limits.margin, 0.0) / closing;
+    let size = movers[contact.a.ordinal()].radius + movers[contact.b.ordinal()].radius;
+    let scale = max(room - tolerance.braking * size, 0.0) / closing;
     for (velocity, towards, yields) in sides {
         if towards > 0.0 && yields {
             *velocity *= scale;

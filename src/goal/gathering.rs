@@ -50,7 +50,7 @@ pub(super) fn idle(world: &World<'_>, body: &Body, memory: &mut Memory) -> Inten
         post => post,
     };
     if (progress.post, post) == (Post::None, Post::Left) {
-        (progress.anchor, progress.sleep) = (memory.thought.position, Sleep::Awake);
+        (progress.anchor, progress.sleep) = (memory.position, Sleep::Awake);
     }
     progress.post = post;
     if post == Post::Returning {

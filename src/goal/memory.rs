@@ -79,7 +79,6 @@ impl Memory {
     pub fn recall(&mut self, world: &World<'_>, body: &mut Body) {
         if !self.seen {
             self.position = body.position;
-            self.thought.count_from(body.position);
         }
         let moved = world.space.offset(self.position, body.position);
         let speed = max(body.max_speed * body.max_speed, self.velocity.length_squared());
@@ -102,7 +101,7 @@ impl Memory {
         }
         if body.jumped {
             self.position = body.position;
-            self.thought.count_from(body.position);
+            self.thought.coasted = 0.0;
             self.progress = Progress::default();
             match &mut self.goal {
                 GoalMemory::Chase(chase) => chase.release(),
@@ -204,8 +203,9 @@ impl Memory {
 
     /// Moves the origin to `offset`.
     pub fn shift(&mut self, offset: Vec3) {
-        let Self { position, flagged, progress, thought, .. } = self;
-        for point in [position, flagged, &mut progress.anchor, &mut thought.position] {
+        self.thought.shift();
+        let Self { position, flagged, progress, .. } = self;
+        for point in [position, flagged, &mut progress.anchor] {
             *point = crate::math::shifted(*point, offset);
         }
         match &mut self.goal {

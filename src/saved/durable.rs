@@ -10,9 +10,7 @@ use super::tuning::{from_named_values, named_values};
 use crate::goal::formation::FormationMemory;
 use crate::goal::herd::HerdMemory;
 use crate::goal::path::PathMemory;
-use crate::goal::{
-    GoalMemory, GoalSet, Memory, Plans, Thought, Waypoints, check_path, check_shape,
-};
+use crate::goal::{GoalMemory, GoalSet, Memory, Plans, Waypoints, check_path, check_shape};
 use crate::level::{Airspace, SavedLevel, Solid};
 use crate::math::all_in_range;
 use crate::params::{Rule, SteeringParams};
@@ -248,10 +246,7 @@ impl Agent {
                 })
             }
         };
-        let mut thought = Thought::default();
-        thought.count_from(self.position.into());
         Memory {
-            thought,
             seen: self.seen,
             position: self.position.into(),
             velocity: self.velocity.into(),

@@ -12,7 +12,7 @@ use crate::math::threads::{self, BATCH};
 use crate::math::{fetch_ahead, is_zero, make_room, refill, set_len, unit_or_zero};
 
 use crate::params::SteeringParams;
-use crate::types::{Agent, BadField, Bodies, Body, Error, Location, MAX_AGENTS, Motion, NOBODY};
+use crate::types::{Agent, BadField, Bodies, Body, Error, Location, MAX_AGENTS, NOBODY};
 use alloc::vec::Vec;
 use glam::Vec3;
 use nonmax::NonMaxU32;
@@ -23,7 +23,8 @@ pub(crate) struct Input {
     /// Once they are admitted, the sorter has the use of this memory.
     pub(super) ids: Vec<u64>,
     locations: Vec<Location>,
-    motions: Vec<Motion>,
+    velocities: Vec<Vec3>,
+    points: Vec<Vec3>,
     profiles: Profiles,
     facings: Vec<(u32, Vec3)>,
     /// The agents with a bad value, in order.
@@ -40,7 +41,8 @@ impl Input {
         }
         self.ids.clear();
         self.locations.clear();
-        self.motions.clear();
+        self.velocities.clear();
+        self.points.clear();
         self.profiles.clear();
         self.facings.clear();
         self.invalid.clear();
@@ -51,7 +53,7 @@ impl Input {
     fn make_room(&mut self, count: usize) {
         make_room(&mut self.ids, count);
         make_room(&mut self.locations, count);
-        make_room(&mut self.motions, count);
+        make_room(&mut self.velocities, count);
     }
 
     // Inlined into a game's loop, most of this folds away; but not if that loop is unoptimised.
@@ -84,7 +86,14 @@ impl Input {
         }
         self.ids.push(agent.id);
         self.locations.push(Location::new(agent.position, profile_index));
-        self.motions.push(Motion { velocity, point: agent.point.unwrap_or_default() });
+        self.velocities.push(velocity);
+        if let Some(point) = agent.point {
+            if self.points.len() != index || index == self.points.capacity() {
+                make_room(&mut self.points, self.locations.capacity());
+                self.points.resize(index, Vec3::ZERO);
+            }
+            self.points.push(point);
+        }
         Ok(())
     }
 
@@ -93,7 +102,8 @@ impl Input {
     }
 
     pub(super) fn bodies(&self) -> Bodies<'_> {
-        Bodies { locations: &self.locations, motions: &self.motions, profiles: &self.profiles.list }
+        let Self { locations, velocities, points, profiles, .. } = self;
+        Bodies { locations, velocities, points, profiles: &profiles.list }
     }
 
     /// Puts the memories in this step's order.
@@ -116,20 +126,22 @@ impl Input {
 
     /// Advances each agent's timers, and fills in what the game left out. `world` has no bodies yet.
     pub(super) fn recall(&mut self, world: &World<'_>, memories: &mut [Memory]) {
-        let batches = self.locations.chunks_mut(BATCH).zip(self.motions.chunks_mut(BATCH));
+        let batches = self.locations.chunks_mut(BATCH).zip(self.velocities.chunks_mut(BATCH));
         // Go backwards: the passes before and after this one go forwards, so each starts on what
         // the last left in the cache.
         let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate().rev();
-        threads::run_all(jobs, |(batch, ((locations, motions), memories))| {
-            for (i, ((location, motion), memory)) in
-                locations.iter_mut().zip(motions).zip(memories).enumerate()
+        threads::run_all(jobs, |(batch, ((locations, velocities), memories))| {
+            for (i, ((location, velocity), memory)) in
+                locations.iter_mut().zip(velocities).zip(memories).enumerate()
             {
                 fetch_ahead(memory, RUN);
-                let mut body = Body::new(batch * BATCH + i, location, motion, &self.profiles.list);
+                let agent = batch * BATCH + i;
+                let vectors = [*velocity, self.points.get(agent).copied().unwrap_or_default()];
+                let mut body = Body::new(agent, location, vectors, &self.profiles.list);
                 if body.fault.is_none() {
                     memory.recall(world, &mut body);
                     location.flag(&body);
-                    motion.velocity = body.velocity;
+                    *velocity = body.velocity;
                     continue;
                 }
                 memory.thought.next_in = 0.0;

@@ -154,13 +154,13 @@ pub(super) fn cast<'a>(
     movers: &'a [Mover],
     roles: Role,
 ) -> Cast<'a> {
-    let (blind_spots, opponents) = (census.blind_spots, census.chasers.any || census.teams);
     Cast {
         movers,
         profiles: world.bodies.profiles,
         roles,
-        blind_spots,
-        opponents,
+        blind_spots: census.blind_spots,
+        chasers: census.chasers.any,
+        teams: census.teams,
         squeezers: census.squeezers,
     }
 }
@@ -169,7 +169,7 @@ pub(super) fn cast<'a>(
 #[inline(always)]
 fn within_limits(world: &World<'_>, mover: &Mover, preferred: Vec3) -> Vec3 {
     let acceleration = world.bodies.profiles[mover.profile as usize].acceleration;
-    let given = &world.bodies.motions[mover.agent as usize].velocity;
+    let given = &world.bodies.velocities[mover.agent as usize];
     let current = select_unpredictable(mover.role.has(Role::SETS_OFF), given, &mover.velocity);
     crowd::limit_change(*current, preferred, mover.speed_limit, acceleration, world.dt)
 }

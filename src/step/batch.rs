@@ -93,8 +93,8 @@ impl Thinkers<'_> {
             fetch_ahead(&memories[later], 0);
             fetch_ahead(&intents[later], 0);
             let (body, memory) = (&self.world.body(*first + place), &mut memories[place]);
-            let coasted = memory.thought.coasted * f32::from(self.world.dt > 0.0);
-            (own.dt, own.last_dt) = (self.world.dt + coasted, self.world.last_dt + coasted);
+            own.dt = self.world.dt + memory.thought.coasted * f32::from(self.world.dt > 0.0);
+            own.last_dt = self.world.last_dt + memory.thought.coasted;
             work(&own, body, memory, &mut intents[place]);
         }
     }

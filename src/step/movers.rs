@@ -108,14 +108,13 @@ pub(super) fn mover_for(
         preferred: if stuck {
             progress.heading.get().extend(0.0) * body.max_speed
         } else {
-            memory.thought.course
+            memory.thought.course(body)
         },
         speed_limit: body.speed_limit(),
         time_horizon: world.dt,
         frustration: if body.pushed { 0.0 } else { progress.frustration },
         agent: body.agent as u32,
         target: intent.chased().unwrap_or(NOBODY),
-        team: body.team.into(),
         squeeze: world.params(body).crowd.squeeze,
     }
 }

@@ -91,7 +91,7 @@ fn report_run(
         if body.fault.is_none() {
             (memory.seen, memory.status) = (true, intent.status);
             (memory.radius, memory.layers) = (body.radius, body.layers);
-            memory.thought.count_from(body.position);
+            memory.thought.coasted = 0.0;
         }
     });
     let mut changed = changed.into_iter();

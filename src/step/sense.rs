@@ -111,8 +111,8 @@ impl Senses {
         }
         let agents = &flocks.tree.packets.sources;
         // A loop of nothing but scattered reads lets their cache misses overlap.
-        let motions = world.bodies.motions;
-        self.headings.fill(agents.len(), |ordinal| motions[agents[ordinal] as usize].velocity);
+        let velocities = world.bodies.velocities;
+        self.headings.fill(agents.len(), |ordinal| velocities[agents[ordinal] as usize]);
         let drifting = world.bodies.profiles.iter().any(|profile| profile.pushed);
         self.headings.revise(|ordinal, velocity| match unit_and_length(velocity) {
             (heading, speed) if speed > 0.0 && !drifting => heading,

@@ -5,7 +5,7 @@
 
 use super::batch::Batch;
 use super::index::Index;
-use crate::crowd::Outcome;
+use crate::crowd::{Outcome, Post};
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::math::{clamp, is_zero, max, min, sqrt, threads, unit_and_length};
 use crate::types::{Body, Status};
@@ -57,9 +57,14 @@ impl Sweep {
         threads::run_all(Batch::all(memories, intents).rev(), |batch| {
             batch.thinkers(world).each(|_, body, memory, intent| {
                 if let Some(at) = index.ordinal_of(body.agent) {
-                    let rest = self.rest_for(world, body, at, intent, memory);
                     let course = carry_on(body, outcomes[at].velocity, intent.velocity);
-                    memory.thought.hold(course, rest);
+                    // One that starts to make way must note where it stood.
+                    let leaves = intent.status == Status::Idle
+                        && memory.progress.post == Post::None
+                        && !is_zero(course);
+                    let rest =
+                        if leaves { 0.0 } else { self.rest_for(world, body, at, intent, memory) };
+                    memory.thought.hold(body, course, rest);
                 }
             });
         });

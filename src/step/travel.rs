@@ -82,7 +82,9 @@ fn press_on(
         && memory.facing.dot(heading) < 0.5
         && !progress.claim.gives_way();
     if memory.seen && !swinging && speed * world.last_dt > 0.0 {
-        let moved = world.space.offset(memory.thought.position, body.position);
+        // The last step stands for all since it last thought.
+        let moved = world.space.offset(memory.position, body.position)
+            * memory.thought.steps_in(world.last_dt);
         progress.observe(body, moved, heading, speed, world.last_dt);
     }
     progress.heading = Packed::new(heading.truncate());

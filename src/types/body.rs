@@ -120,13 +120,6 @@ impl Location {
     }
 }
 
-/// An agent's other vectors.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Motion {
-    pub velocity: Vec3,
-    pub point: Vec3,
-}
-
 /// The whole of one agent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body<'a> {
@@ -161,14 +154,14 @@ impl<'a> Body<'a> {
     pub fn new(
         agent: usize,
         location: &Location,
-        motion: &Motion,
+        [velocity, point]: [Vec3; 2],
         profiles: &'a [Profile],
     ) -> Self {
         Self {
             agent,
             position: location.position,
-            velocity: motion.velocity,
-            point: motion.point,
+            velocity,
+            point,
             jumped: location.tag & Location::JUMPED != 0,
             scan_due: location.tag & Location::SCAN_DUE != 0,
             coasts: location.coasts(),
@@ -206,7 +199,9 @@ impl<'a> Body<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bodies<'a> {
     pub locations: &'a [Location],
-    pub motions: &'a [Motion],
+    pub velocities: &'a [Vec3],
+    /// It ends with the last agent whose goal has a point.
+    pub points: &'a [Vec3],
     pub profiles: &'a [Profile],
 }
 
@@ -218,16 +213,18 @@ impl<'a> Bodies<'a> {
 
     #[inline(always)]
     pub fn at(&self, agent: usize) -> Body<'a> {
-        Body::new(agent, &self.locations[agent], &self.motions[agent], self.profiles)
+        let vectors = [self.velocities[agent], self.points.get(agent).copied().unwrap_or_default()];
+        Body::new(agent, &self.locations[agent], vectors, self.profiles)
     }
 
     /// From agent `first` on.
     #[inline(always)]
     pub fn iter_from(&self, first: usize) -> impl Iterator<Item = Body<'a>> + use<'a> {
-        let (agents, profiles) =
-            (self.locations[first..].iter().zip(&self.motions[first..]), self.profiles);
-        agents
-            .enumerate()
-            .map(move |(i, (location, motion))| Body::new(first + i, location, motion, profiles))
+        let Self { locations, velocities, points, profiles } = *self;
+        let agents = locations[first..].iter().zip(&velocities[first..]).enumerate();
+        agents.map(move |(i, (location, &velocity))| {
+            let point = points.get(first + i).copied().unwrap_or_default();
+            Body::new(first + i, location, [velocity, point], profiles)
+        })
     }
 }

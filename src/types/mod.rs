@@ -20,7 +20,7 @@ mod up;
 mod vector;
 
 pub use agent::Agent;
-pub(crate) use body::{Bodies, Body, Location, Motion, NOBODY, Profile};
+pub(crate) use body::{Bodies, Body, Location, NOBODY, Profile};
 pub use counters::Counters;
 pub use error::Error;
 pub use explanation::{Explanation, Neighbour, Subject, Term};
