@@ -47,16 +47,8 @@ static ALLOCATOR: Counting = Counting;
 
 /// Where the target is on each step, as it runs from the middle toward a far room.
 fn flight(level: &Level, side: usize) -> Vec<Vec2> {
-    let free = |point| level.nearest_walkable(Vec2::splat(point), 0.5).unwrap();
-    let (mut at, goal) = (free(0.5 * side as f32 - 16.0), free(0.5 * side as f32 + 84.0));
-    let mut path = Vec::new();
-    while path.len() < STEPS {
-        let waypoint = level.next_waypoint(at, goal, 0.45).unwrap();
-        let steps = (at.distance(waypoint) / (TARGET_SPEED * DT)).ceil().max(1.0);
-        path.extend((1..=steps as u32).map(|step| at.lerp(waypoint, step as f32 / steps)));
-        at = waypoint;
-    }
-    path
+    let [from, to] = [-16.0, 84.0].map(|off| Vec2::splat(0.5 * side as f32 + off));
+    maps::flight(level, from, to, TARGET_SPEED * DT, STEPS)
 }
 
 struct Crowd {

@@ -1,11 +1,14 @@
 //! Tile maps for the benchmarks of levels and routes.
 
-use drove::{Level, SteeringParams, Tiles};
+// Each benchmark uses only some of this.
+#![allow(dead_code)]
+
+use drove::{Level, PieceId, SteeringParams, Tiles};
 use glam::Vec2;
 
 /// Tiles from one room's wall to the next.
 const ROOM: usize = 32;
-const ROAD: u8 = 1;
+pub const ROAD: u8 = 1;
 const MUD: u8 = 2;
 
 /// Rooms with a door in every wall, pillars and a patch of mud, and a road through every other one.
@@ -47,13 +50,19 @@ impl Map {
     }
 
     pub fn level(&self, with_terrain: bool) -> Level {
-        let (mut level, side) = (Level::new(), self.side);
+        let mut level = Level::new();
+        self.add_to(&mut level, with_terrain);
+        level
+    }
+
+    pub fn add_to(&self, level: &mut Level, with_terrain: bool) -> PieceId {
+        let side = self.side;
         let grid =
             level.add_tiles(Tiles::new(side, side, 1.0), |x, y| self.solid[y * side + x]).unwrap();
         for (tile, &terrain) in self.terrain.iter().enumerate().filter(|_| with_terrain) {
             level.set_terrain(grid, tile % side, tile / side, terrain).unwrap();
         }
-        level
+        grid
     }
 
     /// The middles of open tiles, no two the same.
@@ -64,6 +73,18 @@ impl Map {
         let middle = |tile| Vec2::new((tile % self.side) as f32, (tile / self.side) as f32) + 0.5;
         open.take(count).map(middle).collect()
     }
+}
+
+/// Where a runner is on each of so many `steps`, as it goes to and fro by the shortest route.
+pub fn flight(level: &Level, from: Vec2, to: Vec2, stride: f32, steps: usize) -> Vec<Vec2> {
+    let corners = level.route(from, to, 0.45).unwrap().points;
+    let leg = |ends: &[Vec2]| {
+        let (from, to) = (ends[0], ends[1]);
+        let steps = (from.distance(to) / stride).ceil();
+        (1..=steps as u32).map(move |step| from.lerp(to, step as f32 / steps))
+    };
+    let there: Vec<Vec2> = corners.windows(2).flat_map(leg).collect();
+    there.iter().chain(there.iter().rev()).copied().cycle().take(steps).collect()
 }
 
 /// A kind that is quickest on the roads and slowest in the mud.
