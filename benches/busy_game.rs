@@ -105,8 +105,7 @@ impl<'a> Game<'a> {
     fn camp(&mut self, count: usize) -> Vec<Vec2> {
         let (corner, width) = (self.anywhere().floor() - 16.0, count.isqrt());
         let tiles = (0..).map(|i| corner + Vec2::new((i % width) as f32, (i / width) as f32));
-        let is_open =
-            |at: &Vec2| !self.map.solid[at.y as usize * self.map.side + at.x as usize];
+        let is_open = |at: &Vec2| !self.map.solid[at.y as usize * self.map.side + at.x as usize];
         tiles.filter(is_open).take(count).map(|at| at + 0.5).collect()
     }
 
@@ -121,7 +120,8 @@ impl<'a> Game<'a> {
             self.camp(WAVE).into_iter().for_each(|at| self.spawn(at, Role::Monster));
         }
         if step.is_multiple_of(ORDER_INTERVAL) {
-            let (first, goals) = (HEROES + step / ORDER_INTERVAL % SQUADS * SQUAD, self.camp(SQUAD));
+            let (first, goals) =
+                (HEROES + step / ORDER_INTERVAL % SQUADS * SQUAD, self.camp(SQUAD));
             for (soldier, goal) in self.units[first..].iter_mut().zip(goals) {
                 soldier.role = Role::Soldier { goal };
             }
@@ -147,7 +147,9 @@ impl<'a> Game<'a> {
             let agent = Agent::new(id, at);
             match role {
                 Role::Hero => agent.scripted(),
-                Role::Monster if id % 16 == 0 => agent.chase(id / 16 % HEROES as u64).with_radius(0.48),
+                Role::Monster if id % 16 == 0 => {
+                    agent.chase(id / 16 % HEROES as u64).with_radius(0.48)
+                }
                 Role::Monster => agent.chase(id % HEROES as u64),
                 Role::Soldier { goal } => agent.move_to(goal),
                 Role::Worker => agent.move_to_any(self.depots),

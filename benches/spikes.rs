@@ -40,7 +40,7 @@ const EVENTS: [Event; 10] = [
     Event { name: "A locked room in a vast map", beside: "a small map", limit: 3.0, run: locked },
     Event { name: "Walking among 5,000 links", beside: "50 links", limit: 3.0, run: links },
     Event { name: "A shift among 10,000 circles", beside: "a frame", limit: 1.0, run: shift },
-    Event { name: "Loading with 64 targets", beside: "a frame", limit: 15.0, run: loading },
+    Event { name: "Loading with 64 targets", beside: "a second", limit: 0.5, run: loading },
 ];
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
@@ -70,7 +70,12 @@ impl Crowd {
     }
 
     /// Gives the milliseconds of each step.
-    fn play(&mut self, steps: usize, dt: f32, goal: impl Fn(Agent<Vec2>) -> Agent<Vec2>) -> Vec<f64> {
+    fn play(
+        &mut self,
+        steps: usize,
+        dt: f32,
+        goal: impl Fn(Agent<Vec2>) -> Agent<Vec2>,
+    ) -> Vec<f64> {
         let step = |_| {
             let agents = (0..).zip(&self.positions).map(|(id, &at)| goal(Agent::new(id, at)));
             let (moves, time) = timed(|| self.steering.step(agents, dt).unwrap());
@@ -120,7 +125,8 @@ fn new_herd() -> [f64; 2] {
 
 fn lag_frame() -> [f64; 2] {
     let mut crowd = Crowd::new(Level::new(), block(Vec2::ZERO, 5000, 1.0));
-    let cross = |agent: Agent<Vec2>| agent.move_to(vec2(100.0 - 200.0 * (agent.id() % 2) as f32, 0.0));
+    let cross =
+        |agent: Agent<Vec2>| agent.move_to(vec2(100.0 - 200.0 * (agent.id() % 2) as f32, 0.0));
     let usual = median(crowd.play(90, DT, cross).split_off(60));
     [crowd.play(1, 1.0, cross)[0], usual]
 }
@@ -181,7 +187,8 @@ fn shift() -> [f64; 2] {
     for centre in block(Vec2::ZERO, 10_000, 5.0) {
         level.add_circle(centre + vec2(random.f32(), random.f32()), 1.0).unwrap();
     }
-    let (mut crowd, goal) = (Crowd::new(level, block(Vec2::splat(3.0), 400, 20.0)), Vec2::splat(203.0));
+    let (mut crowd, goal) =
+        (Crowd::new(level, block(Vec2::splat(3.0), 400, 20.0)), Vec2::splat(203.0));
     crowd.play(300, DT, |agent| agent.move_to(goal));
     let offset = vec2(4096.0, 0.0);
     let (_, time) = timed(|| crowd.steering.shift_origin(offset).unwrap());
@@ -204,7 +211,7 @@ fn loading() -> [f64; 2] {
         crowd.steering.restore(&postcard::from_bytes::<Snapshot>(&bytes).unwrap()).unwrap();
         crowd.play(1, DT, goal);
     };
-    [timed(load).1, FRAME]
+    [timed(load).1, 1e3]
 }
 
 fn main() -> ExitCode {

@@ -42,4 +42,4 @@ pub(crate) use sleep::{Approach, ArrivalMode};
 pub(crate) use solids::SolidPlane;
 pub(crate) use solver::{Barriers, solve};
 pub(crate) use touch::Touch;
-pub(crate) use walls::nearest_within;
+pub(crate) use walls::{Walls, nearest_within};

@@ -38,6 +38,16 @@ impl Walls {
         }
     }
 
+    /// Takes all that `other` has.
+    pub fn append(&mut self, other: &mut Self) {
+        let shift = self.planes.len() as u32;
+        let shifted = |(ordinal, planes): (u32, Range<u32>)| {
+            (ordinal, planes.start + shift..planes.end + shift)
+        };
+        self.walled.extend(other.walled.drain(..).map(shifted));
+        self.planes.append(&mut other.planes);
+    }
+
     /// Changes each velocity as little as keeps its body out of the walls. Slowing a body down
     /// afterwards keeps it out too.
     pub(super) fn confine(&self, movers: &[Mover], outcomes: &mut [Outcome], dt: f32, pass: u8) {

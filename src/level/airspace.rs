@@ -20,7 +20,17 @@ pub(crate) struct Solid {
     pub radius: f32,
 }
 
-type Entry = GeomWithData<Rectangle<[f32; 3]>, u32>;
+/// In `f64`, since rstar's insertion multiplies three lengths, which would overflow an `f32`.
+type Entry = GeomWithData<Rectangle<[f64; 3]>, u32>;
+
+fn entry(serial: u32, solid: &Solid) -> Entry {
+    let [low, high] = [solid.low - solid.radius, solid.high + solid.radius].map(widened);
+    Entry::new(Rectangle::from_corners(low, high), serial)
+}
+
+fn widened(point: Vec3) -> [f64; 3] {
+    point.to_array().map(f64::from)
+}
 
 /// Solids by serial number. A clone shares them.
 #[derive(Clone, Debug, Default)]
@@ -31,10 +41,9 @@ pub(crate) struct Airspace {
 
 impl FromIterator<(u32, Solid)> for Airspace {
     fn from_iter<I: IntoIterator<Item = (u32, Solid)>>(solids: I) -> Self {
-        let mut airspace =
-            Self { solids: Arc::new(solids.into_iter().collect()), ..Self::default() };
-        airspace.build();
-        airspace
+        let solids: BTreeMap<u32, Solid> = solids.into_iter().collect();
+        let entries = solids.iter().map(|(&serial, solid)| entry(serial, solid));
+        Self { tree: Arc::new(RTree::bulk_load(entries.collect())), solids: Arc::new(solids) }
     }
 }
 
@@ -49,33 +58,21 @@ impl Airspace {
 
     pub fn insert(&mut self, serial: u32, solid: Solid) {
         Arc::make_mut(&mut self.solids).insert(serial, solid);
-        self.build();
+        Arc::make_mut(&mut self.tree).insert(entry(serial, &solid));
     }
 
     pub fn remove(&mut self, serial: u32) -> bool {
-        let found = Arc::make_mut(&mut self.solids).remove(&serial).is_some();
-        self.build();
-        found
-    }
-
-    /// Bulk-loads afresh: rstar's insertion multiplies three lengths, which can overflow.
-    fn build(&mut self) {
-        let entry = |(&serial, solid): (&u32, &Solid)| {
-            Entry::new(
-                Rectangle::from_corners(
-                    (solid.low - solid.radius).into(),
-                    (solid.high + solid.radius).into(),
-                ),
-                serial,
-            )
+        let Some(solid) = Arc::make_mut(&mut self.solids).remove(&serial) else {
+            return false;
         };
-        self.tree = Arc::new(RTree::bulk_load(self.solids.iter().map(entry).collect()));
+        Arc::make_mut(&mut self.tree).remove(&entry(serial, &solid));
+        true
     }
 
     /// The solids that may be within `reach` of `point`, oldest first, in ground coordinates.
     pub fn near(&self, up: Up, point: Vec3, reach: f32) -> impl Iterator<Item = Solid> {
         let centre: Vec3 = up.outward(point);
-        let region = AABB::from_corners((centre - reach).into(), (centre + reach).into());
+        let region = AABB::from_corners(widened(centre - reach), widened(centre + reach));
         let mut serials: SmallVec<[u32; 16]> =
             self.tree.locate_in_envelope_intersecting(region).map(|entry| entry.data).collect();
         serials.sort_unstable();

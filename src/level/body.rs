@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 const THINNEST: f32 = 0.9;
 
 /// However small a body, it is kept this many rounding errors off a wall, so none takes it across.
-const SKIN: f32 = 4.0;
+pub(super) const SKIN: f32 = 4.0;
 
 /// A wall that stands out from behind a plane by this share of a graze is a seam, not an obstacle.
 const SEAM: f32 = 0.5;
@@ -70,16 +70,6 @@ impl LevelView<'_> {
         if accepted[1..].iter().any(|plane| plane.normal.dot(accepted[0].normal) < FACING) {
             accepted.iter_mut().for_each(|plane| plane.room += SQUEEZE * seam);
         }
-    }
-
-    /// Whether there is certainly nothing solid within `reach`. It is quick among tiles, and false
-    /// where there is anything else.
-    #[inline]
-    pub fn is_open_floor(self, centre: Vec2, reach: f32) -> bool {
-        !self.bars_terrain()
-            && self.store.only_grid().is_some_and(|grid| {
-                grid.is_open(Rect::around(centre, reach + (SKIN + 1.0) * blur(centre)))
-            })
     }
 
     /// The share of the straight way that a disc can travel: exactly 1 if it is clear, and 0 from

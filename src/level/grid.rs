@@ -38,11 +38,16 @@ impl Grid {
 
     /// The layout has been checked, and `words` has a stride for each row.
     pub fn new(layout: Tiles, words: Vec<u64>) -> Self {
-        let frame = Digest(layout.enclosed.into()).point(layout.origin).number(layout.size);
-        let frame = frame.word(layout.columns as u64).word(layout.rows as u64).0;
+        let frame = frame_of(layout);
         let digest = (0..).zip(&words).fold(frame, |sum, (i, &word)| sum ^ Digest(i).word(word).0);
         let (planes, counts) = (Vec::new(), [0; TERRAINS]);
         Self { layout, words, planes, counts, frame, digest, per_size: 1.0 / layout.size }
+    }
+
+    /// The same tiles in a `layout` that differs only in its origin.
+    pub fn moved_to(&self, layout: Tiles) -> Self {
+        let frame = frame_of(layout);
+        Self { layout, frame, digest: self.digest ^ self.frame ^ frame, ..self.clone() }
     }
 
     pub fn fill(layout: Tiles, solid: &mut dyn FnMut(usize, usize) -> bool) -> Self {
@@ -57,6 +62,7 @@ impl Grid {
     }
 
     /// The grid with the terrains in `planes`, which is empty or as long as its `words`.
+    #[cfg(feature = "serde")]
     pub fn with_terrain(mut self, planes: &[[u64; 4]]) -> Self {
         for (index, word) in planes.iter().enumerate() {
             let (row, first) = (index / self.layout.stride(), index % self.layout.stride() * 64);
@@ -362,6 +368,11 @@ impl Grid {
         }
         (run, stages)
     }
+}
+
+fn frame_of(layout: Tiles) -> u64 {
+    let frame = Digest(layout.enclosed.into()).point(layout.origin).number(layout.size);
+    frame.word(layout.columns as u64).word(layout.rows as u64).0
 }
 
 #[inline]

@@ -29,12 +29,20 @@ enum Rim {
 }
 
 impl Rim {
-    fn of(wall: &Wall, radius: f32, near: Vec2) -> impl Iterator<Item = Self> + use<> {
-        let ring = |centre| Self::Ring { centre, radius: radius + wall.bulge };
+    /// The rims of `wall`, each with a box round the part that can bound free ground.
+    fn of(wall: &Wall, radius: f32, near: Vec2) -> impl Iterator<Item = (Self, Rect)> + use<> {
+        let margin = slack(near, radius) + blur(wall.a) + blur(wall.b);
+        let ring = |centre| {
+            let radius = radius + wall.bulge;
+            (Self::Ring { centre, radius }, Rect::around(centre, radius + margin))
+        };
         // Anchored near the point, as the end of a long wall would cost precision.
         let normal = wall.along.perp();
         let foot = near - normal * normal.dot(near - wall.a);
-        let line = |side: f32| Self::Line { on: foot + normal * side, along: wall.along };
+        let line = |side: f32| {
+            let bounds = Rect::spanning(wall.a + normal * side, wall.b + normal * side);
+            (Self::Line { on: foot + normal * side, along: wall.along }, bounds.grown(margin))
+        };
         let count = if wall.a == wall.b { 1 } else { 4 };
         [ring(wall.a), ring(wall.b), line(radius), line(-radius)].into_iter().take(count)
     }
@@ -112,9 +120,14 @@ impl LevelView<'_> {
             reach = min(reach, most);
             let known = walls.len();
             let wide = max(radius, reach * STAND_OFF) + 2.0 * blur(point.abs() + reach);
-            if !self.gather(Rect::around(point, reach + wide), MOST_WALLS, &mut walls) {
-                return None;
-            }
+            let area = Rect::around(point, reach + wide);
+            walls.clear();
+            let add = |wall: &Wall| {
+                let distance = wall.away(point).1.abs();
+                walls.extend((distance <= reach + wide).then_some((distance, *wall)));
+                walls.len() <= MOST_WALLS
+            };
+            self.walls(area, add).then_some(())?;
             let found =
                 self.nearest_on_rims(point, radius, wide, searched..reach, &mut walls, wanted);
             if found.is_some() || reach > whole || reach >= most {
@@ -128,23 +141,26 @@ impl LevelView<'_> {
     }
 
     /// The nearest free point at a distance in `band`, on the rims that lie `wide` off `walls`.
+    /// Each wall comes with its distance.
     fn nearest_on_rims(
         self,
         point: Vec2,
         radius: f32,
         wide: f32,
         band: Range<f32>,
-        walls: &mut [Wall],
+        walls: &mut Vec<(f32, Wall)>,
         wanted: &dyn Fn(Vec2) -> bool,
     ) -> Option<Vec2> {
-        let distance = |wall: &Wall| wall.away(point).1.abs();
-        walls.sort_unstable_by(|v, w| distance(v).total_cmp(&distance(w)).then_with(|| v.order(w)));
+        walls.sort_unstable_by(|v, w| v.0.total_cmp(&w.0).then_with(|| v.1.order(&w.1)));
+        walls.dedup();
         let mut best: (f32, Option<Vec2>) = (band.end, None);
-        // Nearly every place offered is on the wrong side of one of the nearest walls.
+        // Nearly every place offered is on the wrong side of one of the nearest walls. Among
+        // tiles alone, it is quicker still to see that it is inside one.
         let nearest = &walls[..walls.len().min(MOST_PAIRED)];
         let is_free = |place: Vec2| {
             let least = radius - slack(place, radius);
-            nearest.iter().all(|wall| wall.away(place).1 > least)
+            !(self.store.solids.is_empty() && self.covers(place))
+                && nearest.iter().all(|(_, wall)| wall.away(place).1 > least)
                 && self.is_free(place, radius)
                 && wanted(place)
         };
@@ -155,21 +171,19 @@ impl LevelView<'_> {
                 *best = (far, Some(place));
             }
         };
-        let mut rims: Vec<Rim> = Vec::new();
-        for (rank, wall) in walls.iter().enumerate() {
-            if distance(wall) - wide > best.0 {
+        let mut rims: Vec<(Rim, Rect)> = Vec::new();
+        for (rank, (distance, wall)) in walls.iter().enumerate() {
+            if distance - wide > best.0 {
                 break;
             }
-            for rim in Rim::of(wall, wide, point) {
+            for (rim, bounds) in Rim::of(wall, wide, point) {
                 offer(&mut best, rim.foot(point));
                 if rank < MOST_PAIRED && length(rim.foot(point) - point) <= best.0 {
-                    rims.push(rim);
+                    for (other, _) in rims.iter().filter(|(_, other)| other.meets(bounds)) {
+                        rim.crossings(*other, |place| offer(&mut best, place));
+                    }
+                    rims.push((rim, bounds));
                 }
-            }
-        }
-        for (i, rim) in rims.iter().enumerate() {
-            for other in &rims[..i] {
-                rim.crossings(*other, |place| offer(&mut best, place));
             }
         }
         best.1

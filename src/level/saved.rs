@@ -82,16 +82,14 @@ impl SavedLevel {
         if !in_order || serial > u64::MAX / 2 {
             return Err("level: the pieces' handles are out of order".into());
         }
-        let mut store = Store::default();
-        store.serial = serial;
-        let mut breakable = Vec::new();
+        let (mut shapes, mut breakable) = (Vec::new(), Vec::new());
         for (piece, shape) in pieces {
             if let SavedShape::Breakable(_, extra) = shape {
                 breakable.push((piece, extra));
             }
-            store.insert(piece, shape.load()?);
+            shapes.push((piece, shape.load()?));
         }
-        let mut level = Level::from_store(store);
+        let mut level = Level::from_store(Store::of(serial, shapes));
         for (piece, extra) in breakable {
             level.set_breakable(piece, Some(extra)).map_err(|error| error.to_string())?;
         }

@@ -1,6 +1,6 @@
 //! The same level, about another origin.
 
-use super::{Level, grid::Grid, shape::Shape, store::Store, tiles::Tiles};
+use super::{Level, shape::Shape, store::Store, tiles::Tiles};
 use crate::LevelError;
 use alloc::sync::Arc;
 use core::num::NonZeroU32;
@@ -9,11 +9,9 @@ use glam::Vec2;
 impl Level {
     /// A copy with `offset` subtracted from every piece, under the same handles.
     pub(crate) fn shifted(&self, offset: Vec2) -> Result<Self, LevelError> {
-        let mut store = Store::default();
-        store.serial = self.store.serial;
-        for (&piece, shape) in &self.store.pieces {
-            store.insert(piece, shape.shifted(offset)?);
-        }
+        let pieces = self.store.pieces.iter();
+        let pieces = pieces.map(|(&piece, shape)| Ok((piece, shape.shifted(offset)?)));
+        let mut store = Store::of(self.store.serial, pieces.collect::<Result<_, LevelError>>()?);
         for (&piece, &extra) in &self.store.breakable {
             store.set_breakable(piece, Some(extra));
         }
@@ -43,9 +41,7 @@ impl Shape {
             Self::Tiles(grid) => {
                 let origin = grid.layout.origin - offset;
                 let layout = Self::check_tiles(Tiles { origin, ..grid.layout })?;
-                Ok(Self::Tiles(Arc::new(
-                    Grid::new(layout, grid.words.clone()).with_terrain(&grid.planes),
-                )))
+                Ok(Self::Tiles(Arc::new(grid.moved_to(layout))))
             }
         }
     }

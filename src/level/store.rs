@@ -46,6 +46,26 @@ pub(crate) struct Store {
 }
 
 impl Store {
+    /// A store of pieces that have their handles already, of which `serial` were ever given out.
+    pub(super) fn of(serial: u64, pieces: Vec<(PieceId, Shape)>) -> Self {
+        let (plain, others): (Vec<_>, Vec<_>) = pieces.into_iter().partition(|(_, shape)| {
+            matches!(shape, Shape::Segment(..) | Shape::Polygon(_) | Shape::Circle(..))
+        });
+        let (mut walls, mut solids, mut digest) = (Vec::new(), Vec::new(), 0u64);
+        for &(piece, ref shape) in &plain {
+            digest = digest.wrapping_add(item(piece, shape));
+            shape.walls(|wall| walls.push(Entry { bounds: wall.bounds(), piece, item: wall }));
+            if !matches!(shape, Shape::Segment(..)) {
+                solids.push(Entry { bounds: shape.extent(), piece, item: () });
+            }
+        }
+        let (walls, solids, pieces) =
+            (Tree::of(walls), Tree::of(solids), plain.into_iter().collect());
+        let mut store = Self { pieces, serial, digest, walls, solids, ..Self::default() };
+        others.into_iter().for_each(|(piece, shape)| store.insert(piece, shape));
+        store
+    }
+
     pub(super) fn add(&mut self, shape: Shape) -> PieceId {
         let piece = PieceId::new(self.serial, shape.digest());
         self.serial += 1;
@@ -63,7 +83,7 @@ impl Store {
     }
 
     /// Puts a piece in the trees under a handle that it already has.
-    pub(super) fn insert(&mut self, piece: PieceId, shape: Shape) {
+    fn insert(&mut self, piece: PieceId, shape: Shape) {
         self.digest = self.digest.wrapping_add(item(piece, &shape));
         shape.walls(|wall| self.walls.insert(piece, wall.bounds(), wall));
         match &shape {
@@ -178,17 +198,6 @@ impl Store {
         })
     }
 
-    /// The grid, if nothing else is solid.
-    #[inline]
-    pub(super) fn only_grid(&self) -> Option<&Grid> {
-        match &self.enclosures[..] {
-            [(_, Shape::Tiles(grid))] if self.walls.is_empty() && self.open_grids == 0 => {
-                Some(grid)
-            }
-            _ => None,
-        }
-    }
-
     /// Visits the grids that may have a wall in `area`, until `visit` returns `false`.
     #[inline]
     pub fn grids(&self, area: Rect, mut visit: impl FnMut(PieceId, &Grid) -> bool) -> bool {
@@ -234,6 +243,17 @@ impl Store {
         links.sort_unstable_by_key(Link::digest);
         links.dedup();
         links
+    }
+
+    /// The least `cost` of any link, or `most` if that is less. `cost` is at least the distance from
+    /// `point` to one of the link's ends, so that far links need not be looked at.
+    pub fn least_by_link(&self, point: Vec2, most: f32, cost: impl Fn(&Link) -> f32) -> f32 {
+        let least = core::cell::Cell::new(most);
+        self.link_ends.for_each(
+            |bounds| bounds.distance(point) < least.get(),
+            |end| least.set(min(least.get(), cost(&end.item))),
+        );
+        least.get()
     }
 
     /// The oldest link that has `tag`.

@@ -98,6 +98,17 @@ impl Terrain {
         if self.areas.is_empty() { self.of_tiles(point) } else { self.under_areas(point) }
     }
 
+    /// The terrain under each of `points`, which is quicker than asking for one at a time.
+    #[inline]
+    pub fn at_each(&self, points: impl Iterator<Item = Vec2>, out: &mut [u8]) {
+        match &self.grids[..] {
+            [(_, grid)] if self.areas.is_empty() => {
+                out.iter_mut().zip(points).for_each(|(out, point)| *out = grid.terrain_at(point));
+            }
+            _ => out.iter_mut().zip(points).for_each(|(out, point)| *out = self.at(point)),
+        }
+    }
+
     fn under_areas(&self, point: Vec2) -> u8 {
         let mut top: Option<&Entry<Area>> = None;
         self.areas.for_each(

@@ -2,6 +2,7 @@
 
 use super::plane::Rect;
 use crate::types::PieceId;
+use alloc::vec::Vec;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +30,11 @@ impl<T> Default for Tree<T> {
 }
 
 impl<T: PartialEq> Tree<T> {
+    /// Many times quicker than inserting them one by one.
+    pub fn of(entries: Vec<Entry<T>>) -> Self {
+        Self(RTree::bulk_load(entries))
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.size() == 0

@@ -38,11 +38,6 @@ impl<'a> LevelView<'a> {
     }
 
     #[inline]
-    pub fn bars_terrain(self) -> bool {
-        self.barred != 0
-    }
-
-    #[inline]
     fn minds(self, piece: PieceId) -> bool {
         !(self.breached && self.store.breakable.contains_key(&piece))
     }

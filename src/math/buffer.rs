@@ -26,6 +26,16 @@ pub(crate) fn refill<T>(buffer: &mut Vec<T>, items: impl ExactSizeIterator<Item 
     buffer.extend(items);
 }
 
+/// Empties a list that is mostly short, and gives back the room that a rare long one took.
+#[inline]
+pub(crate) fn clear_and_trim<T>(buffer: &mut Vec<T>) {
+    let used = buffer.len();
+    buffer.clear();
+    if buffer.capacity() > 8 * used + 1024 {
+        buffer.shrink_to(2 * used);
+    }
+}
+
 /// Implements `Clone` field by field, so that `clone_from` reuses each field's allocation; the
 /// derived one does not.
 macro_rules! clone_by_field {

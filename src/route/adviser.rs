@@ -5,7 +5,8 @@ use super::class::planning_radius;
 use super::corridor::{Corridor, SOON, Way};
 use super::costs::{CostTable, Costs};
 use super::edit_log::Change;
-use super::flow_field::{Candidate, FlowField, Reading};
+use super::flow_field::{Candidate, Reading};
+use super::generation::Generation;
 use super::priority::Priority;
 use super::replan::Replanner;
 use super::request::{GoalKey, Request};
@@ -13,6 +14,7 @@ use super::searches::MOST_FIELDS;
 use super::shared_field::SharedField;
 use super::string_pull::{TOLERANCE, Walker};
 use crate::level::Sweep;
+use crate::level::digest::Digest;
 use crate::level::plane::length;
 use crate::types::{PieceId, Profile};
 use alloc::{sync::Arc, vec::Vec};
@@ -22,6 +24,9 @@ use glam::Vec2;
 /// `FAR` radii that its reader has to go.
 const REFLOOD_AFTER: f64 = 0.5;
 const FAR: f32 = 100.0;
+
+/// Once the budget is spent, one chooser in this many is still answered, by lot, so that none starves.
+const LOTS: u64 = 32;
 
 /// The legs after the present one that are looked along for a breakable piece.
 const LEGS_AHEAD: usize = 8;
@@ -75,10 +80,11 @@ impl<'a> Adviser<'a> {
     pub fn outlook(&mut self, request: &Request) -> Option<Outlook> {
         let (planner, mut corridor) = (&mut self.planner, Corridor::default());
         // With no work to spare, a path that needs new tiles is left to the queue.
-        planner.work.left = -1;
+        let left = core::mem::replace(&mut planner.work.left, -1);
         // A corridor that has never planned would have its path dropped.
         corridor.way = Way::Pending;
         planner.replan(request, &mut corridor);
+        planner.work.left = left;
         (!corridor.is_pending()).then_some(())?;
         let Replanner { level, searches, work, .. } = planner;
         let ahead = (corridor.way == Way::Via)
@@ -106,12 +112,17 @@ impl<'a> Adviser<'a> {
         let (Chooser { position, costs, key, nearest, .. }, planner) = (chooser, &mut self.planner);
         let (level, radius) = (planner.level, planning_radius(chooser.radius, position, nearest));
         let walker = Walker::new(level, costs, position, chooser.radius, radius);
-        let least = costs.least_weight(level) * length(nearest - position);
-        let is_unbeatable = costs.shortcuts(level).next().is_none()
-            && walker.sees(nearest, &mut planner.work)
+        let direct = length(nearest - position);
+        let least = costs.least_weight(level) * direct;
+        let is_unbeatable = walker.sees(nearest, &mut planner.work)
+            && costs.distance_to_shortcut(level, position, direct) >= direct
             && (1.0 - TOLERANCE) * walker.cost_to(nearest, 0.0, &mut planner.work) <= least;
         if is_unbeatable || costs.solids(level).covers(position) {
             return Choice::Straight;
+        }
+        let lot = Digest(planner.work.now.to_bits()).point(position).0;
+        if planner.work.left <= 0 && !lot.is_multiple_of(LOTS) {
+            return Choice::Pending;
         }
         let Some((class, from)) = planner.join_class(&walker) else {
             return Choice::Pending;
@@ -130,11 +141,10 @@ impl<'a> Adviser<'a> {
         let (mut first, mut priority, mut choice) = (0, Some(Priority::Urgent), Choice::Pending);
         let mut gap = None;
         if let Some((generation, reading)) = reading {
-            let (field, born) =
-                (&shared.generations[generation].field, shared.generations[generation].born);
+            let one @ &Generation { ref field, born, .. } = &shared.generations[generation];
             let joint = if let Reading::Joins(joint) = reading { Some(joint) } else { None };
             let found = joint.and_then(|joint| Some((joint, field.goal_of(&joint)?)));
-            let length = found.map_or(0.0, |(joint, _)| field.length_by(&joint, from.at));
+            let length = found.map_or(0.0, |(joint, _)| one.length_by(&joint, from.at));
             // A better route to another goal can set out in any direction.
             let longest =
                 found.map_or(f32::INFINITY, |(joint, _)| 2.0 * walker.longest_for(joint.cost));
@@ -164,7 +174,7 @@ impl<'a> Adviser<'a> {
             gap = class.gap_for(radius, &field.search.gaps);
         }
         if let Some(priority) = priority.filter(|_| has_room)
-            && shared.extend(first, |_: &FlowField| true, from, priority).is_none()
+            && shared.extend(first, |_| true, from, priority).is_none()
         {
             let goals: Arc<[Candidate]> =
                 if shared.may_renew(work.now) { candidates().into() } else { return choice };
@@ -173,8 +183,10 @@ impl<'a> Adviser<'a> {
             }
             shared.renew(level, goals, from, priority, work);
         }
+        let by_route = if let Choice::ByRoute { length, .. } = choice { length } else { 0.0 };
         let is_stuck = choice == Choice::Pending && !has_room;
-        match planner.narrows(&walker, &class, gap, choice == Choice::Straight) {
+        match planner.narrows(&walker, &class, gap, choice == Choice::Straight, [direct, by_route])
+        {
             true => Choice::Pending,
             false if is_stuck => Choice::Straight,
             false => choice,

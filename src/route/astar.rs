@@ -83,6 +83,8 @@ impl SlicedAStar {
                 (finish, Heuristic::towards(level, &class.costs, area, way, greed))
             }
         };
+        // The heuristic has looked at every link.
+        work.spend(level.view().store.links.len() as u32 / 4);
         let goal_cell = work.locate(&pinned, &class, finish.at);
         let mut search = Search::new(pinned, class, way, heuristic);
         search.add_source(start, 0, work);

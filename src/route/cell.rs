@@ -86,7 +86,8 @@ impl Cell {
 
     #[cfg(feature = "serde")]
     pub fn is_sound(&self) -> bool {
-        self.tier <= TOP && [self.x, self.y].iter().all(|index| index.unsigned_abs() <= 1 << TOP)
+        let half = 1 << TOP.saturating_sub(self.tier);
+        self.tier <= TOP && [self.x, self.y].iter().all(|index| (-half..half).contains(index))
     }
 
     pub fn parent(self) -> Option<Self> {

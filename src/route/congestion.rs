@@ -4,8 +4,9 @@
 //! Popović, 2006). That is smoothed over some seconds, and agents take it in only as each comes to
 //! replan, so a crowd shifts to another door by degrees and does not swing between two.
 
+use crate::level::digest::Map;
 use crate::level::plane::floor;
-use crate::level::{Toll, Tolls};
+use crate::level::{Edit, Effect, Toll, Tolls};
 use crate::math::{clamp, max};
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
 use glam::Vec2;
@@ -45,6 +46,32 @@ const SPEED_STEP: f32 = 1.0 / 256.0;
 const ONE_WAY: f32 = 0.5;
 const SURROUNDINGS: i32 = 3;
 
+/// Changes to tolls are pooled in squares of this many of their radii, rounded down to a power of
+/// two. That is about the size of a tile, which is built anew however little of it has changed.
+const DISTRICT: f32 = 16.0;
+
+/// Where the tolls have changed, in a fixed order.
+pub(super) fn edits_between(old: &Tolls, new: &Tolls) -> Vec<Edit> {
+    let mut districts = BTreeMap::<(bool, Square), Edit>::new();
+    for (these, those) in [(old, new), (new, old)] {
+        for toll in these.list().iter().filter(|toll| !those.contains(toll)) {
+            let effect = if toll.is_body { Effect::Reprices } else { Effect::Congests };
+            let edit = Edit { item: 0, added: true, area: toll.bounds(), effect };
+            let district = (toll.is_body, square_at(toll.centre, DISTRICT * toll.radius));
+            let pooled = districts.entry(district).or_insert(edit);
+            pooled.area = pooled.area.union(edit.area);
+        }
+    }
+    districts.into_values().collect()
+}
+
+/// The square that holds `point`, of those whose side is `width` rounded down to a power of two.
+fn square_at(point: Vec2, width: f32) -> Square {
+    let side = width.to_bits() & 0x7f80_0000;
+    let [column, row] = (point / f32::from_bits(side)).to_array().map(floor);
+    (side, column, row)
+}
+
 /// What a survey is told of one body.
 pub(crate) enum Sighting {
     Rooted {
@@ -79,13 +106,14 @@ impl Flow {
 }
 
 /// Streams that meet head on take turns, and those who wait for theirs must keep their places.
-fn is_one_way(flows: &BTreeMap<Square, Flow>, (side, column, row): Square) -> bool {
+fn is_one_way(flows: &Map<Square, Flow>, (side, column, row): Square) -> bool {
     let (mut all, around) = (Flow::default(), |at: i32| {
         at.saturating_sub(SURROUNDINGS)..=at.saturating_add(SURROUNDINGS)
     });
     for column in around(column) {
-        let rows = (side, column, *around(row).start())..=(side, column, *around(row).end());
-        flows.range(rows).for_each(|(_, flow)| all.add(flow));
+        around(row)
+            .filter_map(|row| flows.get(&(side, column, row)))
+            .for_each(|flow| all.add(flow));
     }
     Vec2::from_array(all.heading.map(|sum| sum as f32 * SPEED_STEP)).length()
         >= ONE_WAY * all.count as f32
@@ -104,17 +132,15 @@ impl Congestion {
     /// The tolls for these `sightings`.
     pub fn survey(&mut self, now: f64, sightings: impl Iterator<Item = Sighting>) -> Tolls {
         self.due = now + SURVEY_INTERVAL;
-        let (mut tolls, mut flows) = (Vec::new(), BTreeMap::<Square, Flow>::new());
+        let (mut tolls, mut flows) = (Vec::new(), Map::<Square, Flow>::default());
         for sighting in sightings {
             match sighting {
                 Sighting::Rooted { at, radius } => {
                     tolls.push(Toll { centre: at + 0.0, radius, weight: ROOTED, is_body: true });
                 }
                 Sighting::Walking { at, radius, heading, pace } => {
-                    let side = (SQUARE * radius).to_bits() & 0x7f80_0000;
-                    let [column, row] = (at / f32::from_bits(side)).to_array().map(floor);
                     let steps = |share: f32| (clamp(share, -1.0, 1.0) / SPEED_STEP) as i64;
-                    let flow = flows.entry((side, column, row)).or_default();
+                    let flow = flows.entry(square_at(at, SQUARE * radius)).or_default();
                     flow.add(&Flow {
                         count: 1,
                         pace: steps(pace),

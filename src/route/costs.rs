@@ -146,21 +146,35 @@ impl Costs {
 
     /// A cost that no route from `from` to `to` can beat.
     pub(super) fn lower_bound(&self, level: &Level, from: Vec2, to: Vec2) -> f32 {
-        let weight = self.least_weight(level);
-        let (mut to_first, mut from_last) = (f32::INFINITY, f32::INFINITY);
-        for (link, cost) in self.shortcuts(level) {
-            to_first = min(to_first, weight * length(link.from - from));
-            from_last = min(from_last, cost + weight * length(to - link.to));
+        let (weight, direct) = (self.least_weight(level), length(to - from));
+        let to_first = self.distance_to_shortcut(level, from, direct);
+        if to_first >= direct {
+            return weight * direct;
         }
-        min(weight * length(to - from), to_first + from_last)
+        let from_last = level.view().store.least_by_link(to, direct, |link| {
+            let cost = self.shortcut(link, weight);
+            cost.map_or(f32::INFINITY, |cost| cost / weight + length(to - link.to))
+        });
+        weight * min(direct, to_first + from_last)
     }
 
-    /// The links, with their costs, that beat a straight walk over the cheapest ground.
-    pub(super) fn shortcuts<'a>(&self, level: &'a Level) -> impl Iterator<Item = (&'a Link, f32)> {
+    /// How far `point` is from the start of the nearest shortcut, or `most` if that is less.
+    pub(super) fn distance_to_shortcut(&self, level: &Level, point: Vec2, most: f32) -> f32 {
         let weight = self.least_weight(level);
-        let links = level.view().store.links.values();
-        let usable = links.filter_map(|link| Some((link, self.link(link)?)));
-        usable.filter(move |(link, cost)| *cost < weight * length(link.to - link.from))
+        level.view().store.least_by_link(point, most, |link| {
+            self.shortcut(link, weight).map_or(f32::INFINITY, |_| length(link.from - point))
+        })
+    }
+
+    /// The links that are shortcuts, with their costs.
+    pub(super) fn shortcuts<'a>(&self, level: &'a Level) -> impl Iterator<Item = (&'a Link, f32)> {
+        let (weight, links) = (self.least_weight(level), level.view().store.links.values());
+        links.filter_map(move |link| Some((link, self.shortcut(link, weight)?)))
+    }
+
+    /// The cost of `link`, if it beats a straight walk over the cheapest ground, of `weight`.
+    fn shortcut(&self, link: &Link, weight: f32) -> Option<f32> {
+        self.link(link).filter(|&cost| cost < weight * length(link.to - link.from))
     }
 }
 

@@ -5,11 +5,17 @@
 //! nearest to the goal starts another flood, and so on. Each region thus leads to its own nearest
 //! point, and a crowd that is shut out shares one search too.
 
+#[cfg(feature = "serde")]
+mod saved;
+
+#[cfg(feature = "serde")]
+pub(super) use saved::SavedFlowField;
+
 use super::cell::Cell;
 use super::class::Class;
 use super::heuristic::{Direction, Heuristic};
 use super::search::{Node, Search, Terminal};
-use super::string_pull::{APPROACH_PRICE, SteerTarget, Walker, Waypoint};
+use super::string_pull::{APPROACH_PRICE, Waypoint};
 use super::tile_cache::{Pinned, Work};
 use crate::level::digest::Map;
 use crate::level::plane::{Rect, length};
@@ -38,6 +44,7 @@ pub(crate) struct Candidate {
 
 /// Where the next flood might start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Prospect {
     Node(Node),
     Cell(Cell),
@@ -50,7 +57,7 @@ pub(super) struct FlowField {
     pub goals: Arc<[Candidate]>,
     /// The box round those whom it was started for.
     pub readers: Rect,
-    /// Steps taken. With the rest of the question, it is all that is needed to rebuild the field.
+    /// Steps taken.
     pub done: u32,
     /// Where each source lies: one for each goal, then one for each region that is cut off.
     ends: Vec<Vec2>,
@@ -262,9 +269,9 @@ impl FlowField {
         if is_too_large { Reading::Beyond } else { Reading::Shut }
     }
 
-    /// The length of the route from `from` by `joint`.
-    pub fn length_by(&self, joint: &Joint, from: Vec2) -> f32 {
-        self.waypoints(joint).next().map_or(0.0, |first| length(first.at - from) + first.length)
+    /// Where the route from `joint` ends.
+    pub fn end_of(&self, joint: &Joint) -> Vec2 {
+        self.goal_of(joint).map_or(self.ends[joint.source as usize], |goal| goal.at)
     }
 
     /// The route from `joint` on.
@@ -285,27 +292,5 @@ impl FlowField {
         let end = self.ends[joint.source as usize];
         waypoints
             .chain([end].into_iter().chain(goal.filter(|&goal| goal != end)).map(Waypoint::end))
-    }
-
-    /// Where `walker` should head, having joined the field from `from`.
-    pub fn steer(
-        &self,
-        walker: &Walker,
-        from: Terminal,
-        joint: &Joint,
-        work: &mut Work,
-    ) -> SteerTarget {
-        let goal = self.goal_of(joint);
-        let end = goal.map_or(self.ends[joint.source as usize], |goal| goal.at);
-        if goal.is_none() && walker.sees(end, work) {
-            return walker.straight_to(end, true, work);
-        }
-        let anchor = self.waypoints(joint).next().filter(|_| from.at != walker.at).map(|next| {
-            let length = next.length + length(next.at - from.at);
-            Waypoint { at: from.at, cost: joint.cost, length, link: None }
-        });
-        let points = anchor.into_iter().chain(self.waypoints(joint));
-        let (waypoint, cost, _) = walker.string_pull(points, &self.search.class, work);
-        SteerTarget { waypoint, cost, end, cut_off: goal.is_none() }
     }
 }

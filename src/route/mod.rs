@@ -14,6 +14,7 @@
 mod adviser;
 mod anchor;
 mod astar;
+mod budget;
 mod cell;
 mod class;
 mod congestion;
@@ -23,6 +24,8 @@ mod costs;
 mod edit_log;
 mod exits;
 mod flow_field;
+mod frame;
+mod generation;
 mod goal_cache;
 mod ground;
 mod heuristic;
@@ -48,12 +51,14 @@ mod string_pull;
 mod terrain_nodes;
 #[cfg(test)]
 mod tests;
+mod ticker;
 mod tighten;
 mod tile_builder;
 mod tile_cache;
 mod whole_search;
 
 pub(crate) use adviser::{Adviser, Choice, Chooser};
+pub(crate) use budget::Budget;
 pub(crate) use congestion::Sighting;
 pub(crate) use corridor::{Corridor, Way};
 pub(crate) use costs::CostTable;
@@ -68,3 +73,4 @@ pub(crate) use request::{GoalKey, Request};
 pub(crate) use routes::Routes;
 #[cfg(feature = "serde")]
 pub(crate) use saved::SavedRoutes;
+pub(crate) use ticker::Due;

@@ -7,7 +7,8 @@ use super::class::{Class, WIDEST, planning_radius};
 use super::corridor::{Corridor, Plan, SOON, Way};
 use super::edit_log::Change;
 use super::exits::Exits;
-use super::flow_field::{Candidate, FlowField, Reading};
+use super::flow_field::{Candidate, Reading};
+use super::generation::Generation;
 use super::goal_cache::GoalCache;
 use super::priority::Priority;
 use super::request::Request;
@@ -57,12 +58,18 @@ const BORROW_RATIO: f32 = 8.0;
 /// A goal in plain reach within this many radii is gone straight to, whatever the terrain.
 const AT_HAND: f32 = 4.0;
 
-/// With this many classes, a body gets one more only if it gains more than 6% or has no route.
+/// With this many classes, a body whose route is all but straight gets one more only if that is over
+/// 6% narrower. No gap could save it more than this share of its way, and this many radii.
 const MANY_CLASSES: usize = 8;
+const SLIGHT_SHARE: f32 = 0.05;
+const SLIGHT_RADII: f32 = 16.0;
 
 /// Operations for a replan before any sweep, and to move a goal out of a wall.
 const REPLAN_PRICE: u32 = 16;
 const MOVE_PRICE: u32 = 120;
+
+/// Operations to look for a link nearby, for each doubling of their number.
+const LINK_PRICE: u32 = 2;
 
 /// Operations to find that a body fits nowhere, which takes a far wider search.
 const NOWHERE_PRICE: u32 = 20_000;
@@ -186,7 +193,7 @@ impl Replanner<'_> {
         let straight = walker.sees(goal, work).then(|| walker.straight_to(goal, false, work));
         let go_straight = Advice { target: straight, ..Advice::default() };
         if let Some(straight) = straight {
-            work.spend(walker.view.store.links.len() as u32 / 2);
+            work.spend(LINK_PRICE * (walker.view.store.links.len() + 1).ilog2());
             let least = request.costs.lower_bound(self.level, walker.at, goal);
             let at_hand =
                 length(goal - walker.at) <= AT_HAND * walker.radius && !request.costs.breaches;
@@ -239,7 +246,9 @@ impl Replanner<'_> {
             None => self.alone(&seeker, own.is_none() && request.away.is_none()),
         };
         let cut_off = advice.target.is_some_and(|target| target.cut_off);
-        if self.narrows(walker, &class, advice.gap, cut_off) {
+        let lengths =
+            advice.target.map(|to| [length(to.end - walker.at), to.length_from(walker.at)]);
+        if self.narrows(walker, &class, advice.gap, cut_off, lengths.unwrap_or_default()) {
             return Advice { target: advice.target.filter(|_| !cut_off), ..Advice::WAIT };
         }
         advice
@@ -262,15 +271,18 @@ impl Replanner<'_> {
         Some((class, Terminal { at: at?, fit: walker.fit }))
     }
 
-    /// Adds a narrower class, if what a search found shows that the body needs one.
+    /// Adds a narrower class, if what a search found shows that the body needs one. The lengths
+    /// are those of the straight line and of the route.
     pub fn narrows(
         &mut self,
         walker: &Walker,
         class: &Class,
         gap: Option<f32>,
         cut_off: bool,
+        [straight, route]: [f32; 2],
     ) -> bool {
-        let thrifty = self.work.cache.classes.len() >= MANY_CLASSES;
+        let thrifty = self.work.cache.classes.len() >= MANY_CLASSES
+            && route - straight <= SLIGHT_SHARE * route + SLIGHT_RADII * walker.radius;
         let radius = class.narrower_for(walker.radius, gap, cut_off, thrifty);
         radius.map(|radius| self.add_class(walker, radius)).is_some()
     }
@@ -312,29 +324,28 @@ impl Replanner<'_> {
         let Seeker { walker, from, class, .. } = *seeker;
         let (has_room, work) = (self.searches.has_room(), &mut self.work);
         let shared = &mut self.searches.fields[index];
-        let drift = |field: &FlowField| length(field.goal() - goal);
+        let drift = |one: &Generation| length(one.goal() - goal);
         let ask = |shared: &mut SharedField, first, leeway: f32, priority, work: &Work| {
             has_room
-                && shared
-                    .extend(first, |field| drift(field) <= leeway, from, priority)
-                    .unwrap_or_else(|| {
+                && shared.extend(first, |one| drift(one) <= leeway, from, priority).unwrap_or_else(
+                    || {
                         let goals = [Candidate { at: goal, name: 0 }].into();
                         shared.renew(walker.level, goals, from, priority, work);
                         true
-                    })
+                    },
+                )
         };
         let Some((generation, reading)) = shared.read(from, work) else {
             let is_growing = ask(shared, 0, length(goal - walker.at), Priority::Urgent, work);
             return is_growing.then_some(Advice::WAIT);
         };
-        let (field, born) =
-            (&shared.generations[generation].field, shared.generations[generation].born);
+        let one @ &Generation { ref field, born, .. } = &shared.generations[generation];
         let (target, is_final) = match reading {
-            Reading::Joins(joint) => (field.steer(walker, from, &joint, work), joint.is_final),
+            Reading::Joins(joint) => (one.steer(walker, from, &joint, work), joint.is_final),
             Reading::Shut | Reading::Beyond => (walker.press_on(goal, work), true),
         };
-        let (moved, gap) = (drift(field), class.gap_for(walker.radius, &field.search.gaps));
-        let left = target.length_from(walker.at) + length(field.goal() - target.end);
+        let (moved, gap) = (drift(one), class.gap_for(walker.radius, &field.search.gaps));
+        let left = target.length_from(walker.at) + length(one.goal() - target.end);
         let longest = if target.cut_off { f32::INFINITY } else { walker.longest_for(target.cost) };
         let changes = work.cache.log.since(field.search.pinned.version);
         let edits =
@@ -423,7 +434,7 @@ impl Replanner<'_> {
         let (Seeker { walker, goal, class, .. }, key) = (*seeker, seeker.class.key());
         self.work.spend(self.searches.fields.len() as u32 / 4);
         let neighbours = self.searches.fields.iter().enumerate().filter_map(|(index, shared)| {
-            let theirs = shared.generations.last()?.field.goal();
+            let theirs = shared.generations.last()?.goal();
             let is_near = length(theirs - goal) <= NEIGHBOURING * class.scale();
             (is_near && shared.key.is_one_goal() && shared.class.key() == key)
                 .then_some((index, theirs))

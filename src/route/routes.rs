@@ -1,7 +1,8 @@
 //! One step of planning for a whole crowd.
 
 use super::adviser::Adviser;
-use super::congestion::{Congestion, Sighting};
+use super::budget::Budget;
+use super::congestion::{Congestion, Sighting, edits_between};
 use super::corridor::{Corridor, Way};
 use super::costs::CostTable;
 use super::edit_log::Change;
@@ -10,20 +11,17 @@ use super::goal_cache::GoalCache;
 use super::replan::Replanner;
 use super::request::Request;
 use super::searches::Searches;
+use super::ticker::{Due, Ticker};
 use super::tile_cache::{TileCache, Work};
 use crate::level::plane::Rect;
-use crate::level::{Edit, Effect, Level, Toll, Tolls};
-use crate::math::{clamp, fetch_ahead, max};
+use crate::level::{Effect, Level};
+use crate::math::max;
 use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
 
-/// The budget is for a step of up to this many seconds. A longer one gets more in proportion, up to
-/// `MOST_BUDGETS` times as much, so that routes come as soon at any frame rate.
-const BUDGET_STEP: f32 = 1.0 / 60.0;
-const MOST_BUDGETS: f32 = 6.0;
-
-/// Operations that each agent adds to the budget for replans, so that they keep up with any crowd.
-const ALLOWANCE: i64 = 2;
+/// Operations to count a body in a survey, and to drop the tiles of one class that a toll touches.
+const SIGHTING_PRICE: i64 = 2;
+const EDIT_PRICE: i64 = 100;
 
 /// Seconds between sweeps for what is no longer used.
 const SWEEP_INTERVAL: f64 = 1.0;
@@ -45,14 +43,6 @@ pub(crate) struct Routes {
     pub(super) congestion: Congestion,
     /// What has changed in the level since the last step.
     changes: Vec<Change>,
-}
-
-/// An agent that is to replan: those with no plan first, then the longest overdue, then by id.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Due {
-    rank: u32,
-    id: u64,
-    agent: u32,
 }
 
 impl Routes {
@@ -82,23 +72,18 @@ impl Routes {
         Some(walls.map(|edit| edit.area).collect())
     }
 
-    /// Brings the tolls up to date, if that is due. Call it after [`update`](Self::update).
-    pub fn survey(&mut self, sightings: impl Iterator<Item = Sighting>) {
+    /// Brings the tolls up to date, if that is due, and returns the operations that took. Call it
+    /// after [`update`](Self::update).
+    pub fn survey(&mut self, sightings: impl Iterator<Item = Sighting>) -> i64 {
         if self.now < self.congestion.due {
-            return;
+            return 0;
         }
-        let new = self.congestion.survey(self.now, sightings);
+        let mut spent = 0;
+        let new = self.congestion.survey(self.now, sightings.inspect(|_| spent += SIGHTING_PRICE));
         let old = self.congestion.tolls.clone().unwrap_or_default();
-        let only_in = |these: &Tolls, those: &Tolls| -> Vec<Edit> {
-            let edit = |toll: &Toll| {
-                let effect = if toll.is_body { Effect::Reprices } else { Effect::Congests };
-                Edit { item: 0, added: true, area: toll.bounds(), effect }
-            };
-            these.list().iter().filter(|toll| !those.contains(toll)).map(edit).collect()
-        };
-        let edits = [only_in(&new, &old), only_in(&old, &new)].concat();
+        let edits = edits_between(&old, &new);
         if edits.is_empty() {
-            return;
+            return spent;
         }
         self.congestion.tolls = (!new.list().is_empty()).then(|| Arc::new(new));
         self.cache.take_in(&edits, |class| class.costs.minds_crowd);
@@ -106,11 +91,17 @@ impl Routes {
             (self.cache.log.version, edits.iter().filter(|edit| edit.effect != Effect::Congests));
         let changes = bodies.map(|edit| Change { version, area: edit.area, effect: edit.effect });
         self.changes.extend(changes.reduce(Change::merged));
+        spent + EDIT_PRICE * (edits.len() * self.cache.classes.len()) as i64
     }
 
     /// `level` with the tolls on it. That is the level to plan in.
     pub fn tolled(&self, level: &Level) -> Level {
         level.with_tolls(self.congestion.tolls.clone())
+    }
+
+    /// Whether the level or its tolls have changed since the last step.
+    pub fn has_changes(&self) -> bool {
+        !self.changes.is_empty()
     }
 
     /// Whether the level has changed at `point` since the last step.
@@ -124,11 +115,16 @@ impl Routes {
     pub fn adviser<'a>(
         &'a mut self,
         level: &'a Level,
+        budget: Budget,
         costs: &'a CostTable,
         largest_below: &'a dyn Fn(u64, f32) -> Option<f32>,
     ) -> Adviser<'a> {
-        let level_changed = !self.changes.is_empty();
-        Adviser { planner: self.replanner(level, 0, largest_below), costs, level_changed }
+        let level_changed = self.has_changes();
+        Adviser {
+            planner: self.replanner(level, budget.quarter(), largest_below),
+            costs,
+            level_changed,
+        }
     }
 
     fn replanner<'a>(
@@ -148,22 +144,25 @@ impl Routes {
         }
     }
 
-    /// Brings the corridors up to date, as far as `budget` goes. `request` gives what the agent with
-    /// each corridor needs, and `elapsed` the seconds since it last thought, unless it coasts.
+    /// For each agent's corridor to be brought up to date by, before [`plan`](Self::plan).
+    pub fn ticker<'a>(&'a self, level: &'a Level) -> Ticker<'a> {
+        Ticker::new(level, &self.changes)
+    }
+
+    /// Replans for those who are `due`, and searches, as far as `budget` goes. `request` gives what
+    /// the agent with each corridor needs.
     ///
     /// The order of the agents changes nothing. Any budget, even 0, makes progress. A paused step
     /// searches for nothing.
     pub fn plan<'a>(
         &mut self,
         level: &Level,
-        budget: u32,
+        budget: Budget,
         dt: f32,
+        due: &mut [Due],
         request: impl Fn(usize) -> Option<Request<'a>>,
-        elapsed: impl Fn(usize) -> Option<f32>,
         corridors: &mut [Corridor],
     ) {
-        let mut goals = GoalCache::new(level);
-        let mut due = self.tick(level, &request, elapsed, corridors, &mut goals);
         if dt == 0.0 {
             return;
         }
@@ -174,68 +173,27 @@ impl Routes {
             let peers = (0..count).filter_map(&request).filter(|peer| peer.costs.key == costs);
             peers.map(|peer| peer.radius).filter(|&radius| radius < limit).reduce(max)
         };
-        let budget = (budget as f32 * clamp(dt / BUDGET_STEP, 1.0, MOST_BUDGETS)) as i64;
-        let mut planner =
-            self.replanner(level, budget / 4 + ALLOWANCE * count as i64, &largest_below);
-        let mut replan_all = |planner: &mut Replanner, due: &mut Vec<Due>| {
-            let mut is_first = true;
-            due.retain(|&Due { agent, .. }| {
-                let corridor = &mut corridors[agent as usize];
-                if (core::mem::take(&mut is_first) || planner.work.left > 0)
-                    && let Some(request) = request(agent as usize)
+        let mut planner = self.replanner(level, budget.for_replans(), &largest_below);
+        let mut replan_all = |planner: &mut Replanner, pending_only: bool| {
+            for agent in due.iter().map(Due::agent) {
+                if (!pending_only || corridors[agent].is_pending())
+                    && let Some(request) = request(agent)
                 {
-                    planner.replan(&request, corridor);
+                    planner.replan(&request, &mut corridors[agent]);
+                    if planner.work.left <= 0 {
+                        break;
+                    }
                 }
-                corridor.is_pending()
-            });
+            }
         };
-        replan_all(&mut planner, &mut due);
-        planner.work.left = planner.work.left.clamp(-budget / 2, budget / 4) + budget - budget / 4;
+        replan_all(&mut planner, false);
+        planner.work.left = budget.for_searches(planner.work.left);
         planner.searches.run(level, &mut planner.work);
         // With work to spare every search has ended, and nobody need wait for the next step.
         if planner.work.left > 0 {
-            planner.work.left = planner.work.left.min(budget / 4);
-            replan_all(&mut planner, &mut due);
+            planner.work.left = planner.work.left.min(budget.quarter());
+            replan_all(&mut planner, true);
         }
-    }
-
-    /// Does for every agent what cannot wait, and lists those that are to replan.
-    fn tick<'a>(
-        &self,
-        level: &Level,
-        request: &impl Fn(usize) -> Option<Request<'a>>,
-        elapsed: impl Fn(usize) -> Option<f32>,
-        corridors: &mut [Corridor],
-        goals: &mut GoalCache,
-    ) -> Vec<Due> {
-        let (mut due, store) = (Vec::new(), level.view().store);
-        for (agent, corridor) in corridors.iter_mut().enumerate() {
-            fetch_ahead(corridor, 16);
-            let elapsed = elapsed(agent);
-            if elapsed.is_none() && self.changes.is_empty() {
-                continue;
-            }
-            let Some(mut request) = request(agent).filter(Request::is_usable) else {
-                *corridor = Corridor::default();
-                continue;
-            };
-            if !self.changes.is_empty() {
-                if elapsed.is_none() {
-                    request.goal = corridor.goal;
-                }
-                let is_plain = request.costs.is_even_in(level) && store.links.is_empty();
-                let stretch = if is_plain { 1.0 } else { f32::INFINITY };
-                corridor.take_in(&request, &self.changes, stretch, goals);
-            }
-            let Some(elapsed) = elapsed else { continue };
-            if corridor.tick(&request, elapsed) {
-                let overdue = !(-corridor.wait).abs().to_bits();
-                let rank = if corridor.way == Way::Unplanned { overdue >> 1 } else { overdue };
-                due.push(Due { rank, id: request.id, agent: agent as u32 });
-            }
-            corridor.track_goal(&request, goals);
-        }
-        due
     }
 
     fn advance_clock(&mut self, dt: f32) {

@@ -1,5 +1,5 @@
-//! Routes as saved. A search is saved as its question and the number of steps that it has taken,
-//! and is run again on loading. Maps are saved in order, so equal states give equal bytes.
+//! Routes as saved. The one path that is being sought is saved as its question and the number of
+//! steps taken, and is sought again on loading. Maps are saved in order, so equal states give equal bytes.
 
 use super::astar::{PathRequest, SlicedAStar};
 use super::cell::Cell;
@@ -7,15 +7,16 @@ use super::class::Class;
 use super::congestion::Congestion;
 use super::edit_log::{EditLog, MOST_CHANGES};
 use super::exits::Exits;
-use super::flow_field::{Candidate, FlowField};
+use super::flow_field::SavedFlowField;
+use super::frame::Frame;
+use super::generation::{Generation, Growth, MOST_AWAITED};
 use super::path::Path;
 use super::path_queue::Ticket;
 use super::priority::Priority;
 use super::request::GoalKey;
 use super::routes::Routes;
-use super::search::MOST_NODES;
-use super::searches::{Demand, MOST_FIELD_NODES, MOST_FIELDS, Searches};
-use super::shared_field::{Generation, Growth, MOST_AWAITED, MOST_GENERATIONS, SharedField};
+use super::searches::{Demand, MOST_FIELDS, Searches};
+use super::shared_field::{MOST_GENERATIONS, SharedField};
 use super::tile_cache::{ClassTiles, Pinned, TileCache, Work};
 use crate::level::digest::Map;
 use crate::level::plane::{Rect, usable, usable_length};
@@ -24,18 +25,14 @@ use alloc::{sync::Arc, vec::Vec};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-/// Searches are not run again past this many nodes in all. Fields stop growing well before it.
-const MOST_REPLAYED: usize = 2 * MOST_FIELD_NODES + MOST_NODES;
-
 /// A level by its place in [`SavedRoutes::levels`], its tolls, and its version.
 type SavedPin = (u32, Vec<Toll>, u64);
 
 #[derive(Serialize, Deserialize)]
 struct SavedGeneration {
     pin: SavedPin,
-    goals: Arc<[Candidate]>,
-    readers: Rect,
-    done: u32,
+    field: SavedFlowField,
+    frame: Option<Frame>,
     growth: Growth,
     born: f64,
 }
@@ -124,13 +121,14 @@ impl SavedRoutes {
         let fields =
             fields.iter().map(|&SharedField { key, class, ref generations, readers, used }| {
                 let generations =
-                    generations.iter().map(|Generation { field, growth, born }| SavedGeneration {
-                        pin: pin(&field.search.pinned),
-                        goals: field.goals.clone(),
-                        readers: field.readers,
-                        done: field.done,
-                        growth: growth.clone(),
-                        born: *born,
+                    generations.iter().map(|Generation { field, frame, growth, born }| {
+                        SavedGeneration {
+                            pin: pin(&field.search.pinned),
+                            field: SavedFlowField::of(field),
+                            frame: frame.clone(),
+                            growth: growth.clone(),
+                            born: *born,
+                        }
                     });
                 SavedField { key, class, readers, used, generations: generations.collect() }
             });
@@ -183,21 +181,22 @@ impl SavedRoutes {
         let mut routes = Routes::default();
         let Routes { searches, cache, .. } = &mut routes;
         (cache.digest, cache.backlog, cache.log) = (level.digest(), self.backlog, self.log);
-        let (work, mut replayed) = (&mut Work::new(cache, i64::MAX, self.now), 0);
+        let mut of_other_frames = Map::<_, TileCache>::default();
         for SavedField { key, class, readers, used, generations: saved } in self.fields {
             let mut generations = Vec::new();
-            for SavedGeneration { pin, goals, readers, done, growth, born } in saved {
-                let mut field = FlowField::new(pinned(pin)?, class, goals, readers);
-                while field.done < done && field.can_grow() {
-                    field.advance(work);
-                }
-                replayed += field.search.nodes().max(field.done as usize / 2);
-                (field.done == done && replayed <= MOST_REPLAYED).then_some(())?;
-                generations.push(Generation { field: Arc::new(field), growth, born });
+            for SavedGeneration { pin, field, frame, growth, born } in saved {
+                let cache = match frame {
+                    Some(_) => of_other_frames.entry((pin.0, pin.2)).or_default(),
+                    None => &mut *cache,
+                };
+                let work = &mut Work::new(cache, i64::MAX, self.now);
+                let field = field.load(pinned(pin)?, class, work)?;
+                generations.push(Generation { field: Arc::new(field), frame, growth, born });
             }
             searches.fields.push(SharedField { key, class, generations, readers, used });
         }
         if let Some(SavedAStar { id, priority, pin, request, done }) = self.running {
+            let work = &mut Work::new(cache, i64::MAX, self.now);
             let mut search = SlicedAStar::new(pinned(pin)?, request, work);
             (0..done).all(|_| search.advance(work).is_none()).then_some(())?;
             searches.queue.running = Some((id, priority, Arc::new(search)));
@@ -220,9 +219,10 @@ impl SavedRoutes {
         };
         let is_near = |point: Vec2| Rect::EVERYWHERE.holds(point);
         let generation = |one: &SavedGeneration| {
-            !one.goals.is_empty()
-                && one.goals.iter().all(|goal| is_near(goal.at))
-                && is_area(&one.readers)
+            !one.field.goals.is_empty()
+                && one.field.goals.iter().all(|goal| is_near(goal.at))
+                && is_area(&one.field.readers)
+                && one.frame.iter().all(|frame| is_near(frame.offset) && is_near(frame.goal))
                 && one.growth.awaited.len() <= MOST_AWAITED
                 && one.growth.awaited.iter().all(|&(at, fit)| is_near(at) && usable_length(fit))
         };
@@ -268,7 +268,7 @@ impl SavedRoutes {
 }
 
 impl SavedClass {
-    /// Takes the tiles that running the searches again has built, and leaves the rest to be built
+    /// Takes the tiles that loading the searches has built, and leaves the rest to be built
     /// when they are needed.
     fn load(self, built: &TileCache) -> ClassTiles {
         let built = built.classes.iter().find(|tiles| tiles.class.key() == self.class.key());

@@ -1,6 +1,12 @@
 //! A best-first search over the graph, which can stop after any node and go on later. It is A*
 //! (Hart, Nilsson and Raphael, 1968), from one source or many.
 
+#[cfg(feature = "serde")]
+mod saved;
+
+#[cfg(feature = "serde")]
+pub(super) use saved::SavedSearch;
+
 use super::anchor::{ANCHOR_PRICE, anchor};
 use super::cell::Cell;
 use super::class::Class;
@@ -23,6 +29,7 @@ const SETTLE_PRICE: u32 = 3;
 /// A tile's place in the order that the search entered them, above the node's place in the tile.
 /// So a tie broken by number falls the same way on every machine, whatever the cache held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Node(u32);
 
 impl Node {
@@ -46,6 +53,7 @@ impl Node {
 
 /// The best route known between a node and a source.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Label {
     pub cost: f32,
     pub length: f32,
@@ -235,6 +243,10 @@ impl Search {
         *self.cells.entry(cell).or_insert_with(|| {
             self.tiers |= 1 << cell.tier;
             let (tile, first) = (work.tile(&self.pinned, &self.class, cell), self.labels.len());
+            if first + tile.nodes.len() > self.labels.capacity() {
+                // Doubling would waste a third of the memory of the routes.
+                self.labels.reserve_exact(first / 4 + 4 * tile.nodes.len());
+            }
             self.labels.resize(first + tile.nodes.len(), Label::BLANK);
             for gap in &tile.gaps {
                 if let Err(place) = self.gaps.binary_search_by(|known| known.total_cmp(gap)) {

@@ -83,20 +83,18 @@ impl Searches {
                 && shared.class.radius >= request.radius
         };
         let remoteness = |shared: &&SharedField| {
-            let goal = shared.generations.last().map(|newest| newest.field.goal());
+            let goal = shared.generations.last().map(|newest| newest.goal());
             let apart = goal.map_or(f32::INFINITY, |goal| length(goal - corridor.end));
             (shared.key != request.key(), apart.to_bits(), shared.class.radius.to_bits())
         };
         let shared = self.fields.iter().filter(fits).min_by_key(remoteness)?;
         let at = corridor.waypoint();
         let from = Terminal { at, fit: request.costs.obstacles(level).fit(at, request.radius) };
-        shared.generations.iter().rev().find_map(|generation| {
-            match generation.field.read(from, work) {
-                Reading::Joins(joint) => {
-                    Some(generation.field.waypoints(&joint).map(|point| point.at).collect())
-                }
-                Reading::Shut | Reading::Beyond => None,
+        shared.generations.iter().rev().find_map(|generation| match generation.read(from, work) {
+            Reading::Joins(joint) => {
+                Some(generation.waypoints(&joint).map(|point| point.at).collect())
             }
+            Reading::Shut | Reading::Beyond => None,
         })
     }
 

@@ -1,12 +1,12 @@
 //! Carries routes over to another origin.
 
 use super::congestion::Congestion;
-use super::flow_field::{Candidate, FlowField};
+use super::frame::Frame;
 use super::request::GoalKey;
 use super::routes::Routes;
-use super::searches::{MOST_FIELD_NODES, Searches};
+use super::searches::Searches;
 use super::string_pull::Waypoint;
-use super::tile_cache::{ClassTiles, Pinned, Work};
+use super::tile_cache::ClassTiles;
 use crate::level::plane::Rect;
 use crate::level::{Level, Toll, Tolls};
 use crate::math::shifted_on_plan;
@@ -16,8 +16,8 @@ use glam::Vec2;
 impl Routes {
     /// Subtracts `offset` from every route, as was done to the level `old` to make `new`.
     ///
-    /// Cells are fixed to the origin, so fields are flooded afresh. That is done here, outside the
-    /// budget, or a crowd would lose its way until the flood came back to it.
+    /// Cells are fixed to the origin, so the tiles are dropped, and a field stays in the frame that it
+    /// was flooded in for as long as it is read.
     pub fn shift(&mut self, offset: Vec2, [old, new]: [&Level; 2]) {
         let shift = |point: Vec2| shifted_on_plan(point, offset);
         let shift_area = |area: Rect| Rect { low: shift(area.low), high: shift(area.high) };
@@ -46,7 +46,6 @@ impl Routes {
                 tolls.list().iter().map(|toll| Toll { centre: shift(toll.centre), ..*toll });
             Arc::new(Tolls::new(shifted.collect()))
         });
-        let new_level = new.with_tolls(tolls.clone());
 
         let cache = &mut self.cache;
         (cache.backlog, cache.digest) = (cache.edits_to(old), new.digest());
@@ -57,27 +56,16 @@ impl Routes {
         for tiles in &mut cache.classes {
             *tiles = ClassTiles::new(tiles.class, tiles.used, Arc::default());
         }
-        let (work, mut room) = (&mut Work::new(cache, i64::MAX, self.now), MOST_FIELD_NODES);
         for shared in fields {
             shared.readers = shared.readers.map(|area| area.map(shift_area));
             for generation in &mut shared.generations {
-                let old = &generation.field;
-                if shared.key == GoalKey::point(old.goal()) {
-                    shared.key = GoalKey::point(shift(old.goal()));
+                let goal = generation.goal();
+                if shared.key == GoalKey::point(goal) {
+                    shared.key = GoalKey::point(shift(goal));
                 }
-                let pinned =
-                    Pinned { level: new_level.clone(), version: old.search.pinned.version };
-                let goals = old.goals.iter().map(|goal| Candidate { at: shift(goal.at), ..*goal });
-                let mut field =
-                    FlowField::new(pinned, shared.class, goals.collect(), shift_area(old.readers));
-                // Other cells take another number of steps to reach as far.
-                let steps = 2 * old.done;
-                while field.done < steps && field.can_grow() && field.search.nodes() < room {
-                    field.advance(work);
-                }
-                room = room.saturating_sub(field.search.nodes());
-                generation.field = Arc::new(field);
-                generation.growth.awaited.iter_mut().for_each(|(at, _)| *at = shift(*at));
+                let frame = generation.frame.get_or_insert_with(|| Frame::of(&generation.field));
+                (frame.offset, frame.goal) = (shifted_on_plan(frame.offset, -offset), shift(goal));
+                frame.links.iter_mut().for_each(|(_, tag)| *tag = old.shifted_link(*tag, new));
             }
         }
     }

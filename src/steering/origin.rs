@@ -16,7 +16,7 @@ impl<V> Steering<V> {
     /// Subtract it from your own positions and goals too, and agents carry on as they were.
     ///
     /// Steering is at its best within 25,000 body radii of the origin (10 km for a person). This
-    /// rebuilds the level and the routes in use at once, so call it now and then, not every frame.
+    /// copies the level, and new routes must map it afresh, so call it now and then, not every frame.
     /// Handles stay good. A multiple of a large power of two keeps tiles and walls exact.
     /// The last [`explanation`](Self::explanation) is dropped.
     ///

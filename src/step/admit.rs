@@ -140,7 +140,7 @@ impl Input {
                 let mut body = Body::new(agent, location, vectors, &self.profiles.list);
                 if body.fault.is_none() {
                     memory.recall(world, &mut body);
-                    location.flag(&body);
+                    location.flag(&body, memory.seen);
                     *velocity = body.velocity;
                     continue;
                 }

@@ -82,6 +82,14 @@ impl<'a> Batch<'a> {
 }
 
 impl Thinkers<'_> {
+    /// Prefetches their `items`, of which the batch has one for each agent.
+    #[inline(always)]
+    pub fn fetch<T>(&self, items: &[T]) {
+        self.places[..self.count]
+            .iter()
+            .for_each(|&place| fetch_ahead(&items[usize::from(place)], 0));
+    }
+
     /// `work` gets the world as each one sees it: as if the game had stepped only when it thought.
     /// Goals hold at any frame rate, so they need not know.
     #[inline(always)]

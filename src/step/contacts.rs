@@ -3,14 +3,14 @@
 use super::avoid::{Avoidance, cast};
 use super::census::Census;
 use super::index::Index;
+use super::walls::WallFinder;
 use crate::crowd::{
     self, Barriers, Cast, ContactKernel, Contacts, Found, Mover, NarrowPhase, Outcome, Role,
     SolidPlane,
 };
 use crate::goal::{Luck, World};
-use crate::index::{Packets, Scanner, Tree};
-use crate::math::{MAX_LENGTH, limit, min, refill, set_len};
-use crate::route::Ground;
+use crate::index::{Scanner, Tree};
+use crate::math::{MAX_LENGTH, min, set_len};
 use crate::types::Counters;
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -20,7 +20,7 @@ use glam::Vec3;
 pub(super) struct Collisions {
     /// Whether each is getting out of a pile or a wall, and so minds no other body.
     loose: Vec<bool>,
-    near_wall: Vec<bool>,
+    wall_finder: WallFinder,
     contacts: Contacts,
     barriers: Barriers,
     nearness: Scanner<bool, Found>,
@@ -51,7 +51,8 @@ impl Collisions {
         }
         self.barriers.walls.clear();
         if !world.ground.is_open() {
-            self.find_walls(world, &tree.packets, movers, outcomes);
+            let (loose, walls) = (&mut self.loose, &mut self.barriers.walls);
+            self.wall_finder.run(world, &tree.packets, movers, outcomes, loose, walls);
         }
         self.barriers.solids.clear();
         if census.hinders_fliers(world) {
@@ -98,52 +99,6 @@ impl Collisions {
         {
             outcomes[ordinal].velocity = burst(ordinal) * movers[ordinal].speed_limit;
             counters.piled += 1;
-        }
-    }
-
-    fn find_walls(
-        &mut self,
-        world: &World<'_>,
-        packets: &Packets,
-        movers: &[Mover],
-        outcomes: &mut [Outcome],
-    ) {
-        let travel = |mover: &Mover| min(mover.speed_limit * world.dt, MAX_LENGTH);
-        let profile = |mover: &Mover| &world.bodies.profiles[mover.profile as usize];
-        // In a loop of their own these tests overlap, with no branch waiting on each.
-        let near_wall = |(ordinal, mover): (usize, &Mover)| {
-            let (centre, reach) =
-                (packets.positions.at(ordinal).truncate(), mover.radius + travel(mover));
-            world.level_for(profile(mover)).is_some_and(|level| !level.is_open_floor(centre, reach))
-        };
-        refill(&mut self.near_wall, movers.iter().enumerate().map(near_wall));
-        let lent = matches!(world.ground, Ground::Lent(_));
-        for (ordinal, (mover, &agent)) in movers.iter().zip(&packets.sources).enumerate() {
-            let level = world.level_for(profile(mover)).filter(|_| self.near_wall[ordinal]);
-            if level.is_none() && !lent
-                || mover.role.has(Role::FIXED)
-                || profile(mover).ignores_walls
-            {
-                continue;
-            }
-            let (position, velocity) =
-                (world.body(agent as usize).position, &mut outcomes[ordinal].velocity);
-            let (centre, travel) = (position.truncate(), travel(mover));
-            if let Some(exit) = level.and_then(|_| world.way_out(&world.body(agent as usize))) {
-                *velocity = limit((exit - centre).extend(0.0) / world.dt, mover.speed_limit);
-                self.loose[ordinal] = true;
-                continue;
-            }
-            self.barriers.walls.add(ordinal, |fences| {
-                if let Some(level) = level {
-                    level.planes(centre, mover.radius, travel, fences);
-                }
-                fences.extend(world.ground.edge_ahead(
-                    position,
-                    *velocity * world.dt,
-                    mover.radius,
-                ));
-            });
         }
     }
 

@@ -1,11 +1,10 @@
 //! Puts together the explanation of the one agent that is watched.
 
 use super::avoid::Avoided;
-use super::state::Roster;
 use crate::crowd::FEEL;
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::index::Tree;
-use crate::math::unit_or_zero;
+use crate::math::{MAX_LENGTH, is_same_ground, max, min, unit_or_zero};
 use crate::route::Ground;
 use crate::types::{Body, Explanation, Neighbour, Status, Term};
 use alloc::vec::Vec;
@@ -23,7 +22,6 @@ const CORNERS: usize = 12;
 pub(super) fn explain(
     world: &World<'_>,
     tree: &Tree,
-    roster: &Roster,
     agent: usize,
     memory: &Memory,
     intent: &Intent,
@@ -46,19 +44,7 @@ pub(super) fn explain(
     let changes = after.map(|(term, after)| (term, after - core::mem::replace(&mut before, after)));
     let terms: Vec<_> =
         changes.into_iter().filter(|&(_, change)| steered && change != Vec3::ZERO).collect();
-    let count = world.params(body).crowd.max_neighbours as usize;
-    let nearest = tree.nearest(world.ids, body.position, count + 1);
-    let others = nearest.iter().filter_map(|&(id, distance)| {
-        let other = &world.body(roster.index_of(id).filter(|&other| other != agent)?);
-        let touching = distance < (1.0 + FEEL) * (body.radius + other.radius);
-        Some(Neighbour {
-            id,
-            position: world.space.image(other.position, body.position),
-            radius: other.radius,
-            touching,
-        })
-    });
-    let neighbours: Vec<_> = others.take(count).collect();
+    let neighbours = neighbours(world, tree, body);
     let blocked_by = in_the_way(body, intent, &neighbours);
     // A paused step repeats the last velocity, and cannot tell what made it so.
     let worst = worst_term(&after).filter(|_| steered && world.dt > 0.0);
@@ -79,6 +65,30 @@ pub(super) fn explain(
         waiting_for: intent.waiting_for(),
         since_thought: memory.thought.coasted,
     }
+}
+
+/// The nearest of the bodies that it minds: on its floor, in its mask, and near enough to meet.
+fn neighbours(world: &World<'_>, tree: &Tree, body: &Body) -> Vec<Neighbour<Vec3>> {
+    let (params, mut found) = (world.params(body), Vec::new());
+    let horizon = max(params.crowd.look_ahead * body.time_scale, world.dt);
+    let range = min((1.0 + FEEL) * body.radius + 2.0 * body.speed_limit() * horizon, MAX_LENGTH);
+    tree.for_each_within(body.position, range, |other| {
+        let other = &world.body(other);
+        let position = world.space.image(other.position, body.position);
+        let (offset, size) = (position - body.position, body.radius + other.radius);
+        if other.agent != body.agent
+            && body.mask & other.layers != 0
+            && is_same_ground(offset, params.storey(body.flies))
+        {
+            let touching = body.movable(offset).length() < (1.0 + FEEL) * size;
+            let id = world.ids[other.agent];
+            found.push(Neighbour { id, position, radius: other.radius, touching });
+        }
+    });
+    found
+        .sort_unstable_by_key(|other| (other.position.distance(body.position).to_bits(), other.id));
+    found.truncate(params.crowd.max_neighbours as usize);
+    found
 }
 
 /// The term that removed the largest share of what was left of the preferred velocity. Shares are

@@ -24,6 +24,7 @@ mod steer;
 mod terrain;
 mod time_slicing;
 mod travel;
+mod walls;
 
 pub(crate) use config::Config;
 pub(crate) use state::State;
@@ -157,7 +158,6 @@ impl Core {
             let explanation = explain::explain(
                 world,
                 index.tree,
-                roster,
                 agent,
                 &memories[agent],
                 &intents[agent],

@@ -1,15 +1,15 @@
 //! The route phase: bends each walker's way round the walls.
 
-use super::batch::{Batch, RUN};
+use super::batch::Batch;
 use crate::goal::chase::Breaches;
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, Routing, World};
 use crate::level::{Level, plane::heading};
 use crate::math::threads::{self, BATCH};
-use crate::math::{fetch_ahead, flat, max, set_len, stopping_speed, unit_or_zero};
+use crate::math::{clear_and_trim, flat, max, set_len, stopping_speed, unit_or_zero};
 use crate::params::SteeringParams;
 use crate::route::{
-    Adviser, CORNERS, Corridor, CostTable, Exits, Ground, Request, Routes, Sighting, Way,
-    follow_navigator,
+    Adviser, Budget, CORNERS, Corridor, CostTable, Due, Exits, Ground, Request, Routes, Sighting,
+    Way, follow_navigator,
 };
 use crate::types::{Body, Goal, Status, Wait};
 use alloc::vec::Vec;
@@ -21,6 +21,13 @@ const LINK_PACE: f32 = 0.2;
 #[derive(Default)]
 pub(super) struct Router {
     costs: CostTable,
+    /// Operations that this step has spent before any planning.
+    spent: i64,
+    /// Those who are to replan, and the same for the batch that each thread is on.
+    due: Vec<Due>,
+    batches: Vec<Vec<Due>>,
+    /// Their indices, in order.
+    late: Vec<usize>,
     /// The points of the watched agent's route that come after its waypoint.
     pub watched: Vec<Vec3>,
 }
@@ -43,8 +50,9 @@ impl Router {
         memories: &mut [Memory],
         ask: impl FnOnce(Option<&mut Adviser>, &mut [Corridor], &mut [Memory]),
     ) {
+        self.spent = 0;
         match world.level {
-            Some(level) => find_exits(world, level, routes, memories),
+            Some(level) => self.spent += find_exits(world, level, routes),
             None => routes.forget_all(),
         }
         let level = world.level.filter(|_| matches!(world.ground, Ground::Level(_)));
@@ -53,7 +61,7 @@ impl Router {
                 .fill(world.kinds, level.is_some_and(|level| level.view().store.has_breakables()));
         }
         if level.is_some() && world.dt > 0.0 {
-            routes.survey(sightings(world, corridors, memories));
+            self.spent += routes.survey(sightings(world, corridors, memories));
         }
         let tolled = level.map(|level| routes.tolled(level));
         let level = tolled.as_ref();
@@ -65,7 +73,11 @@ impl Router {
             peers.map(|peer| peer.radius).filter(|&radius| radius < limit).reduce(max)
         };
         ask(
-            level.map(|level| routes.adviser(level, &self.costs, &largest_below)).as_mut(),
+            level
+                .map(|level| {
+                    routes.adviser(level, budget(world, self.spent), &self.costs, &largest_below)
+                })
+                .as_mut(),
             corridors,
             memories,
         );
@@ -86,51 +98,103 @@ impl Router {
         }
         set_len(corridors, memories.len(), Corridor::default());
         let costs = Prices { table: &self.costs, breaches };
-        if let (Ground::Level(_), Some(level)) = (world.ground, world.level) {
-            let level = &routes.tolled(level);
-            let request = |agent: usize| {
-                fetch_ahead(&intents[agent], RUN);
-                Some(request(world, costs, &world.body(agent), &intents[agent])?.0)
-            };
-            let elapsed = |agent: usize| {
-                (!world.bodies.locations[agent].coasts())
-                    .then(|| world.dt + memories[agent].thought.coasted)
-            };
-            routes.plan(level, world.route_budget, world.dt, request, elapsed, corridors);
-            if let Some(agent) = world.watched
-                && let Some(request) = request(agent)
-            {
-                let ahead = routes.route_ahead(level, &request, &corridors[agent]).into_iter();
-                self.watched.extend(ahead.map(|point| point.extend(intents[agent].destination.z)));
+        let Self { due, late, spent, batches, watched, .. } = self;
+        let level = world.level.filter(|_| matches!(world.ground, Ground::Level(_)));
+        let level = level.map(|level| routes.tolled(level));
+        let request_of = |agent: usize, intent: &Intent| {
+            Some(request(world, costs, &world.body(agent), intent)?.0)
+        };
+        let of_watched =
+            world.watched.and_then(|agent| Some((agent, request_of(agent, &intents[agent])?)));
+
+        // Most agents keep their plan, and follow it while their records are at hand.
+        let with_exits = &World { exits: &routes.exits, ..*world };
+        let tick = |(batch, corridors): (Batch<'_>, &mut [Corridor]), due: &mut Vec<Due>| {
+            let (first, mut ticker) =
+                (batch.first, level.as_ref().map(|level| routes.ticker(level)));
+            if let Some(ticker) = ticker.as_mut().filter(|_| routes.has_changes()) {
+                for (agent, (corridor, intent)) in
+                    (first..).zip(corridors.iter_mut().zip(&*batch.intents))
+                {
+                    if world.bodies.locations[agent].coasts()
+                        && let Some(request) = request_of(agent, intent)
+                    {
+                        ticker.coast(request, corridor);
+                    }
+                }
             }
+            let mut thinkers = batch.thinkers(with_exits);
+            thinkers.fetch(corridors);
+            thinkers.each(
+                #[inline(always)]
+                |world, body, memory, intent| {
+                    let (request, corridor) =
+                        (request(world, costs, body, intent), &mut corridors[body.agent - first]);
+                    if let (Some(ticker), Some((request, _))) = (&mut ticker, &request)
+                        && let Some(replan) = ticker.tick(body.agent, request, corridor, world.dt)
+                    {
+                        return due.push(replan);
+                    }
+                    follow(world, request, body, intent, corridor, memory);
+                },
+            );
+        };
+        let jobs = Batch::all(memories, intents).zip(corridors.chunks_mut(BATCH));
+        clear_and_trim(due);
+        clear_and_trim(late);
+        threads::relay(jobs, batches, tick, |(), found| due.append(found));
+        let Some(level) = &level else { return };
+
+        let needs = |agent: usize| request_of(agent, &intents[agent]);
+        late.extend(due.iter().map(Due::agent));
+        routes.plan(level, budget(world, *spent), world.dt, due, needs, corridors);
+        let mut own = World { exits: &routes.exits, ..*world };
+        for &agent in &*late {
+            let (body, intent, memory) =
+                (&world.body(agent), &mut intents[agent], &mut memories[agent]);
+            own.dt = world.dt + memory.thought.coasted * f32::from(world.dt > 0.0);
+            follow(
+                &own,
+                request(&own, costs, body, intent),
+                body,
+                intent,
+                &mut corridors[agent],
+                memory,
+            );
         }
-        let world = &World { exits: &routes.exits, ..*world };
-        let batches = Batch::all(memories, intents).zip(corridors.chunks_mut(BATCH));
-        threads::run_all(batches, |(batch, corridors)| {
-            let first = batch.first;
-            batch.thinkers(world).each(|world, body, memory, intent| {
-                follow(world, costs, body, intent, &mut corridors[body.agent - first], memory);
-            });
-        });
+        if let Some((agent, request)) = of_watched {
+            let ahead = routes.route_ahead(level, &request, &corridors[agent]).into_iter();
+            watched.extend(ahead.map(|point| point.extend(intents[agent].destination.z)));
+        }
     }
 }
 
-/// Takes in the level's edits, and chooses an exit for each agent that is inside a wall.
-fn find_exits(world: &World<'_>, level: &Level, routes: &mut Routes, memories: &[Memory]) {
+fn budget(world: &World<'_>, spent: i64) -> Budget {
+    Budget::new(world.route_budget, world.dt, world.bodies.len()).less(spent)
+}
+
+/// Takes in the level's edits, and chooses an exit for each agent that is inside a wall. Returns
+/// the operations that took.
+fn find_exits(world: &World<'_>, level: &Level, routes: &mut Routes) -> i64 {
     let (new_walls, old) = (routes.update(level), core::mem::take(&mut routes.exits));
-    for (body, memory) in world.bodies.iter_from(0).zip(memories) {
-        fetch_ahead(memory, RUN);
+    let (is_quiet, mut spent) = (new_walls.is_none() && old.is_empty(), 0);
+    for (agent, location) in world.bodies.locations.iter().enumerate() {
+        if is_quiet && !location.is_new() {
+            continue;
+        }
+        let body = world.body(agent);
         let (id, centre) = (world.ids[body.agent], body.position.truncate());
-        let is_new = !memory.seen || body.jumped;
+        let is_new = location.is_new();
         if (is_new || routes.is_edited_at(centre) || old.contains(id))
             && can_leave_walls(&body)
             && let Some(level) = world.level_for(&body).filter(|level| level.buries(centre))
         {
             let new_walls = new_walls.as_deref().filter(|_| !is_new).unwrap_or_default();
             let old = if is_new { Exits::NONE } else { &old };
-            routes.exits.choose(id, level, centre, body.radius, old, new_walls);
+            spent += routes.exits.choose(id, level, centre, body.radius, old, new_walls);
         }
     }
+    spent
 }
 
 /// The bodies that can make a way dearer. Nothing is worked out until the first is asked for.
@@ -219,13 +283,13 @@ fn request<'a>(
 #[inline(always)]
 fn follow(
     world: &World<'_>,
-    costs: Prices<'_>,
+    request: Option<(Request<'_>, f32)>,
     body: &Body,
     intent: &mut Intent,
     corridor: &mut Corridor,
     memory: &mut Memory,
 ) {
-    let Some((request, height)) = request(world, costs, body, intent) else {
+    let Some((request, height)) = request else {
         *corridor = Corridor::default();
         memory.progress.out_of_sight &= intent.routing != Routing::Straight;
         return keep_destination_out_of_walls(world, body, intent);

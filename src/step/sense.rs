@@ -155,7 +155,12 @@ impl Senses {
         self.totals.measure(herds);
         threads::for_each(&mut self.centroids, |agent, centroid| {
             let body = &world.body(agent);
-            if body.scan_due && body.goal.herds() {
+            if !(body.scan_due && body.goal.herds()) {
+                return;
+            }
+            if Centroid::is_put_off(world, body, count) {
+                *centroid = Centroid::default();
+            } else {
                 let tag = (!one_herd).then(|| body.group_key());
                 *centroid = Centroid::scan(world, body, herds, tag, &self.totals);
             }

@@ -1,6 +1,7 @@
 //! Slows the agents that stand on slow terrain, by giving them a profile with a lower top speed.
 //! Every later phase then keeps to that speed without knowing why.
 
+use super::batch::RUN;
 use crate::goal::World;
 use crate::level::digest::Map;
 use crate::math::{MAX_LENGTH, min};
@@ -17,32 +18,38 @@ pub(super) fn slow_down(
     let mut slowed = Map::<u32, [u32; TERRAINS]>::default();
     let (mut last, mut row) = (NOBODY, [NOBODY; TERRAINS]);
     let own = world.level.map(|level| &level.view().store.terrain);
-    for location in locations {
-        let (index, position) = (location.profile(), location.position);
-        if !profiles[index as usize].slowed_by_terrain {
-            continue;
+    for run in locations.chunks_mut(RUN) {
+        let mut terrains = [0; RUN];
+        if let Some(own) = own {
+            own.at_each(run.iter().map(|location| location.position.truncate()), &mut terrains);
         }
-        if index != last {
-            slowed.insert(last, row);
-            (last, row) = (index, slowed.get(&index).copied().unwrap_or([NOBODY; TERRAINS]));
-        }
-        let lent = match world.ground {
-            Ground::Lent(navigator) => navigator.terrain_at(position),
-            Ground::Open | Ground::Level(_) => None,
-        };
-        let terrain = usize::from(lent.or_else(|| Some(own?.at(position.truncate()))).unwrap_or(0));
-        if row[terrain] == NOBODY {
-            let profile = &profiles[index as usize];
-            let share = world.params(profile).route.terrain_speed[terrain];
-            // Ground that it may not enter is left at full speed, as a wall is.
-            row[terrain] = if share > 0.0 && share < 1.0 {
-                profiles.push(at_share_of_speed(profile, share));
-                profiles.len() as u32 - 1
-            } else {
-                index
+        for (location, terrain) in run.iter_mut().zip(terrains) {
+            let (index, position) = (location.profile(), location.position);
+            if !profiles[index as usize].slowed_by_terrain {
+                continue;
+            }
+            if index != last {
+                slowed.insert(last, row);
+                (last, row) = (index, slowed.get(&index).copied().unwrap_or([NOBODY; TERRAINS]));
+            }
+            let lent = match world.ground {
+                Ground::Lent(navigator) => navigator.terrain_at(position),
+                Ground::Open | Ground::Level(_) => None,
             };
+            let terrain = usize::from(lent.unwrap_or(terrain));
+            if row[terrain] == NOBODY {
+                let profile = &profiles[index as usize];
+                let share = world.params(profile).route.terrain_speed[terrain];
+                // Ground that it may not enter is left at full speed, as a wall is.
+                row[terrain] = if share > 0.0 && share < 1.0 {
+                    profiles.push(at_share_of_speed(profile, share));
+                    profiles.len() as u32 - 1
+                } else {
+                    index
+                };
+            }
+            location.set_profile(row[terrain]);
         }
-        location.set_profile(row[terrain]);
     }
 }
 

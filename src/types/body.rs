@@ -83,7 +83,7 @@ impl Profile {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Location {
     pub position: Vec3,
-    /// The index of its profile in the low 29 bits, and three flags above.
+    /// The index of its profile in the low 28 bits, and four flags above.
     tag: u32,
 }
 
@@ -91,6 +91,7 @@ impl Location {
     const JUMPED: u32 = 1 << 31;
     const SCAN_DUE: u32 = 1 << 30;
     const COASTS: u32 = 1 << 29;
+    const UNSEEN: u32 = 1 << 28;
 
     #[inline(always)]
     pub const fn new(position: Vec3, profile: u32) -> Self {
@@ -99,12 +100,18 @@ impl Location {
 
     #[inline(always)]
     pub fn profile(&self) -> u32 {
-        self.tag & (Self::COASTS - 1)
+        self.tag & (Self::UNSEEN - 1)
     }
 
     #[inline(always)]
     pub fn coasts(&self) -> bool {
         self.tag & Self::COASTS != 0
+    }
+
+    /// Whether it has just been spawned or teleported.
+    #[inline(always)]
+    pub fn is_new(&self) -> bool {
+        self.tag & (Self::UNSEEN | Self::JUMPED) != 0
     }
 
     #[inline(always)]
@@ -113,8 +120,9 @@ impl Location {
     }
 
     #[inline(always)]
-    pub fn flag(&mut self, body: &Body<'_>) {
-        self.tag |= (u32::from(body.jumped) * Self::JUMPED)
+    pub fn flag(&mut self, body: &Body<'_>, seen: bool) {
+        self.tag |= (u32::from(!seen) * Self::UNSEEN)
+            | (u32::from(body.jumped) * Self::JUMPED)
             | (u32::from(body.scan_due) * Self::SCAN_DUE)
             | (u32::from(body.coasts) * Self::COASTS);
     }

@@ -22,7 +22,7 @@ pub struct Explanation<V> {
     pub status: Status,
     /// As in its move.
     pub velocity: V,
-    /// Its nearest neighbours, nearest first: as many as it avoids.
+    /// The nearest of the bodies that it minds, nearest first: as many as it avoids.
     pub neighbours: Vec<Neighbour<V>>,
     /// What its velocity is made of, in the order applied. They add up to the one in its move, and
     /// those that are zero are left out.

@@ -141,3 +141,17 @@ fn a_kind_that_thinks_seldom_looks_ahead_less_stays_solid_and_arrives() {
     });
     assert!(looks[1] * 6 < looks[0], "{looks:?}");
 }
+
+#[test]
+fn only_the_neighbours_that_it_minds_are_shown() {
+    let mut steering = drove::Steering::new(drove::SteeringParams::default()).unwrap();
+    steering.watch(Some(0));
+    let at = |id, x: f32, height: f32| drove::Agent::new(id, [x, height, 0.0]);
+    let ghosts = (10..30).map(|id| at(id, 0.03 * id as f32, 0.0).with_layers(2));
+    let others =
+        [at(0, 0.0, 0.0).with_mask(1), at(1, 1.5, 0.0), at(2, 0.5, 4.0), at(3, 500.0, 0.0)];
+    steering.step(ghosts.chain(others), 0.016).unwrap();
+    let shown: Vec<_> =
+        steering.explanation().unwrap().neighbours.iter().map(|one| one.id).collect();
+    assert_eq!(shown, [1]);
+}

@@ -2,7 +2,7 @@
 
 mod meter;
 
-use drove::{Agent, Steering, SteeringParams};
+use drove::{Agent, Steering, SteeringParams, Tiles, Wait};
 use glam::Vec2;
 use meter::{allocations, held, on_one_thread};
 use rstar::{RStarInsertionStrategy, RTree, RTreeParams};
@@ -121,5 +121,29 @@ fn an_agent_among_100_000_takes_at_most_640_bytes() {
         });
         println!("bytes an agent: {costs:?}");
         assert!(costs.iter().all(|&(_, bytes)| bytes <= MOST_BYTES_AN_AGENT), "{costs:?}");
+    });
+}
+
+#[test]
+fn walls_and_routes_add_at_most_120_bytes_to_a_chaser_among_100_000() {
+    on_one_thread(|| {
+        let rooms = |x: usize, y: usize| x % 32 == 0 && y % 32 > 4 || y % 32 == 0 && x % 32 > 4;
+        let open_tiles = (0..512 * 512).filter(|tile| !rooms(tile % 512, tile / 512));
+        let middle = |tile: usize| Vec2::new((tile % 512) as f32, (tile / 512) as f32) + 0.5;
+        let mut places: Vec<_> = open_tiles.map(middle).collect();
+        fastrand::Rng::with_seed(1).shuffle(&mut places);
+        let [open, walled] = [false, true].map(|has_walls| {
+            let mut crowd: Vec<_> = (0..100_000).zip(places.iter().copied()).collect();
+            let (before, mut steering) = (held(), steering());
+            if has_walls {
+                steering.level_mut().add_tiles(Tiles::new(512, 512, 1.0), rooms).unwrap();
+            }
+            steering.set_route_budget(10_000_000);
+            (0..8).for_each(|_| step(&mut steering, &mut crowd, GOALS[0].1));
+            assert!(steering.moves().iter().all(|step| step.waiting_for != Some(Wait::Route)));
+            (held() - before) / 100_000
+        });
+        println!("bytes a chaser: {open} in the open, {walled} among walls");
+        assert!(walled <= open + 120, "{open} in the open, {walled} among walls");
     });
 }

@@ -71,3 +71,23 @@ fn chasers_of_random_sizes_get_their_routes_about_as_soon_as_chasers_of_one() {
     let (same, mixed) = (steps_until_routed(0.0), steps_until_routed(0.4));
     assert!(same > 5 && mixed < 3 * same, "{same} and {mixed} steps");
 }
+
+#[test]
+fn among_many_sizes_a_body_still_takes_a_tight_gap_that_saves_it_a_detour() {
+    for radius in [0.503, 0.51, 0.535] {
+        // Each is over twice the size of the last, and so has a class of its own.
+        let radii: Vec<f32> = (0..11).map(|i| radius * 2.1f32.powi(i - 9)).collect();
+        let starts = radii.iter().map(|_| vec2(-8.0, 6.0));
+        let mut game = Game::new(SteeringParams::new(radius, 4.0), starts).with_dt(0.05);
+        for side in [-1.0, 1.0] {
+            let level = game.steering.level_mut();
+            level.add_segment([0.0, 1.01 * radius * side], [0.0, 40.0 * side]).unwrap();
+        }
+        // The last is too wide for the gap, and the tight one would share its class.
+        let radius_of = |id: u64| if id == 10 { 1.5 * radius } else { radii[id as usize] };
+        game.run(8.0, |agent| {
+            agent.move_to(vec2(8.0, 6.0)).with_radius(radius_of(agent.id())).with_mask(0)
+        });
+        assert_eq!(game.moves()[9].status, Status::Arrived, "radius {radius}");
+    }
+}

@@ -1,7 +1,7 @@
 //! The centroid scan: where an animal's herd is.
 
 use crate::behaviour::Totals;
-use crate::goal::World;
+use crate::goal::{Luck, World};
 use crate::index::Tree;
 use crate::math::{max, min};
 use crate::types::Body;
@@ -13,17 +13,32 @@ const MOST_STRAGGLERS: u32 = 4;
 const REJOIN_RATIO: u32 = 3;
 /// Each search for that herd has this many times the radius of the last.
 const RADIUS_GROWTH: f32 = 3.0;
+/// So many scans are always made in the step in which they fall due.
+const PROMPT_SCANS: f32 = 2048.0;
+/// Past those, a step makes at most about this many times its share of the scans.
+const RUSH: f32 = 2.0;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Centroid {
     pub point: Vec3,
-    /// The animals within the herd's radius, the one that scans included.
+    /// The animals within the herd's radius, the one that scans included. Zero if the scan was put off.
     pub count: u32,
     /// Whether the animal is a straggler, and `point` is that of a larger herd farther off.
     pub rejoins: bool,
 }
 
 impl Centroid {
+    /// Whether an animal waits for its next scan, because too many are `due` at once: a large herd
+    /// has just appeared. A kind with no avoidance never does, so `classic` stays exact.
+    pub fn is_put_off(world: &World<'_>, body: &Body, due: usize) -> bool {
+        let params = world.params(body);
+        let share = world.dt / params.herd.scan_interval;
+        let most = max(RUSH * share * world.bodies.len() as f32, PROMPT_SCANS);
+        params.crowd.avoidance
+            && params.herd.scan_interval > world.dt
+            && world.luck(body.agent, Luck::ScanPhase).share() * due as f32 > most
+    }
+
     /// `herds` holds every herd animal. Those of this one's herd have `tag`, or with `None` all are.
     pub fn scan(
         world: &World<'_>,

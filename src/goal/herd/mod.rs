@@ -13,7 +13,7 @@ pub(crate) use table::HerdTable;
 use super::escape::Alarm;
 use super::timer::count_down;
 use super::{GoalMemory, Intent, Memory, World};
-use crate::math::min;
+use crate::math::{max, min};
 use crate::types::{Body, Status, Wait};
 
 use patrol::Patrol;
@@ -36,7 +36,11 @@ pub(super) fn decide(
     let GoalMemory::Herd(herd) = &mut memory.goal else {
         return Intent::stand(body, Status::Idle);
     };
-    if body.scan_due {
+    let has_scanned = body.scan_due && scanned.count > 0;
+    if body.scan_due && !has_scanned {
+        (herd.centroid, herd.walking) = (body.position, false);
+        herd.pause = max(herd.pause, memory.scan_in + world.dt);
+    } else if has_scanned {
         (herd.centroid, herd.count) = (scanned.point, scanned.count);
         let astray = || body.movable(world.space.offset(scanned.point, herd.point)).length();
         if scanned.rejoins && astray() > params.radius + params.patrol_radius {
@@ -76,7 +80,7 @@ pub(super) fn decide(
     // Each animal notices a journey at its own next scan, so they do not all set off in one frame.
     let bound_for =
         if herd.walking { world.space.image(herd.point, body.position) } else { body.position };
-    let joins_journey = body.scan_due && patrol.moves_on(body, params, bound_for);
+    let joins_journey = has_scanned && patrol.moves_on(body, params, bound_for);
     if !herd.walking || joins_journey {
         if herd.pause > 0.0 && !joins_journey {
             return if herd.stuck {

@@ -26,3 +26,23 @@ fn a_handle_never_names_another_piece() {
     assert_eq!(level.set_tile(first, 0, 0, true), Err(LevelError::NoSuchPiece));
     assert_eq!(level.set_tile(second, 0, 0, true), Err(LevelError::NotTiles));
 }
+
+#[test]
+fn a_level_built_in_bulk_takes_edits_as_one_built_piece_by_piece() {
+    let rng = &mut Rng::with_seed(1);
+    for count in (1..60).chain([217, 300]) {
+        let mut level = Level::new();
+        let mut pieces: Vec<_> =
+            (0..count).map(|_| level.add_circle(spot(rng, SIDE), 0.5).unwrap()).collect();
+        let mut bulk = level.shifted(Vec2::ZERO).unwrap();
+        for _ in 0..100 {
+            let (piece, at) = (pieces.swap_remove(rng.usize(..count)), spot(rng, SIDE));
+            assert!(level.remove(piece) && bulk.remove(piece));
+            pieces.push(level.add_circle(at, 0.5).unwrap());
+            assert_eq!(bulk.add_circle(at, 0.5).ok(), pieces.last().copied());
+            let point = spot(rng, SIDE);
+            assert_eq!(bulk.view().clearance(point, 9.0), level.view().clearance(point, 9.0));
+        }
+        assert_eq!(bulk.digest(), level.digest());
+    }
+}

@@ -47,7 +47,11 @@ impl Crowd {
             Some(Request { id, position, goal, target: None, away: None, radius, travel, costs })
         };
         self.routes.update(level);
-        self.routes.plan(level, budget, DT, request, |_| Some(DT), &mut self.corridors);
+        let mut ticker = self.routes.ticker(level);
+        let tick = |(agent, corridor)| ticker.tick(agent, &request(agent)?, corridor, DT);
+        let mut due: Vec<_> = self.corridors.iter_mut().enumerate().filter_map(tick).collect();
+        let budget = Budget::new(budget, DT, self.trips.len());
+        self.routes.plan(level, budget, DT, &mut due, request, &mut self.corridors);
         let mut planes = Vec::new();
         for (i, trip) in self.trips.iter_mut().enumerate() {
             let Trip { id, position, radius, travel, .. } = *trip;
