@@ -42,6 +42,8 @@ pub(crate) struct World<'a> {
     pub dt: f32,
     /// The `dt` of the previous step, which produced this step's positions.
     pub last_dt: f32,
+    /// The seconds of that for which solid agents did not move, because it was a lag frame.
+    pub lost: f32,
 }
 
 /// Streams of random numbers that are fixed for each agent.

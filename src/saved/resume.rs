@@ -27,6 +27,7 @@ pub(super) struct Resume {
     breaches: Breaches,
     widest: f32,
     hand: f32,
+    lost: f32,
 }
 
 impl Resume {
@@ -41,6 +42,7 @@ impl Resume {
             breaches,
             widest,
             hand,
+            lost,
             roster,
             leaders: _,
             tick: _,
@@ -59,6 +61,7 @@ impl Resume {
             breaches: breaches.clone(),
             widest: *widest,
             hand: *hand,
+            lost: *lost,
         }
     }
 
@@ -69,6 +72,7 @@ impl Resume {
             && [0, count].contains(&self.corridors.len())
             && self.memories.iter().all(is_sound)
             && self.memories.iter().filter(|memory| may_coast(memory)).count() == self.intents.len()
+            && (0.0..=state.last_dt).contains(&self.lost)
             && self.corridors.iter().all(Corridor::is_sound)
             && let Some(routes) = self.routes.load(level)
         {
@@ -79,8 +83,8 @@ impl Resume {
                     target.and_then(|id| NonMaxU32::new(state.roster.index_of(id)? as u32));
                 state.intents[agent] = Intent { target, ..intent };
             }
-            (state.memories, state.corridors, state.hand) =
-                (self.memories, self.corridors, self.hand);
+            (state.memories, state.corridors, state.hand, state.lost) =
+                (self.memories, self.corridors, self.hand, self.lost);
             (state.routes, state.breaches, state.widest) = (routes, self.breaches, self.widest);
         }
     }

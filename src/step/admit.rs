@@ -124,6 +124,11 @@ impl Input {
         Ok(())
     }
 
+    /// See [`lag::hold_back`](super::lag::hold_back).
+    pub(super) fn hold_back(&mut self, world: &World<'_>, think_budget: u32) -> f32 {
+        super::lag::hold_back(world, think_budget, &mut self.profiles.list)
+    }
+
     /// Advances each agent's timers, and fills in what the game left out. `world` has no bodies yet.
     pub(super) fn recall(&mut self, world: &World<'_>, memories: &mut [Memory]) {
         let batches = self.locations.chunks_mut(BATCH).zip(self.velocities.chunks_mut(BATCH));

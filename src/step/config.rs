@@ -106,6 +106,7 @@ impl Config {
             // Dividing by a negative zero would give limits of minus infinity.
             dt: dt.abs(),
             last_dt: state.last_dt,
+            lost: state.lost,
         }
     }
 }

@@ -14,6 +14,7 @@ mod decide;
 mod explain;
 mod facing;
 mod index;
+mod lag;
 mod movers;
 mod profiles;
 mod report;
@@ -122,6 +123,7 @@ impl Core {
 
         let world = World { ids: &roster.ids, watched, ..world };
         input.recall(&world, memories);
+        let lost = input.hold_back(&world, self.config.think_budget);
         done(Phase::Admit);
         let sorter = &mut Sorter(core::mem::take(&mut input.ids));
         points.ids.clone_from(&roster.ids);
@@ -168,6 +170,7 @@ impl Core {
         });
         (state.tick, state.clock, state.last_dt) =
             (state.tick.wrapping_add(1), state.clock + f64::from(dt), world.dt);
+        state.lost = lost;
         state.widest = world.bodies.profiles.iter().map(|profile| profile.radius).fold(0.0, max);
         counters.capped = counters.capped_scans
             + counters.capped_avoidance

@@ -27,6 +27,8 @@ pub(crate) struct State {
     /// Seconds gone by.
     pub clock: f64,
     pub last_dt: f32,
+    /// The seconds of that for which solid agents did not move, because it was a lag frame.
+    pub lost: f32,
     /// The largest radius in the last step.
     pub widest: f32,
     /// How far the sweep of thinking has got, from 0 to 1.
@@ -43,6 +45,7 @@ clone_by_field!(State {
     tick,
     clock,
     last_dt,
+    lost,
     widest,
     hand
 });

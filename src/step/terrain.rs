@@ -53,7 +53,7 @@ pub(super) fn slow_down(
     }
 }
 
-fn at_share_of_speed(profile: &Profile, share: f32) -> Profile {
+pub(super) fn at_share_of_speed(profile: &Profile, share: f32) -> Profile {
     let max_speed = share * profile.max_speed;
     Profile {
         max_speed,

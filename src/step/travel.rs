@@ -81,11 +81,12 @@ fn press_on(
     let swinging = params.motion.max_turn_rate.is_some()
         && memory.facing.dot(heading) < 0.5
         && !progress.claim.gives_way();
-    if memory.seen && !swinging && speed * world.last_dt > 0.0 {
+    let elapsed = world.last_dt - world.lost * f32::from(params.crowd.contacts);
+    if memory.seen && !swinging && speed * elapsed > 0.0 {
         // The last step stands for all since it last thought.
         let moved = world.space.offset(memory.position, body.position)
             * memory.thought.steps_in(world.last_dt);
-        progress.observe(body, moved, heading, speed, world.last_dt);
+        progress.observe(body, moved, heading, speed, elapsed);
     }
     progress.heading = Packed::new(heading.truncate());
     if progress.is_stuck(body) {

@@ -6,6 +6,7 @@ pub mod game;
 mod destinations;
 mod doors;
 mod hills;
+mod lag;
 mod queries;
 mod scenes;
 mod walls;
