@@ -127,6 +127,9 @@ impl<V> Steering<V> {
     /// is pushed or may strike again. Kinds without avoidance, or with a limit on turning or a least speed, think in
     /// every step.
     ///
+    /// A larger crowd also sits out a lag frame: in a step of over 0.25 s that is over four times as
+    /// long as the last, its solid agents cover only the ground of that last step.
+    ///
     /// ```
     /// # use drove::{Agent, Steering, SteeringParams};
     /// # let mut steering = Steering::new(SteeringParams::default())?;
