@@ -64,7 +64,6 @@ pub enum Class {
 pub struct Stats {
     pub health: f32,
     damage: f32,
-    priority: i16,
 }
 
 impl Class {
@@ -72,14 +71,14 @@ impl Class {
         [Self::Swordsman, Self::Archer, Self::Knight, Self::Catapult, Self::Tower];
 
     pub fn stats(self) -> Stats {
-        let (health, damage, priority) = match self {
-            Self::Swordsman => (12.0, 1.5, 0),
-            Self::Archer => (6.0, 1.0, 0),
-            Self::Knight => (26.0, 3.0, 1),
-            Self::Catapult => (16.0, 8.0, 2),
-            Self::Tower => (60.0, 2.5, 0),
+        let (health, damage) = match self {
+            Self::Swordsman => (12.0, 1.5),
+            Self::Archer => (6.0, 1.0),
+            Self::Knight => (26.0, 3.0),
+            Self::Catapult => (16.0, 8.0),
+            Self::Tower => (60.0, 2.5),
         };
-        Stats { health, damage, priority }
+        Stats { health, damage }
     }
 
     pub fn tuning(self) -> SteeringParams {
@@ -109,7 +108,7 @@ pub enum Order {
     Guard,
     /// Go there, whatever happens on the way.
     Move(Vec2),
-    /// Go there, and fight whatever comes into sight on the way.
+    /// Go there and stay, and fight whatever comes into sight.
     AttackMove(Vec2),
     Attack(u64),
     /// Attack a building, and its defenders first.
@@ -271,7 +270,6 @@ impl Skirmish {
 
     fn agent(&self, id: u64, unit: &Unit) -> Agent<Vec2> {
         let agent = Agent::new(id, unit.position).with_kind(self.kinds[unit.class as usize]);
-        let agent = agent.with_priority(unit.class.stats().priority);
         let agent = agent.with_team(unit.team).with_layers(layer(unit.team));
         let enemies = !layer(unit.team);
         // The way to an enemy may lead out of sight of it, so a fight lasts while the target lives.
@@ -293,14 +291,14 @@ impl Skirmish {
         for (unit, step) in self.units.values_mut().zip(moves) {
             unit.position += step.velocity * dt;
             (unit.facing, unit.target) = (step.facing, step.target);
-            let done = match unit.order {
-                Order::Attack(_) => step.status == Status::NoTarget,
-                Order::Raze(piece) => self.buildings.iter().all(|building| building.piece != piece),
-                _ => step.status == Status::Arrived && step.target.is_none(),
+            let stands = |piece| self.buildings.iter().any(|building| building.piece == piece);
+            unit.order = match (unit.order, step.status) {
+                // It keeps its place in the group, and goes back there after a fight.
+                (Order::Move(point), Status::Arrived) => Order::AttackMove(point),
+                (Order::Attack(_), Status::NoTarget) => Order::Guard,
+                (Order::Raze(piece), _) if !stands(piece) => Order::Guard,
+                (order, _) => order,
             };
-            if done {
-                unit.order = Order::Guard;
-            }
         }
         Ok(())
     }
