@@ -16,12 +16,14 @@ const GIANT_RADIUS: f32 = 20.0;
 /// Under churn, one id in this many is replaced at each step.
 const LIFETIME: usize = 10;
 const PLAYER: u64 = u64::MAX;
+/// The radius of the circle that the player runs, at half the chasers' speed.
+const CIRCUIT: f32 = 4.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scene {
     /// Spread out, each at top speed in its own direction, turning back at the edge of a square.
     Walk,
-    /// Packed round a target that they all chase.
+    /// Packed round a moving player that they all chase.
     Siege,
     /// Two packed armies, face to face, in which each chases its nearest enemy.
     Battle,
@@ -106,6 +108,11 @@ fn turn_back(position: [f32; 2], wanted: &mut [f32; 2], half_side: f32) {
     }
 }
 
+fn player_at(time: f32) -> Vec2 {
+    let (sin, cos) = libm::sincosf(time * 0.5 * MAX_SPEED / CIRCUIT);
+    Vec2::new(cos, sin) * CIRCUIT
+}
+
 /// A crowd and whatever steers it.
 pub trait Game {
     fn step(&mut self, dt: f32);
@@ -119,6 +126,7 @@ pub struct DroveGame {
     pub steering: Steering<[f32; 2]>,
     field: Field,
     frame: usize,
+    time: f32,
 }
 
 impl DroveGame {
@@ -132,6 +140,7 @@ impl DroveGame {
             steering: Steering::new(params).expect("the tuning is valid"),
             field: Field::new(scene, count),
             frame: 0,
+            time: 0.0,
         }
     }
 }
@@ -158,14 +167,15 @@ impl Game for DroveGame {
                 _ => agent.move_at(wanted),
             }
         });
-        let player = (field.scene == Scene::Siege).then(|| Agent::new(PLAYER, [0.0; 2]).scripted());
+        let player = Agent::new(PLAYER, player_at(self.time).into()).scripted();
+        let player = (field.scene == Scene::Siege).then_some(player);
         let moves = self.steering.step(agents.chain(player), dt);
         let walkers = field.positions.iter_mut().zip(&mut field.wanted);
         for ((position, wanted), step) in walkers.zip(moves.expect("the agents are valid")) {
             *position = (Vec2::from(*position) + Vec2::from(step.velocity) * dt).into();
             turn_back(*position, wanted, field.half_side);
         }
-        self.frame += 1;
+        (self.frame, self.time) = (frame + 1, self.time + dt);
     }
 
     fn positions(&self) -> &[[f32; 2]] {
@@ -176,7 +186,7 @@ impl Game for DroveGame {
         self.steering.clone_from(&saved.steering);
         self.field.positions.clone_from(&saved.field.positions);
         self.field.wanted.clone_from(&saved.field.wanted);
-        self.frame = saved.frame;
+        (self.frame, self.time) = (saved.frame, saved.time);
     }
 }
 
@@ -187,6 +197,7 @@ pub struct DodgyGame {
     scene: Scene,
     half_side: f32,
     all_pairs: bool,
+    time: f32,
 }
 
 impl DodgyGame {
@@ -195,15 +206,17 @@ impl DodgyGame {
         let mut dodgy = Dodgy::new(field.positions, field.wanted);
         // drove's agents start from rest too.
         dodgy.velocities.fill([0.0; 2]);
-        Self { dodgy, scene, half_side: field.half_side, all_pairs }
+        Self { dodgy, scene, half_side: field.half_side, all_pairs, time: 0.0 }
     }
 }
 
 impl Game for DodgyGame {
     fn step(&mut self, dt: f32) {
+        let player = player_at(self.time);
+        self.time += dt;
         for (&position, wanted) in self.dodgy.positions.iter().zip(&mut self.dodgy.wanted) {
             if self.scene == Scene::Siege {
-                *wanted = (Vec2::from(position).normalize_or_zero() * -MAX_SPEED).into();
+                *wanted = ((player - Vec2::from(position)).normalize_or_zero() * MAX_SPEED).into();
             } else {
                 turn_back(position, wanted, self.half_side);
             }
@@ -223,5 +236,6 @@ impl Game for DodgyGame {
         self.dodgy.positions.clone_from(&saved.dodgy.positions);
         self.dodgy.velocities.clone_from(&saved.dodgy.velocities);
         self.dodgy.wanted.clone_from(&saved.dodgy.wanted);
+        self.time = saved.time;
     }
 }

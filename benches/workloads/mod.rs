@@ -41,7 +41,7 @@ impl Side {
 pub struct Case {
     pub name: String,
     pub sides: Vec<Side>,
-    /// Whether it belongs in the table that takes under a minute.
+    /// Whether it belongs in the table that is printed by default.
     pub headline: bool,
 }
 

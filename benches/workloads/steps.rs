@@ -1,6 +1,6 @@
 //! Whole steps with default tuning.
 //!
-//! Each round replays the same few frames, so a siege is still pressing in and a pile is still a
+//! Each round replays the same frames, so a siege is still pressing in and a pile is still a
 //! pile however long it is timed.
 
 use super::crowds::{DodgyGame, DroveGame, Game, Scene};
@@ -19,9 +19,12 @@ const DT: f32 = 1.0 / 60.0;
 const LEAD_IN: [f32; 8] = [0.125, 0.125, 0.125, 0.125, 0.125, 0.125, DT, DT];
 /// Lead-ins played by a converging crowd, by which time its middle is packed.
 const CONVERGING_LEAD_INS: usize = 5;
-/// A round is about this many steps of single agents, but at most so many frames.
-const ROUND_WORK: usize = 20_000;
-const MOST_FRAMES: usize = 30;
+/// A round is about this many steps of single agents. Its frames are enough for all to take their
+/// turns to think and to scan, so that work put off is counted.
+const ROUND_WORK: usize = 1_200_000;
+const FRAMES: [usize; 2] = [12, 120];
+/// A pile bursts within a few frames.
+const PILE_FRAMES: usize = 2;
 
 pub fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
@@ -31,8 +34,14 @@ pub fn cases() -> Vec<Case> {
     for (name, scene) in [("walk", Scene::Walk), ("siege", Scene::Siege)] {
         for count in COUNTS {
             let sides = vec![drove("drove", scene, count), dodgy(scene, count)];
-            add(name, count, count < LARGE || scene == Scene::Walk, sides);
+            add(name, count, true, sides);
         }
+        let eager = Side::new("drove", move || {
+            let mut game = DroveGame::new(scene, USUAL);
+            game.steering.set_think_budget(u32::MAX);
+            Replay::new(game, scene)
+        });
+        add(&format!("every-step/{name}"), USUAL, true, vec![eager, dodgy(scene, USUAL)]);
     }
     let siege = drove("siege", Scene::Siege, USUAL);
     add("battle", USUAL, true, vec![drove("drove", Scene::Battle, USUAL), siege]);
@@ -81,6 +90,7 @@ fn dodgy(scene: Scene, count: usize) -> Side {
 struct Replay<G> {
     game: G,
     saved: G,
+    frames: usize,
 }
 
 impl<G: Game + Clone> Replay<G> {
@@ -92,17 +102,20 @@ impl<G: Game + Clone> Replay<G> {
         };
         lead_in.into_iter().for_each(|dt| game.step(dt));
         let saved = game.clone();
-        Self { game, saved }
+        let frames = match scene {
+            Scene::Pile => PILE_FRAMES,
+            _ => (ROUND_WORK / game.positions().len()).clamp(FRAMES[0], FRAMES[1]),
+        };
+        Self { game, saved, frames }
     }
 }
 
 impl<G: Game> Timed for Replay<G> {
     fn round(&mut self) -> Duration {
         self.game.rewind(&self.saved);
-        let frames = (ROUND_WORK / self.game.positions().len()).clamp(1, MOST_FRAMES);
         let start = Instant::now();
-        (0..frames).for_each(|_| self.game.step(DT));
-        start.elapsed() / frames as u32
+        (0..self.frames).for_each(|_| self.game.step(DT));
+        start.elapsed() / self.frames as u32
     }
 
     fn hash(&self) -> u64 {
@@ -118,7 +131,7 @@ struct Save {
 
 impl Timed for Save {
     fn round(&mut self) -> Duration {
-        let Replay { game, saved } = &mut self.replay;
+        let Replay { game, saved, .. } = &mut self.replay;
         let start = Instant::now();
         if self.in_place {
             saved.steering.clone_from(&game.steering);

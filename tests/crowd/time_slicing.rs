@@ -72,6 +72,19 @@ fn a_group_arrives_and_rests() {
 }
 
 #[test]
+fn a_flock_lines_up_and_keeps_its_speed() {
+    for rate in RATES {
+        let game = Game::new(usual(), crowd(80, [0.0, 0.0])).with_dt(1.0 / rate);
+        let [every_step, by_turns] = [game.clone(), by_turns(game)].map(|mut game| {
+            game.run(8.0, |unit| unit.flock());
+            centre(&game.velocities).length()
+        });
+        assert_in!(every_step, 2.0..);
+        assert_in!(by_turns / every_step, 0.9..1.1);
+    }
+}
+
+#[test]
 fn a_chaser_strikes_once_for_each_cooldown() {
     for rate in RATES {
         let params = tuned(SteeringParams::melee(0.4, 4.0), |p| p.chase.attack_cooldown = 0.25);

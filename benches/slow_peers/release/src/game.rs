@@ -12,7 +12,8 @@ pub struct Game<'a> {
     positions: Vec<Vec2>,
     headings: Vec<Vec2>,
     frame: usize,
-    /// The ground that all have gained toward their goals; in a map or a flock, all that they covered.
+    /// The ground that all have gained toward their goals. In a map or a flock it is all that they
+    /// covered, and in a siege how near they kept to the player.
     pub headway: f64,
 }
 
@@ -56,7 +57,10 @@ impl<'a> Game<'a> {
             gained += match scene {
                 Scene::Walk => step.velocity.dot(*heading),
                 Scene::Level | Scene::Flock | Scene::Rest => step.velocity.length(),
-                _ => step.velocity.dot((player - *at).normalize_or_zero()),
+                Scene::Siege => 1.0 / at.distance(player),
+                Scene::Converge | Scene::Classic => {
+                    step.velocity.dot((player - *at).normalize_or_zero())
+                }
             };
             *at += step.velocity * DT;
             let outside = at.abs().cmpgt(Vec2::splat(half_side));
