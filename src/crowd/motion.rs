@@ -26,6 +26,9 @@ pub(crate) fn limit_change(
     acceleration: f32,
     dt: f32,
 ) -> Vec3 {
+    if acceleration == f32::INFINITY {
+        return limit(preferred, max_speed);
+    }
     // Without a branch, which a jostled crowd would mispredict half the time.
     let share = min(acceleration * dt / preferred.distance(current), 1.0);
     limit(current * (1.0 - share) + preferred * share, max_speed)

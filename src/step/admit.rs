@@ -1,6 +1,6 @@
 //! The admit phase: checks this step's agents, and matches each with what is remembered of it.
 
-use super::batch::RUN;
+use super::batch::LEAD;
 use super::census::Census;
 use super::profiles::Profiles;
 use super::state::State;
@@ -139,7 +139,7 @@ impl Input {
             for (i, ((location, velocity), memory)) in
                 locations.iter_mut().zip(velocities).zip(memories).enumerate()
             {
-                fetch_ahead(memory, RUN);
+                fetch_ahead(memory, LEAD);
                 let agent = batch * BATCH + i;
                 let vectors = [*velocity, self.points.get(agent).copied().unwrap_or_default()];
                 let mut body = Body::new(agent, location, vectors, &self.profiles.list);

@@ -1,6 +1,6 @@
 //! The avoid phase: steers round the nearest neighbours with ORCA, then applies the limits on motion.
 
-use super::batch::{Batch, RUN, fetch_next};
+use super::batch::{Batch, LEAD};
 use super::census::Census;
 use super::index::Index;
 use super::movers::{attainable, look_ahead, mover_for, role_of};
@@ -117,26 +117,29 @@ impl Avoidance {
     ) -> Role {
         let role = |profile| role_of(world, profile);
         refill(&mut self.profile_roles, world.bodies.profiles.iter().map(role));
-        let make = |mut batch: Batch<'_>, movers: &mut Vec<Mover>| {
+        let make = |batch: Batch<'_>, movers: &mut Vec<Mover>| {
             let first = batch.first;
-            set_len(movers, batch.memories.len(), Mover::default());
-            batch.for_each_run(world, |run, range| {
-                run.each_with(&mut movers[range.clone()], |body, memory, intent, mover| {
-                    fetch_next(memory, intent);
+            batch.map_into(
+                world,
+                movers,
+                Mover::default(),
+                #[inline(always)]
+                |body, memory, intent| {
                     let role = self.profile_roles[body.profile_index as usize];
-                    *mover = mover_for(world, role, body, intent, memory);
-                });
-                run.each_thinker(&mut movers[range], |body, memory, intent, mover| {
-                    look_ahead(world, body, intent, memory, mover)
-                });
-            });
+                    let mut mover = mover_for(world, role, body, intent, memory);
+                    if !body.coasts {
+                        look_ahead(world, body, intent, memory, &mut mover);
+                    }
+                    mover
+                },
+            );
             first
         };
         let (all, mut roles) = (&mut self.movers[..], 0);
         threads::relay(Batch::all(memories, intents), &mut self.batches, make, |first, movers| {
             let ordinals = &index.ordinals[first..];
             for (i, (&ordinal, mover)) in ordinals.iter().zip(movers).enumerate() {
-                if let Some(later) = ordinals.get(i + RUN).and_then(|&at| all.get(at as usize)) {
+                if let Some(later) = ordinals.get(i + LEAD).and_then(|&at| all.get(at as usize)) {
                     fetch_ahead(later, 0);
                 }
                 if let Some(place) = all.get_mut(ordinal as usize) {

@@ -1,39 +1,20 @@
-//! Cuts the per-agent arrays into jobs, and jobs into short runs.
+//! Cuts the per-agent arrays into jobs.
 
 use crate::goal::{Intent, Memory, World};
-use crate::math::fetch_ahead;
 use crate::math::threads::BATCH;
-use crate::math::wide::set_bits;
-use crate::types::{Bodies, Body};
-use core::ops::Range;
+use crate::math::{fetch_ahead, set_len};
+use crate::types::Body;
 
-/// Agents in a run: few enough to stay in the first-level cache. A processor overlaps one agent's
-/// square roots and divisions with the next agent's only if the loop body is short, so several
-/// short loops over a run are much faster than one long one.
-pub(super) const RUN: usize = 32;
-/// How many thinkers ahead their records are prefetched.
+/// How many agents ahead their records are prefetched.
+pub(super) const LEAD: usize = 16;
+/// The same for thinkers, which lie farther apart and take longer.
 const AHEAD: usize = 8;
-
-/// Prefetches the records of the agent [`RUN`] places further on.
-#[inline(always)]
-pub(super) fn fetch_next(memory: &Memory, intent: &Intent) {
-    fetch_ahead(memory, RUN);
-    fetch_ahead(intent, RUN);
-}
 
 /// The consecutive agents of one job.
 pub(super) struct Batch<'a> {
     pub first: usize,
     pub memories: &'a mut [Memory],
     pub intents: &'a mut [Intent],
-}
-
-/// At most [`RUN`] consecutive agents.
-pub(super) struct Run<'a> {
-    bodies: Bodies<'a>,
-    first: usize,
-    memories: &'a mut [Memory],
-    intents: &'a mut [Intent],
 }
 
 /// The agents of a batch that think in this step.
@@ -54,17 +35,23 @@ impl<'a> Batch<'a> {
         batches.map(|(i, (memories, intents))| Self { first: i * BATCH, memories, intents })
     }
 
-    /// Calls `work` on each run, with the run's range within the batch.
+    /// Replaces `items` with what `make` gives for each agent.
     #[inline(always)]
-    pub fn for_each_run(
-        &mut self,
+    pub fn map_into<T: Clone>(
+        self,
         world: &World<'_>,
-        mut work: impl FnMut(&mut Run<'_>, Range<usize>),
+        items: &mut Vec<T>,
+        blank: T,
+        mut make: impl FnMut(&Body<'_>, &mut Memory, &mut Intent) -> T,
     ) {
-        let runs = self.memories.chunks_mut(RUN).zip(self.intents.chunks_mut(RUN));
-        for (start, (memories, intents)) in (0..).step_by(RUN).zip(runs) {
-            let (first, range) = (self.first + start, start..start + memories.len());
-            work(&mut Run { bodies: world.bodies, first, memories, intents }, range);
+        let Self { first, memories, intents } = self;
+        set_len(items, memories.len(), blank);
+        for (agent, ((memory, intent), item)) in
+            (first..).zip(memories.iter_mut().zip(intents).zip(items))
+        {
+            fetch_ahead(memory, LEAD);
+            fetch_ahead(intent, LEAD);
+            *item = make(&world.body(agent), memory, intent);
         }
     }
 
@@ -104,47 +91,6 @@ impl Thinkers<'_> {
             own.dt = self.world.dt + memory.thought.coasted * f32::from(self.world.dt > 0.0);
             own.last_dt = self.world.last_dt + memory.thought.coasted;
             work(&own, body, memory, &mut intents[place]);
-        }
-    }
-}
-
-impl Run<'_> {
-    #[inline(always)]
-    pub fn each(&mut self, mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Intent)) {
-        self.each_with(
-            &mut [(); RUN],
-            #[inline(always)]
-            |body, memory, intent, ()| work(body, memory, intent),
-        );
-    }
-
-    /// As [`Self::each_with`], for those that do not coast.
-    #[inline(always)]
-    pub fn each_thinker<T>(
-        &mut self,
-        items: &mut [T],
-        mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Intent, &mut T),
-    ) {
-        let mut thinkers = 0;
-        for location in self.bodies.locations[self.first..][..self.memories.len()].iter().rev() {
-            thinkers = thinkers << 1 | u64::from(!location.coasts());
-        }
-        for i in set_bits(thinkers) {
-            let body = &self.bodies.at(self.first + i);
-            work(body, &mut self.memories[i], &mut self.intents[i], &mut items[i]);
-        }
-    }
-
-    /// As [`Self::each`], with one of `items` for each.
-    #[inline(always)]
-    pub fn each_with<T>(
-        &mut self,
-        items: &mut [T],
-        mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Intent, &mut T),
-    ) {
-        let own = self.memories.iter_mut().zip(&mut *self.intents).zip(items);
-        for (body, ((memory, intent), item)) in self.bodies.iter_from(self.first).zip(own) {
-            work(&body, memory, intent, item);
         }
     }
 }

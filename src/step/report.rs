@@ -1,14 +1,12 @@
 //! The report phase: turns the step's results into moves, and remembers what the next step needs.
 
-use super::batch::{Batch, RUN, Run, fetch_next};
+use super::batch::{Batch, LEAD};
 use super::facing::{Turn, bank, face};
 use super::index::Index;
 use super::movers::attainable;
 use crate::crowd::Outcome;
 use crate::goal::{ArrivalMode, Intent, Memory, World};
-use crate::math::{
-    MAX_LENGTH, all_in_range, clamp, fetch_ahead, max, min, refill, set_len, threads,
-};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, fetch_ahead, max, min, refill, threads};
 use crate::types::{Body, Move};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -47,11 +45,25 @@ impl Reporter {
         deliver: &mut dyn FnMut(&[Move<Vec3>]),
     ) {
         refill(&mut self.turns, world.kinds.iter().map(|kind| Turn::of(kind, world.dt)));
-        let report = |mut batch: Batch<'_>, moves: &mut Vec<Move<Vec3>>| {
-            set_len(moves, batch.memories.len(), Move::BLANK);
-            batch.for_each_run(world, |run, range| {
-                report_run(world, index, outcomes, &self.turns, run, &mut moves[range])
-            });
+        let outcome_of = |agent: usize| outcomes.get(*index.ordinals.get(agent)? as usize);
+        let report = |batch: Batch<'_>, moves: &mut Vec<Move<Vec3>>| {
+            batch.map_into(
+                world,
+                moves,
+                Move::BLANK,
+                #[inline(always)]
+                |body, memory, intent| {
+                    if let Some(later) = outcome_of(body.agent + LEAD) {
+                        fetch_ahead(later, 0);
+                    }
+                    take_velocity(world, body, outcome_of(body.agent), intent.velocity, memory);
+                    let turn = face(&self.turns[body.kind.index()], body, intent, memory);
+                    if world.is_3d {
+                        bank(world, body, turn, memory);
+                    }
+                    conclude(world, body, intent, memory)
+                },
+            );
         };
         threads::relay(Batch::all(memories, intents), &mut self.batches, report, |(), moves| {
             deliver(moves)
@@ -59,66 +71,40 @@ impl Reporter {
     }
 }
 
-fn report_run(
+#[inline(always)]
+fn conclude(
     world: &World<'_>,
-    index: Index<'_>,
-    outcomes: &[Outcome],
-    turns_by_kind: &[Turn],
-    run: &mut Run<'_>,
-    moves: &mut [Move<Vec3>],
-) {
-    let outcome_of = |agent: usize| outcomes.get(*index.ordinals.get(agent)? as usize);
-    run.each(|body, memory, intent| {
-        if let Some(later) = outcome_of(body.agent + RUN) {
-            fetch_ahead(later, 0);
-        }
-        take_velocity(world, body, outcome_of(body.agent), intent.velocity, memory);
-    });
-    let mut turns = [0.0; RUN];
-    run.each_with(&mut turns, |body, memory, intent, turn| {
-        fetch_next(memory, intent);
-        *turn = face(&turns_by_kind[body.kind.index()], body, intent, memory)
-    });
-    if world.is_3d {
-        run.each_with(&mut turns, |body, memory, _, turn| bank(world, body, *turn, memory));
-    }
-    let mut changed = [false; RUN];
-    run.each_thinker(&mut changed, |body, memory, intent, changed| {
+    body: &Body,
+    intent: &mut Intent,
+    memory: &mut Memory,
+) -> Move<Vec3> {
+    let mut destination_changed = false;
+    if !body.coasts {
         if !all_in_range(intent.destination) {
             intent.destination = intent.destination.map(|x| clamp(x, -MAX_LENGTH, MAX_LENGTH));
         }
-        *changed = flag_destination(world, body, intent, memory);
-        if body.fault.is_none() {
-            (memory.seen, memory.status) = (true, intent.status);
-            (memory.radius, memory.layers) = (body.radius, body.layers);
-            memory.thought.coasted = 0.0;
-        }
-    });
-    let mut changed = changed.into_iter();
-    run.each_with(
-        moves,
-        #[inline(always)]
-        |body, memory, intent, step| {
-            *step = Move {
-                id: world.ids[body.agent],
-                destination: intent.destination,
-                acceptance_radius: intent.acceptance,
-                destination_changed: changed.next() == Some(true),
-                velocity: memory.velocity,
-                facing: memory.facing,
-                bank: memory.bank,
-                status: intent.reported_status(),
-                attack: intent.attack,
-                target: world.chased_id(intent),
-                piece: world.piece_id(body, intent),
-                waiting_for: intent.waiting_for(),
-                distance_left: intent.distance_left(body),
-            };
-            if body.fault.is_none() {
-                memory.position = body.position;
-            }
-        },
-    );
+        destination_changed = flag_destination(world, body, intent, memory);
+        memory.thought.coasted = 0.0;
+    }
+    if body.fault.is_none() {
+        (memory.position, memory.seen, memory.status) = (body.position, true, intent.status);
+        (memory.radius, memory.layers) = (body.radius, body.layers);
+    }
+    Move {
+        id: world.ids[body.agent],
+        destination: intent.destination,
+        acceptance_radius: intent.acceptance,
+        destination_changed,
+        velocity: memory.velocity,
+        facing: memory.facing,
+        bank: memory.bank,
+        status: intent.reported_status(),
+        attack: intent.attack,
+        target: world.chased_id(intent),
+        piece: world.piece_id(body, intent),
+        waiting_for: intent.waiting_for(),
+        distance_left: intent.distance_left(body),
+    }
 }
 
 /// Without an `outcome`, nothing was in the agent's way.

@@ -1,13 +1,15 @@
 //! Slows the agents that stand on slow terrain, by giving them a profile with a lower top speed.
 //! Every later phase then keeps to that speed without knowing why.
 
-use super::batch::RUN;
 use crate::goal::World;
 use crate::level::digest::Map;
 use crate::math::{MAX_LENGTH, min};
 use crate::route::Ground;
 use crate::types::{Location, NOBODY, Profile, TERRAINS};
 use alloc::vec::Vec;
+
+/// Agents whose terrain is looked up in one loop, so that their cache misses overlap.
+const RUN: usize = 32;
 
 pub(super) fn slow_down(
     world: &World<'_>,
