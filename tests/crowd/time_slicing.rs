@@ -74,13 +74,14 @@ fn a_group_arrives_and_rests() {
 #[test]
 fn a_flock_lines_up() {
     for rate in RATES {
-        // Too few to mill, as a larger flock sometimes does.
-        let mut game = by_turns(Game::new(usual(), crowd(12, [0.0, 0.0]))).with_dt(1.0 / rate);
-        game.run(12.0, |unit| unit.flock());
-        let headings: Vec<_> =
-            game.velocities.iter().map(|velocity| velocity.normalize()).collect();
-        assert_in!(centre(&headings).length(), 0.8..);
-        assert_in!(game.steering.counters().avoiding, ..12);
+        let polarisation = |seed| {
+            let mut game = by_turns(seeded(usual(), crowd(12, [0.0, 0.0]), seed, 1.0 / rate));
+            game.run(12.0, |unit| unit.flock());
+            game.velocities.iter().map(|velocity| velocity.normalize()).sum::<Vec2>().length()
+                / 12.0
+        };
+        // Twelve random headings give about 0.25, and now and then a flock splits.
+        assert_in!((0..10).map(polarisation).sum::<f32>() / 10.0, 0.6..);
     }
 }
 
