@@ -65,6 +65,24 @@ impl Map {
         grid
     }
 
+    /// The low and high corners of few rectangles that cover the tiles that are `solid`, or else
+    /// the open ones. Each is as wide as it can be, and then as tall.
+    pub fn rectangles(&self, solid: bool) -> Vec<[[usize; 2]; 2]> {
+        let (side, mut found) = (self.side, Vec::new());
+        let mut left: Vec<bool> = self.solid.iter().map(|&tile| tile == solid).collect();
+        for tile in 0..side * side {
+            let (x, y) = (tile % side, tile / side);
+            let width = (x..side).take_while(|&x| left[y * side + x]).count();
+            if width > 0 {
+                let is_whole = |&y: &usize| !left[y * side + x..][..width].contains(&false);
+                let height = (y..side).take_while(is_whole).count();
+                fill(&mut left, side, [x, y], [width, height], false);
+                found.push([[x, y], [x + width, y + height]]);
+            }
+        }
+        found
+    }
+
     /// The middles of open tiles, no two the same.
     pub fn open_spots(&self, count: usize, random: &mut fastrand::Rng) -> Vec<Vec2> {
         let mut taken = self.solid.clone();

@@ -56,7 +56,8 @@ pub(super) struct FlowField {
     /// At least one.
     pub goals: Arc<[Candidate]>,
     /// The box round those whom it was started for.
-    pub readers: Rect,
+    #[cfg(feature = "serde")]
+    readers: Rect,
     /// Steps taken.
     pub done: u32,
     /// Where each source lies: one for each goal, then one for each region that is cut off.
@@ -95,6 +96,7 @@ impl FlowField {
         let mut field = Self {
             search: Search::new(pinned, class, way, heuristic),
             goals,
+            #[cfg(feature = "serde")]
             readers,
             done: 0,
             ends: Vec::new(),

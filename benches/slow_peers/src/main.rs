@@ -19,28 +19,13 @@ fn rectangle(low: Vec2, high: Vec2) -> [Vec2; 4] {
     [low, vec2(high.x, low.y), high, vec2(low.x, high.y)]
 }
 
-/// The solid tiles as few rectangles: each as wide as it can be, and then as tall.
-fn rectangles(map: &Map) -> Vec<[Vec2; 4]> {
-    let (side, mut left, mut found) = (map.side, map.solid.clone(), Vec::new());
-    for tile in 0..side * side {
-        let (x, y) = (tile % side, tile / side);
-        let width = (x..side).take_while(|&x| left[y * side + x]).count();
-        if width > 0 {
-            let height =
-                (y..side).take_while(|&y| !left[y * side + x..][..width].contains(&false)).count();
-            (y..y + height).for_each(|y| left[y * side + x..][..width].fill(false));
-            let low = vec2(x as f32, y as f32);
-            found.push(rectangle(low, low + vec2(width as f32, height as f32)));
-        }
-    }
-    found
-}
-
 fn bake(map: &Map) -> Mesh {
     let mut plan =
         Triangulation::from_outer_edges(&rectangle(Vec2::ZERO, Vec2::splat(map.side as f32)));
     plan.set_agent_radius(RADIUS);
-    plan.add_obstacles(rectangles(map));
+    let corner = |[x, y]: [usize; 2]| vec2(x as f32, y as f32);
+    let solids = map.rectangles(true).into_iter();
+    plan.add_obstacles(solids.map(|[low, high]| rectangle(corner(low), corner(high))));
     let mut mesh = plan.as_navmesh();
     // Fewer, larger polygons make its search quicker.
     while mesh.merge_polygons() {}

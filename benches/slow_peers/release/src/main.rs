@@ -4,7 +4,6 @@
 //! seconds of game, so work that is put off is counted.
 
 #[path = "../../../maps/mod.rs"]
-#[allow(dead_code)]
 mod maps;
 mod workload;
 
