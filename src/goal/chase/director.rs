@@ -4,7 +4,7 @@ use super::memory::ChaseMemory;
 use super::nearest::{Choices, Lookout};
 use super::posts;
 use super::slots::{AttackSlots, Crowd};
-use super::target::Targets;
+use super::target::{Targets, may_be_buildings};
 use super::tokens::AttackTokens;
 use crate::goal::{GoalMemory, Memory, World};
 use crate::index::{Sorter, Tree};
@@ -45,7 +45,7 @@ impl Director {
             self.choices.choose(world, lookout, memories);
         }
         let attack_pieces = chasers.attack_pieces || !breaches.is_empty();
-        if chasers.choose || attack_pieces || chasers.surround && !world.ground.is_open() {
+        if chasers.choose || attack_pieces || chasers.surround && may_be_buildings(world) {
             self.targets.resolve(world, breaches, |agent| self.choices.chosen[agent]);
         }
     }

@@ -125,7 +125,7 @@ impl Targets {
             return agent;
         }
         let target = world.body(agent as usize);
-        if target.velocity != Vec3::ZERO || !target.is_scripted() && target.max_speed > 0.0 {
+        if !is_rooted(&target) {
             return agent;
         }
         let find = || {
@@ -186,6 +186,17 @@ impl Targets {
             radius: building.radius,
         })
     }
+}
+
+/// Whether any agent that a goal names may be a building.
+pub(super) fn may_be_buildings(world: &World<'_>) -> bool {
+    let mut named = world.bodies.profiles.iter().map(|profile| profile.named);
+    !world.ground.is_open()
+        && named.any(|agent| agent != NOBODY && is_rooted(&world.body(agent as usize)))
+}
+
+fn is_rooted(body: &Body) -> bool {
+    body.velocity == Vec3::ZERO && (body.is_scripted() || body.max_speed == 0.0)
 }
 
 fn add(buildings: &mut Vec<Building>, building: Building) -> u32 {
