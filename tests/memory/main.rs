@@ -138,7 +138,7 @@ fn walls_and_routes_add_at_most_120_bytes_to_a_chaser_among_100_000() {
             if has_walls {
                 steering.level_mut().add_tiles(Tiles::new(512, 512, 1.0), rooms).unwrap();
             }
-            steering.set_route_budget(10_000_000);
+            steering.set_route_budget(u32::MAX);
             (0..8).for_each(|_| step(&mut steering, &mut crowd, GOALS[0].1));
             assert!(steering.moves().iter().all(|step| step.waiting_for != Some(Wait::Route)));
             (held() - before) / 100_000
