@@ -8,6 +8,7 @@ use super::target::{Targets, may_be_buildings};
 use super::tokens::AttackTokens;
 use crate::goal::{GoalMemory, Memory, World};
 use crate::index::{Sorter, Tree};
+use crate::math::clear_and_trim;
 use crate::types::Body;
 use alloc::vec::Vec;
 
@@ -74,9 +75,10 @@ impl Director {
             let review = |body: Body<'_>| Some((body.agent, posts::review(crowd, &body)?));
             self.reviewed
                 .extend(world.bodies.iter_from(0).filter(|body| body.scan_due).filter_map(review));
-            for (agent, chase) in self.reviewed.drain(..) {
+            for &(agent, chase) in &self.reviewed {
                 memories[agent].goal = GoalMemory::Chase(chase);
             }
+            clear_and_trim(&mut self.reviewed);
         }
         self.slots.assign(Crowd { world, tree, targets, memories }, ordinals, sorter);
     }
