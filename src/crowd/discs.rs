@@ -1,8 +1,9 @@
 //! The disc that each group needs round its point, and where in it each member belongs.
 
-use crate::math::{Dice, max, min, sqrt, unit_and_length};
+use crate::level::plane::floor;
+use crate::math::{Dice, clamp, max, min, refill, sqrt, unit_and_length};
 use alloc::vec::Vec;
-use glam::{Mat2, Vec3};
+use glam::{I64Vec3, Mat2, Vec3};
 use hashbrown::HashTable;
 
 /// The share of its disc that a group fills when it packs without pushing.
@@ -14,8 +15,13 @@ const LOOSEST: f32 = 0.95;
 const LOPSIDED: f32 = 0.1;
 /// It goes round them until its place is within the angle of this cosine.
 const ABREAST: f32 = 0.9;
+/// Lengths are summed in whole steps, this many to a cell, so that their order changes no bit.
+const STEPS: f32 = 128.0;
+/// The most steps in an offset, which keeps the sums in range.
+const FARTHEST: f32 = (1 << 19) as f32;
 
 /// An agent that gathers at a point.
+#[derive(Clone, Copy)]
 pub(crate) struct Member {
     pub goal: Vec3,
     /// From its goal to itself.
@@ -24,6 +30,53 @@ pub(crate) struct Member {
     /// The difference in height at which goals are on different floors.
     pub storey: f32,
     pub asleep: bool,
+}
+
+impl Member {
+    /// Members that are equal in this are in one cell, and each would do to stand for it.
+    #[inline(always)]
+    fn key(&self) -> [u32; 5] {
+        [self.goal.x, self.goal.y, self.goal.z, self.radius, self.storey].map(f32::to_bits)
+    }
+}
+
+/// A [`Tally`] in whole steps.
+#[derive(Default)]
+struct Sums {
+    count: i64,
+    area: i64,
+    area_asleep: i64,
+    offset_asleep: I64Vec3,
+    offset: I64Vec3,
+    moments: I64Vec3,
+}
+
+impl Sums {
+    #[inline(always)]
+    fn add(&mut self, member: &Member, step: f32) {
+        let lengths = member.offset.extend(member.radius) / step;
+        let [x, y, z, radius] = lengths.to_array().map(|x| clamp(x, -FARTHEST, FARTHEST) as i64);
+        let (offset, area) = (I64Vec3::new(x, y, z), radius * radius);
+        self.count += 1;
+        self.area += area;
+        self.offset += offset;
+        self.moments += I64Vec3::new(x * x, y * y, x * y);
+        if member.asleep {
+            self.area_asleep += area;
+            self.offset_asleep += offset * area;
+        }
+    }
+
+    fn tally(&self, step: f32) -> Tally {
+        Tally {
+            count: self.count as f32,
+            area: self.area as f32 * step * step,
+            area_asleep: self.area_asleep as f32 * step * step,
+            offset_asleep: self.offset_asleep.as_vec3() * step * step * step,
+            offset: self.offset.as_vec3() * step,
+            moments: self.moments.as_vec3() * step * step,
+        }
+    }
 }
 
 /// Sums over members. Offsets are from each member's own goal.
@@ -117,7 +170,7 @@ impl Disc {
 }
 
 /// A box in the grid for one size of body: its width is the power of two above the body's.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Cell {
     /// The exponent of that power.
     size: u32,
@@ -128,11 +181,16 @@ impl Cell {
     fn of(member: &Member, size: u32) -> Self {
         let width = f32::from_bits(size << 23);
         let at = member.goal / Vec3::new(width, width, member.storey);
-        Self { size, at: at.to_array().map(|x| libm::floorf(x) as i32) }
+        Self { size, at: at.to_array().map(floor) }
     }
 
     fn own(member: &Member) -> Self {
         Self::of(member, (4.0 * member.radius).to_bits() >> 23)
+    }
+
+    #[inline(always)]
+    fn step(&self) -> f32 {
+        f32::from_bits(self.size << 23) / STEPS
     }
 
     fn hash(&self) -> u64 {
@@ -143,9 +201,9 @@ impl Cell {
 
 struct Entry {
     cell: Cell,
-    /// The first member in the cell.
+    /// The member with the least key.
     first: Member,
-    own: Tally,
+    own: Sums,
     /// Its own members and those of all other cells with the same goal.
     group: Tally,
     disc: Disc,
@@ -158,31 +216,30 @@ pub(crate) struct Discs {
     entries: Vec<Entry>,
     /// Those of the cells in use, in order.
     sizes: Vec<u32>,
+    /// The entries, in the order of their cells.
+    order: Vec<usize>,
 }
 
 impl Discs {
-    /// The order of the members must not depend on the input's.
+    /// The order of the members changes nothing.
     pub fn measure(&mut self, members: impl Iterator<Item = Member>) {
         self.table.clear();
         self.entries.clear();
         self.sizes.clear();
+        let mut last = None;
         for member in members {
-            let offset = member.offset;
-            let (cell, area) = (Cell::own(&member), member.radius * member.radius);
-            let area_asleep = if member.asleep { area } else { 0.0 };
-            let index = self.find(cell).unwrap_or_else(|| self.insert(cell, member));
-            let own = Tally {
-                count: 1.0,
-                area,
-                area_asleep,
-                offset_asleep: offset * area_asleep,
-                offset,
-                moments: moments(offset),
+            let index = match last {
+                Some((key, index)) if key == member.key() => index,
+                _ => self.enter(member),
             };
-            self.entries[index].own.add(&own);
+            let entry = &mut self.entries[index];
+            entry.own.add(&member, entry.cell.step());
+            last = Some((member.key(), index));
         }
         // Each entry looks in its own grid and the coarser ones, and tells the coarser ones of itself.
-        for index in 0..self.entries.len() {
+        refill(&mut self.order, 0..self.entries.len());
+        self.order.sort_unstable_by_key(|&index| self.entries[index].cell);
+        for &index in &self.order {
             let size = self.entries[index].cell.size;
             for &coarser in self.sizes.iter().filter(|&&other| other >= size) {
                 let Cell { at: [x, y, z], .. } = Cell::of(&self.entries[index].first, coarser);
@@ -191,10 +248,11 @@ impl Discs {
                         .map(|(x, i)| x.wrapping_add(i - 1));
                     let Some(other) = self.find(Cell { size: coarser, at }) else { continue };
                     let (a, b) = (&self.entries[index], &self.entries[other]);
-                    let (apart, own, others) = (a.first.goal - b.first.goal, a.own, b.own);
+                    let apart = a.first.goal - b.first.goal;
                     // Each stands for a whole cell, so their goals may be two bodies apart.
                     let reach = 4.0 * min(a.first.radius, b.first.radius);
                     if apart.truncate().length() <= reach && apart.z.abs() <= a.first.storey {
+                        let [own, others] = [a, b].map(|entry| entry.own.tally(entry.cell.step()));
                         self.entries[index].group.add(&others);
                         if coarser > size {
                             self.entries[other].group.add(&own);
@@ -217,8 +275,19 @@ impl Discs {
             .map(|&i| i as usize)
     }
 
+    /// The entry that `member` counts toward.
+    fn enter(&mut self, member: Member) -> usize {
+        let cell = Cell::own(&member);
+        let index = self.find(cell).unwrap_or_else(|| self.insert(cell, member));
+        let first = &mut self.entries[index].first;
+        if member.key() < first.key() {
+            *first = member;
+        }
+        index
+    }
+
     fn insert(&mut self, cell: Cell, first: Member) -> usize {
-        let Self { table, entries, sizes } = self;
+        let Self { table, entries, sizes, .. } = self;
         let (own, group, disc) = Default::default();
         entries.push(Entry { cell, first, own, group, disc });
         table.insert_unique(cell.hash(), entries.len() as u32 - 1, |&i| {

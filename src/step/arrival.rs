@@ -1,6 +1,5 @@
 //! The end of a journey: finding a place in a group's disc, and falling asleep.
 
-use super::index::Index;
 use crate::crowd::{Approach, ArrivalMode, Disc, Discs, Joining, Member, Progress, Sleep};
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::math::all_in_range;
@@ -15,14 +14,14 @@ const JOIN_RADII: f32 = 12.0;
 pub(super) fn measure_discs(
     discs: &mut Discs,
     world: &World<'_>,
-    index: Index<'_>,
     memories: &[Memory],
     intents: &[Intent],
 ) {
-    discs.measure(index.agents.iter().map(|&agent| agent as usize).filter_map(|agent| {
-        let (progress, intent) = (&memories[agent].progress, &intents[agent]);
-        (progress.joining != Joining::Far && intent.arrival == ArrivalMode::Gather)
-            .then(|| member(world, &world.body(agent), progress, intent))
+    let all = memories.iter().zip(intents).enumerate();
+    discs.measure(all.filter_map(|(agent, (Memory { progress, .. }, intent))| {
+        let joins = progress.joining != Joining::Far && intent.arrival == ArrivalMode::Gather;
+        let body = joins.then(|| world.body(agent)).filter(|body| body.fault.is_none())?;
+        Some(member(world, &body, progress, intent))
     }));
 }
 

@@ -141,7 +141,7 @@ impl Core {
         router.run(world, routes, breaches, corridors, memories, intents);
         let world = &World { exits: &routes.exits, ..*world };
         done(Phase::Route);
-        steerer.run(world, census, index, &senses.alarms, memories, intents);
+        steerer.run(world, census, &senses.alarms, memories, intents);
         done(Phase::Steer);
         avoidance.run(world, census, index, memories, intents, counters);
         let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);

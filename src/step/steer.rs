@@ -3,7 +3,6 @@
 use super::arrival::measure_discs;
 use super::batch::Batch;
 use super::census::Census;
-use super::index::Index;
 use super::travel::travel;
 use crate::crowd::Discs;
 use crate::goal::escape::{Alarm, Escape};
@@ -25,14 +24,12 @@ impl Steerer {
         &mut self,
         world: &World<'_>,
         census: &Census,
-        index: Index<'_>,
         alarms: &[Alarm],
         memories: &mut [Memory],
         intents: &mut [Intent],
     ) {
-        let gatherers =
-            Index { agents: if census.gatherers { index.agents } else { &[] }, ..index };
-        measure_discs(&mut self.discs, world, gatherers, memories, intents);
+        let gatherers = if census.gatherers { &*memories } else { &[] };
+        measure_discs(&mut self.discs, world, gatherers, intents);
         // The passes before and after this one go forward, so both ends are still in the cache.
         let steer = |batch: Batch<'_>, planes: &mut Vec<CollisionPlane>| {
             let mut thinkers = batch.thinkers(world);
