@@ -59,9 +59,21 @@ pub(crate) struct Claim {
     pub(super) hops: u8,
     /// The percentage of top speed that it holds back for one ahead. Above 100 it backs off.
     pub(super) restraint: u8,
-    /// Whether it is against the holder's own stream, which so may not share it.
-    pub(super) sole: bool,
+    pub(super) against: Against,
     pub(super) room: Room,
+}
+
+/// Whom a claim is made against.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Against {
+    /// Those who stand, cross or merge.
+    #[default]
+    Others,
+    /// A stream that comes head on, with which the holder's may form lanes.
+    Oncoming,
+    /// The holder's own stream, which so may not share it.
+    OwnStream,
 }
 
 /// How much room the walls leave, from most to least.
@@ -86,6 +98,11 @@ impl Claim {
     #[inline(always)]
     pub fn is_held(&self) -> bool {
         self.is_live() & (self.hops == 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_sole(&self) -> bool {
+        self.against == Against::OwnStream
     }
 
     #[inline(always)]

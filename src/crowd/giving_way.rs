@@ -1,6 +1,6 @@
-//! Which way an agent goes to get out of another's path, among walls.
+//! Which way an agent goes to make room for another, among walls.
 
-use super::claim::{Claim, Room};
+use super::claim::{Against, Claim, Room};
 use crate::level::CollisionPlane;
 use crate::math::{direction, limit};
 use core::f32::consts::TAU;
@@ -14,9 +14,15 @@ const WAYS: usize = 12;
 // it goes off the other's path, away from the other, and the way that the agent already moves.
 const ASIDE: f32 = 0.6;
 const AWAY: f32 = 0.3;
-const ONWARD: f32 = 0.2;
+const ONWARD: f32 = 0.3;
+/// Radians by which those preferences turn for each time scale that the agent is jammed.
+const SWEEP: f32 = 0.5;
 /// Moves within the angle of this cosine of the other are not tried.
 const TOWARDS: f32 = 0.55;
+/// Radians by which a holder bears right at a standstill.
+const KEEP_RIGHT: f32 = 1.3;
+/// With fewer radii than this to go in a straight line, as at a door, taking turns beats lanes.
+const LANE_RUN: f32 = 60.0;
 /// With no move longer than this share of a probe, an agent is cornered.
 const NOWHERE: f32 = 0.5;
 /// Two walls whose normals have a cosine below this pinch a body between them.
@@ -39,14 +45,32 @@ impl Claim {
         };
     }
 
-    /// The velocity at which to give way. It and `moving` are shares of top speed. `slide` turns a
-    /// move of one probe into what the walls leave of it.
-    pub fn give_way(&mut self, moving: Vec3, slide: impl Fn(Vec2) -> Vec2) -> Vec2 {
+    /// The turn by which a holder bears right, which leaves the oncoming stream a lane on its left.
+    /// Its next waypoint is `run` radii away.
+    pub fn keep_right(
+        &self,
+        planes: &[CollisionPlane],
+        heading: Vec2,
+        run: f32,
+        frustration: f32,
+    ) -> Vec2 {
+        let is_on_left = |wall: &CollisionPlane| heading.perp_dot(wall.normal) < -FACING;
+        let bears =
+            self.against == Against::Oncoming && run > LANE_RUN && planes.iter().all(is_on_left);
+        direction(if bears { -KEEP_RIGHT * frustration } else { 0.0 })
+    }
+
+    /// The velocity at which to give way. It and `moving` are shares of top speed, and `jammed` is in
+    /// time scales. `slide` turns a move of one probe into what the walls leave of it.
+    pub fn give_way(&mut self, moving: Vec3, jammed: f32, slide: impl Fn(Vec2) -> Vec2) -> Vec2 {
         let (away, urgency) = self.away.get().normalize_and_length();
         if urgency == 0.0 {
             return Vec2::ZERO;
         }
         let liking = self.aside.get().normalize_or_zero() * ASIDE + away * AWAY;
+        // Bodies may shut the way that the walls favour, so one that is jammed tries each in turn.
+        let sweep = if self.room > Room::Open { jammed * SWEEP % TAU } else { 0.0 };
+        let liking = direction(sweep).rotate(liking);
         let first = liking.normalize_or(away);
         let liking = liking + limit(moving, 1.0).truncate() * ONWARD;
         let score = |step: &Vec2| step.length() + step.dot(liking);

@@ -5,7 +5,7 @@
 //! path. One that is cornered, or has waited too long, makes a stronger claim, and the roles swap.
 //! This is priority inheritance with backtracking (Okumura et al., 2019), off the grid.
 
-use super::claim::{Claim, Packed, Room, Strength};
+use super::claim::{Against, Claim, Packed, Room, Strength};
 use super::mover::{Mover, Role};
 use super::progress::{Post, Progress};
 use super::touch::Touch;
@@ -13,16 +13,16 @@ use crate::math::{clamp, max, min};
 use glam::{Vec2, Vec3};
 
 // Times are in the body's time scale, in which it covers its own radius.
-/// The time for which an agent is jammed before it acts, where walls leave no other hope.
+/// The time for which an agent is jammed before it acts, where a wall is near.
 const PATIENCE: f32 = 2.5;
-/// The same by a wall, with some room to pass.
-const WALL_PATIENCE: f32 = 8.0;
 /// The same behind one who stands, or when it is wedged by those going its own way.
 const LONG_PATIENCE: f32 = 25.0;
 /// The same in a moving crowd, where a jam mostly clears by itself.
 const CROWD_PATIENCE: f32 = 80.0;
 /// The same for one that gives way and is held up by bodies, which are likely to move.
 const YIELDING_PATIENCE: f32 = 45.0;
+/// The same for one that gives way and is held up by walls.
+const CORNERED_PATIENCE: f32 = 0.5;
 /// What a `crowd.squeeze` of 1 would add to the patience by a wall: those who squeeze can pass.
 const SQUEEZE_PATIENCE: f32 = 40.0;
 /// Each swap of roles adds this share to the patience of those who give way.
@@ -45,12 +45,10 @@ pub(super) const EARSHOT: f32 = 2.0;
 const CLOSE: f32 = 1.4;
 /// The half width of a holder's path.
 const PATH: f32 = 1.2;
-/// Oncoming agents wait if they are this near to the middle of that path.
-const VERGE: f32 = 1.6;
 /// Giving way gets urgent over this distance.
 const RAMP: f32 = 0.3;
 /// The distance kept behind one that gives way between walls, or it is wedged into the next corner.
-const COURTESY: f32 = 1.25;
+const COURTESY: f32 = 1.2;
 /// Two directions with this cosine are the same way.
 const SAME_WAY: f32 = 0.6;
 /// The least share of its speed at which an agent gives way where there is room to pass.
@@ -88,12 +86,14 @@ struct View {
     asked: Option<Claim>,
     away: Vec2,
     aside: Vec2,
-    by_own_stream: bool,
+    asked_by: Against,
     restraint: f32,
     /// Whether anybody ahead is going another way, or nowhere.
     oncoming: bool,
     /// Whether such a one is close.
     obstructed: bool,
+    /// Whether one that is close comes the opposite way.
+    head_on: bool,
     /// The highest rank of those that stand.
     stander: Option<i32>,
     /// Whether anybody at all is close.
@@ -102,8 +102,6 @@ struct View {
     queued: bool,
     /// Whether anybody near is getting on.
     flowing: bool,
-    /// Whether one ahead that goes its way is stuck, so that there is no getting on for either.
-    shut_out: bool,
 }
 
 impl Negotiator<'_> {
@@ -142,10 +140,9 @@ impl Negotiator<'_> {
             if claim.gives_way() { claim.away.get().length() > 0.5 } else { theirs.is_going() };
         view.oncoming |= ahead > 0.0 && !same_way && !same_goal;
         view.obstructed |= obstructs;
+        view.head_on |= obstructs && !same_goal && their_heading.dot(heading) < -SAME_WAY;
         view.stander = view.stander.max((obstructs && stands).then(|| other.role.rank()));
         view.hemmed_in |= close;
-        view.shut_out |=
-            close && ahead > 0.0 && (same_way || same_goal) && other.role.has(Role::STUCK);
         view.queued |= close && ahead > SAME_WAY && (leads || claim.gives_way() && mine.is_held());
         view.flowing |= tries && theirs.jammed < GETTING_ON * self.time_scale;
 
@@ -162,7 +159,7 @@ impl Negotiator<'_> {
             || claim.strength > mine.strength;
         // It need not be asked to go where it is going anyway, and takes the claim forward instead.
         let leaves = same_way && ahead < -SAME_WAY;
-        if claim.is_held() && (!claim.sole || leaves) && (same_way || is_peer) {
+        if claim.is_held() && (!claim.is_sole() || leaves) && (same_way || is_peer) {
             let shared =
                 Claim { lease: claim.lease - max(SHARING * self.time_scale, self.dt), ..claim };
             let is_better =
@@ -185,12 +182,14 @@ impl Negotiator<'_> {
             neighbour;
         let (way, speed) = mover.preferred.truncate().normalize_and_length();
         let (along, across) = (-towards.dot(way) * distance, -way.perp_dot(towards) * distance);
-        let reach =
-            match (claim.is_held() && !claim.sole, claim.is_held() || claim.room >= Room::Tight) {
-                (true, _) => EARSHOT,
-                (false, true) => CLOSE + RAMP,
-                (false, false) => CLOSE,
-            };
+        let reach = match (
+            claim.is_held() && !claim.is_sole(),
+            claim.is_held() || claim.room >= Room::Tight,
+        ) {
+            (true, _) => EARSHOT,
+            (false, true) => CLOSE + RAMP,
+            (false, false) => CLOSE,
+        };
         let depth = min(min(PATH - across.abs(), reach - distance), along + RAMP);
         let urgency =
             clamp(depth / RAMP, 0.0, 1.0) * clamp(2.0 * speed / mover.speed_limit, 0.0, 1.0);
@@ -203,7 +202,7 @@ impl Negotiator<'_> {
         };
         let heading = self.progress.heading.get();
         let meets = towards.dot(heading) > RAMP && way.dot(heading) < 0.0 && along > -RAMP;
-        let waits = claim.is_held() && meets && across.abs() < VERGE && speed > 0.0;
+        let waits = claim.is_held() && meets && across.abs() < CLOSE && speed > 0.0;
         if urgency == 0.0 && !waits
             || view.asked.is_some_and(|asked| asked.strength > claim.strength)
         {
@@ -217,7 +216,8 @@ impl Negotiator<'_> {
             }
         };
         view.asked = Some(Claim { hops, ..claim });
-        view.by_own_stream = same_way && claim.is_held();
+        view.asked_by =
+            if same_way && claim.is_held() { Against::OwnStream } else { Against::Others };
         view.away -= towards * urgency;
         view.aside += way.perp() * urgency.copysign(across);
     }
@@ -231,58 +231,64 @@ impl Negotiator<'_> {
         // It borrows the rank of one who stands in its way, or that one would come straight back.
         let fresh =
             Strength { level: rank.max(view.stander.unwrap_or(rank)) * Strength::SWAPS, age: 0.0 };
-        let claim = |Strength { level, age }, sole| {
+        let claim = |Strength { level, age }, against| {
             let age = (age + 0.01 * self.luck * self.time_scale).next_up();
             Claim {
                 strength: Strength { level, age },
                 lease: self.lease(LEASE),
-                sole,
+                against,
                 ..Claim::default()
             }
         };
-        let shut_out = view.shut_out || progress.touch.has(Touch::WALLED_IN);
+        let shut_out = progress.touch.has(Touch::WALLED_IN);
         let beats_own = |asked: &Claim| view.held.is_none_or(|held| asked.strength > held.strength);
-        if let Some(asked) = view.asked.filter(beats_own).filter(|asked| !(asked.sole && shut_out))
+        if let Some(asked) =
+            view.asked.filter(beats_own).filter(|asked| !(asked.is_sole() && shut_out))
         {
             // Each swap waits longer than the last, so that one side gets time enough in the end.
             let Strength { level, age } = asked.strength;
             let swaps = level.rem_euclid(Strength::SWAPS) as f32;
-            let patience = if old.room == Room::Cornered { PATIENCE } else { YIELDING_PATIENCE };
+            let patience =
+                if old.room == Room::Cornered { CORNERED_PATIENCE } else { YIELDING_PATIENCE };
             let longest = LONGEST_WAIT * (1.0 + swaps * swaps) * self.time_scale;
             let starved = may_claim && view.away == Vec2::ZERO && progress.stalled > longest;
             let (away, aside) = (Packed::new(view.away), Packed::new(view.aside));
             return if may_claim && !home && rank > asked.strength.rank() {
-                claim(fresh, false)
+                claim(fresh, Against::Others)
             } else if starved || old.gives_way() && jammed(patience * (1.0 + ESCALATION * swaps)) {
-                claim(Strength { level: level.saturating_add(1), age }, view.by_own_stream)
+                claim(Strength { level: level.saturating_add(1), age }, view.asked_by)
             } else {
                 Claim { lease: self.lease(LINGER), away, aside, ..asked }
             };
         }
         let walled = old.room > Room::Open;
-        // One that is settling among its group sleeps instead.
-        let hopeful = progress.unsettled < GETTING_ON * self.time_scale && !shut_out;
         let locked =
-            hopeful && !view.queued && view.hemmed_in && !view.flowing && jammed(LONG_PATIENCE);
+            !shut_out && !view.queued && view.hemmed_in && !view.flowing && jammed(LONG_PATIENCE);
         let patience = match old.room {
             _ if home => CROWD_PATIENCE,
             Room::Open if view.stander.is_none() => CROWD_PATIENCE,
             Room::Open => LONG_PATIENCE,
-            Room::ByWall => WALL_PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
-            Room::Tight | Room::Cornered => PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
+            _ => PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
         };
         match view.held {
-            Some(held) if locked => claim(held.strength, true),
+            Some(held) if locked => claim(held.strength, Against::OwnStream),
             Some(held) => {
-                let sole = held.sole && progress.is_held_up();
+                let sole = held.is_sole() && progress.is_held_up();
                 let contested = view.oncoming || view.hemmed_in && progress.is_held_up();
                 let lease =
                     if sole || contested && walled { self.lease(LEASE) } else { held.lease };
-                Claim { sole, lease, ..held }
+                let against = match held.against {
+                    Against::OwnStream if !sole => Against::Others,
+                    Against::Others if view.head_on => Against::Oncoming,
+                    against => against,
+                };
+                Claim { against, lease, ..held }
             }
             None if old.gives_way() => old,
-            None if view.obstructed && !view.queued && jammed(patience) => claim(fresh, false),
-            None if locked && walled => claim(fresh, true),
+            None if view.obstructed && !view.queued && jammed(patience) => {
+                claim(fresh, Against::Others)
+            }
+            None if locked && walled => claim(fresh, Against::OwnStream),
             None => Claim::default(),
         }
     }

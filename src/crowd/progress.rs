@@ -158,7 +158,7 @@ impl Progress {
     pub fn set_claim(&mut self, claim: Claim) {
         let old = core::mem::replace(&mut self.claim, claim);
         let is_new =
-            claim.is_held() && (!old.is_held() || claim.sole && claim.strength > old.strength);
+            claim.is_held() && (!old.is_held() || claim.is_sole() && claim.strength > old.strength);
         if is_new || claim.gives_way() != old.gives_way() {
             self.jammed = 0.0;
         }
@@ -202,6 +202,8 @@ impl Progress {
     /// Takes in that the agent `moved` in `dt`, when it wanted to go at `speed` along `heading`.
     #[inline(always)]
     pub fn observe(&mut self, body: &Body, moved: Vec3, heading: Vec3, speed: f32, dt: f32) {
+        // Bodies that only seem to have moved, because it has, are no reason to try again.
+        self.surroundings *= u8::from(moved == Vec3::ZERO);
         let advance = moved.dot(heading);
         let pace = advance * (1.0 / (speed * dt));
         let shortfall = clamp(1.0 - pace, 0.0, 1.0);

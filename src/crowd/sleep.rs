@@ -90,8 +90,10 @@ impl Progress {
     /// Whether it stands because it has found no way round bodies that never budge.
     #[inline(always)]
     pub fn is_stuck(&self, body: &Body) -> bool {
+        // Behind one that is stuck, there is no need to look for a way round again.
+        let patience = if self.touch.has(Touch::BARRED) { GIVE_UP } else { QUEUE_PATIENCE };
         self.touch.has(Touch::WALLED_IN)
-            && self.stalled >= GIVE_UP * body.time_scale
+            && self.stalled >= patience * body.time_scale
             && self.is_blocked()
     }
 }

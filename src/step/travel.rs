@@ -131,8 +131,17 @@ fn take_turns(
         let within =
             |way: Vec2, planes: &[CollisionPlane]| nearest_within(way, planes, 1.0 / reach);
         let slide = |way: Vec2| within(within(way, edge(way).as_slice()), planes);
-        let pace = claim.give_way(body.velocity / body.max_speed, slide);
+        let jammed = progress.jammed / body.time_scale;
+        let pace = claim.give_way(body.velocity / body.max_speed, jammed, slide);
         intent.velocity = pace.extend(0.0) * body.max_speed;
+    } else if claim.is_held() {
+        let run = if intent.aim == Aim::Point {
+            intent.via.distance(body.position) / body.radius
+        } else {
+            f32::INFINITY
+        };
+        let turn = claim.keep_right(planes, progress.heading.get(), run, progress.frustration);
+        intent.velocity = turn.rotate(intent.velocity.truncate()).extend(intent.velocity.z);
     }
 }
 

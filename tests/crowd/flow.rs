@@ -42,6 +42,18 @@ fn doors_pass_no_fewer_than_they_do_people() {
 }
 
 #[test]
+fn streams_that_fill_a_corridor_pass_in_lanes() {
+    let all = people(100, -1.0, 8.0, 1).chain(people(100, 1.0, 8.0, 2));
+    let mut crowd = Errands::new((1.0, 1.0 / 30.0), all).passage(8.0, 3.6);
+    let crossed = |crowd: &Errands, first: usize| {
+        (first..first + 100).filter(|&i| crowd.at(i).x * crowd.all[i].start.x < 0.0).count()
+    };
+    crowd.time_until(60.0, |crowd| crossed(crowd, 0) + crossed(crowd, 100) >= 100);
+    // If they took turns, all of the first hundred would be of one stream.
+    assert_in!(crossed(&crowd, 0), 12..89);
+}
+
+#[test]
 fn nor_do_corridors_with_traffic_both_ways() {
     for width in [2.0, 3.6] {
         let flow = flow(people(100, -1.0, 8.0, 1).chain(people(100, 1.0, 8.0, 2)), 8.0, width);

@@ -75,10 +75,18 @@ fn everybody_arrives() {
     assert!(times[0].0 < SECONDS, "seed {} never finishes", times[0].1);
 }
 
+/// In these a small body is wedged into a bend by a queue of larger ones.
+#[test]
+fn nobody_stays_wedged_in_a_bend() {
+    for seed in [592, 691] {
+        assert!(play(seed) < SECONDS, "seed {seed} never finishes");
+    }
+}
+
 #[test]
 fn a_tight_bend_is_found_wherever_it_lies() {
     for shift in 0..20 {
-        let x = 15.0 + 0.1 * shift as f32;
+        let x = -1.0 + 0.1 * shift as f32;
         let mut crowd =
             Errands::new((1.0, 0.1), [Errand::new(vec2(x - 4.0, 2.55), vec2(x + 4.0, 6.55))]);
         crowd.block([x - 5.0, 3.1], [x - 0.55, 8.0]);

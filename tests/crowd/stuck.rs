@@ -24,18 +24,16 @@ fn a_penned_walker_comes_to_rest_and_leaves_by_a_gap_behind_it() {
 }
 
 #[test]
-fn a_crowd_that_an_enemy_keeps_out_gets_in_later_and_a_small_one_rests_meanwhile() {
-    for (count, dt) in [(1, DT), (6, 0.05), (20, DT)] {
+fn a_crowd_that_an_enemy_keeps_out_rests_and_gets_in_later() {
+    for (count, dt) in [(1, DT), (6, 0.05), (20, DT), (20, 0.1), (40, 0.05)] {
         let mut game = Game::with_player(usual(), crowd(count, [-9.0, 0.0])).with_dt(dt);
         game.block([-3.0, 0.55], [3.0, 20.0]);
         game.block([-3.0, -20.0], [3.0, -0.55]);
         game.enclose(19.0);
         let order = |u: Unit| if u.id() == 0 { u.with_team(1) } else { u.move_to(Vec2::X * 9.0) };
-        game.run(30.0, order);
-        if count < 10 {
-            game.assert_still(5.0, order);
-            assert!(game.moves()[1..].iter().all(|step| step.status == Status::Blocked));
-        }
+        game.run(20.0, order);
+        game.assert_still(5.0, order);
+        assert!(game.moves()[1..].iter().all(|step| step.status == Status::Blocked));
         game.positions[0] = vec2(15.0, 15.0);
         game.run(20.0, order);
         assert!(game.moves()[1..].iter().all(|step| step.status == Status::Arrived));
@@ -115,6 +113,19 @@ fn vehicles_avoid_each_other_within_their_turn_limit() {
             }
         }
         assert!((0..count).all(|agent| crowd.has_arrived(agent)));
+    }
+}
+
+#[test]
+fn columns_of_vehicles_cross_and_park() {
+    for (setting, seed) in SETTINGS.into_iter().zip(1..) {
+        let column = |way: Vec2| {
+            block(6, way * 13.0, 2.6, seed)
+                .into_iter()
+                .map(move |at| Errand::new(at, at - way * 26.0))
+        };
+        let mut crowd = tanks(setting, ring(4, 1.0).into_iter().flat_map(column));
+        assert_in!(crowd.time_to_arrive(25.0), ..25.0);
     }
 }
 

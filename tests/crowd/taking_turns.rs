@@ -80,7 +80,7 @@ fn harvesters_keep_taking_turns_at_a_dock_for_one() {
                 }
             }
         }
-        assert_in!(loads, 10..);
+        assert_in!(loads, 12..);
     }
 }
 
