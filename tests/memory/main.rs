@@ -127,7 +127,9 @@ fn an_agent_among_100_000_takes_at_most_640_bytes() {
 #[test]
 fn walls_and_routes_add_at_most_120_bytes_to_a_chaser_among_100_000() {
     on_one_thread(|| {
-        let rooms = |x: usize, y: usize| x % 32 == 0 && y % 32 > 4 || y % 32 == 0 && x % 32 > 4;
+        let rooms = |x: usize, y: usize| {
+            x.is_multiple_of(32) && y % 32 > 4 || y.is_multiple_of(32) && x % 32 > 4
+        };
         let open_tiles = (0..512 * 512).filter(|tile| !rooms(tile % 512, tile / 512));
         let middle = |tile: usize| Vec2::new((tile % 512) as f32, (tile / 512) as f32) + 0.5;
         let mut places: Vec<_> = open_tiles.map(middle).collect();
