@@ -110,6 +110,9 @@ impl Kernel for SumsKernel<'_> {
         let search = (self.search)(tag);
         probe.gather::<IS_3D>(Sieve::Centres, &search);
         let reach = search.reach;
+        if probe.split_if_capped(reach.radius) {
+            return;
+        }
         probe.leave_out(self.excluded);
         let radius = splat(simd, reach.radius);
         let storeys = Storeys::new(splat(simd, reach.height.unwrap_or(f32::INFINITY)));
