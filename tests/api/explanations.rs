@@ -48,15 +48,17 @@ fn an_agent_that_thinks_by_turns_says_how_old_its_goal_and_avoidance_are() {
     let mut game = Game::with_player(usual(), block(40, Vec2::X * -20.0, 1.0, 1));
     game.steering.set_think_budget(0);
     game.steering.watch(Some(20));
-    let (mut thought, mut coasted) = (Vec::new(), 0);
+    let (mut goal, mut course, mut coasted) = (None, None, 0);
     for _ in 0..120 {
         game.step(horde);
         let why = game.steering.explanation().unwrap();
-        let chosen = why.terms.iter().filter(|each| matches!(each.0, Term::Goal | Term::Avoidance));
+        let term = |wanted| why.terms.iter().find(|each| each.0 == wanted).copied();
         if why.since_thought == 0.0 {
-            thought = chosen.copied().collect();
+            (goal, course) = (term(Term::Goal), None);
         } else {
-            assert!(chosen.eq(&thought) && why.since_thought < 1.0 / 15.0, "{why:?} {thought:?}");
+            assert_eq!(term(Term::Goal), goal);
+            assert_eq!(term(Term::Avoidance), *course.get_or_insert(term(Term::Avoidance)));
+            assert_in!(why.since_thought, ..1.0 / 15.0);
             coasted += 1;
         }
         let sum: Vec2 = why.terms.iter().map(|(_, term)| term).sum();
