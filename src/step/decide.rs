@@ -4,7 +4,7 @@ use super::batch::Batch;
 use super::census::Census;
 use super::index::Index;
 use super::sense::Senses;
-use crate::goal::chase::{Director, Lookout};
+use crate::goal::chase::{Director, Field, Lookout};
 use crate::goal::escape::Alarm;
 use crate::goal::flight::{fly_over_ground, fly_round};
 use crate::goal::formation::FormationSlots;
@@ -39,10 +39,12 @@ impl Decisions {
         world: &World<'_>,
         census: &Census,
         index: Index<'_>,
+        think_budget: u32,
         sorter: &mut Sorter,
         memories: &mut [Memory],
     ) {
-        self.director.assign(world, census.chasers, index.tree, index.ordinals, sorter, memories);
+        let field = Field { world, tree: index.tree, ordinals: index.ordinals, think_budget };
+        self.director.assign(field, census.chasers, sorter, memories);
         if census.formations {
             self.formation_slots.assign(world, memories, index.agents);
         }

@@ -134,7 +134,7 @@ impl Core {
         done(Phase::Sense);
         let choosing = Choosing { roster, memories, corridors, routes, breaches };
         choosing.run(world, census, index, sorter, router, decisions);
-        decisions.assign(world, census, index, sorter, memories);
+        decisions.assign(world, census, index, self.config.think_budget, sorter, memories);
         decisions.gather_herds(world, census, &senses.alarms, memories, leaders);
         decisions.run(world, census, senses, memories, intents);
         done(Phase::Decide);

@@ -1,6 +1,7 @@
 //! Where a chaser heads: for its target from afar, and for its slot once that draws it.
 
-use super::ladder::{AttackSlot, DRAW_FAR, nearness};
+use super::assignment::AttackSlot;
+use super::ladder::{DRAW_FAR, nearness};
 use super::outline::{Outline, shortest};
 use super::stance::{PITCH, Stance, TOLERANCE};
 use super::target::Target;

@@ -1,7 +1,7 @@
 //! Whether a chaser strikes in this step, and what that does to where it is going.
 
 use super::approach::Approach;
-use super::ladder::AttackSlot;
+use super::assignment::AttackSlot;
 use super::memory::{ChaseMemory, Hold, Unaligned};
 use crate::goal::{ArrivalMode, Intent};
 use crate::math::{is_zero, max};

@@ -5,7 +5,7 @@
 use crate::goal::{Luck, World};
 use crate::math::{clamp, flat, is_zero, max, min, sqrt, unit_or_zero};
 use crate::types::Body;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 /// A chaser aims wide by its distance from the pack's middle line, times this for all of the
 /// length that the width falls short by, but at most times the second.
@@ -24,13 +24,15 @@ struct Line {
 }
 
 impl Line {
-    fn through(points: impl ExactSizeIterator<Item = Vec2>) -> Option<Self> {
+    fn through(points: impl Iterator<Item = Vec2>) -> Option<Self> {
         // In `f32` the squares of a distant pack would swamp its width.
-        let (count, mut sums) = (points.len() as f64, [0.0; 5]);
+        let mut sums = [0.0; 6];
         for [x, y] in points.map(|at| at.to_array().map(f64::from)) {
-            sums.iter_mut().zip([x, y, x * x, y * y, x * y]).for_each(|(sum, term)| *sum += term);
+            sums.iter_mut()
+                .zip([1.0, x, y, x * x, y * y, x * y])
+                .for_each(|(sum, term)| *sum += term);
         }
-        let [x, y, xx, yy, xy] = sums;
+        let [count, x, y, xx, yy, xy] = sums;
         let (mean_x, mean_y) = (x / count, y / count);
         let (long, wide, lean) = (xx - x * mean_x, yy - y * mean_y, xy - x * mean_y);
         let slope = lean / long;
@@ -43,36 +45,48 @@ impl Line {
     }
 }
 
-/// Adds a sideways push to the separation that each of the `pack` has just scanned.
-pub(super) fn widen<'a>(
-    world: &World<'_>,
-    target: &Body,
-    pack: impl ExactSizeIterator<Item = Body<'a>> + Clone,
-    mut give: impl FnMut(usize, Vec2),
-) {
-    let onward = unit_or_zero(flat(target.velocity)).truncate();
-    if onward == Vec2::ZERO {
-        return;
+/// A pack that is longer than it is wide.
+pub(super) struct Pack {
+    /// The target's course.
+    onward: Vec2,
+    line: Line,
+}
+
+impl Pack {
+    pub fn behind<'a>(
+        world: &World<'_>,
+        target: &Body,
+        members: impl Iterator<Item = Body<'a>>,
+    ) -> Option<Self> {
+        let onward = Some(course(target.velocity)).filter(|&onward| onward != Vec2::ZERO)?;
+        let line = Line::through(members.map(|body| trail(world, target, onward, &body)))?;
+        (line.breadth < 1.0).then_some(Self { onward, line })
     }
-    // How far it trails, and how far to the left it is.
-    let slot = |body: &Body| {
-        let offset = world.space.offset(target.position, body.position).truncate();
-        Vec2::new(-offset.dot(onward), onward.perp_dot(offset))
-    };
-    let line = Line::through(pack.clone().map(|body| slot(&body)));
-    let Some(Line { middle, slope, breadth }) = line.filter(|line| line.breadth < 1.0) else {
-        return;
-    };
-    let stretch = clamp(STRETCH.0 * (1.0 - breadth), 0.0, STRETCH.1);
-    for body in pack.filter(|body| body.scan_due) {
-        let at = slot(&body);
+
+    /// How far to the left of the target's course a member aims.
+    pub fn widening(&self, world: &World<'_>, target: &Body, body: &Body) -> f32 {
+        let Self { onward, line: Line { middle, slope, breadth } } = *self;
+        let stretch = clamp(STRETCH.0 * (1.0 - breadth), 0.0, STRETCH.1);
+        let at = trail(world, target, onward, body);
         let nudge = world.luck(body.agent, Luck::Temperament).within_unit(false).truncate();
         let aside = at.y - middle.y - slope * (at.x - middle.x)
             + onward.perp_dot(nudge) * NUDGE * body.radius;
         let most = WEDGE * max(at.x, 0.0);
-        let push = clamp(stretch * aside, -most, most) * pace(&body, target);
-        give(body.agent, onward.perp() * push);
+        clamp(stretch * aside, -most, most) * pace(body, target)
     }
+}
+
+/// The unit vector of a velocity on the ground plan, or zero.
+#[inline(always)]
+pub(super) fn course(velocity: Vec3) -> Vec2 {
+    unit_or_zero(flat(velocity)).truncate()
+}
+
+/// How far `body` trails its target, and how far to the left it is.
+#[inline(always)]
+fn trail(world: &World<'_>, target: &Body, onward: Vec2, body: &Body) -> Vec2 {
+    let offset = world.space.offset(target.position, body.position).truncate();
+    Vec2::new(-offset.dot(onward), onward.perp_dot(offset))
 }
 
 /// The target's speed as a share of the chaser's, up to 1.

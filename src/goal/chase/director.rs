@@ -1,14 +1,14 @@
 //! All that is settled for chasers together, before each decides.
 
+use super::claims::Crowd;
 use super::memory::ChaseMemory;
 use super::nearest::{Choices, Lookout};
 use super::posts;
-use super::slots::{AttackSlots, Crowd};
-use super::target::{Targets, may_be_buildings};
+use super::slots::{AttackSlots, Field};
+use super::target::Targets;
 use super::tokens::AttackTokens;
 use crate::goal::{GoalMemory, Memory, World};
-use crate::index::{Sorter, Tree};
-use crate::math::clear_and_trim;
+use crate::index::Sorter;
 use crate::types::Body;
 use alloc::vec::Vec;
 
@@ -51,21 +51,18 @@ impl Director {
         }
     }
 
-    /// Gives out attack tokens, posts and attack slots. `ordinals` has each agent's place in `tree`.
+    /// Gives out attack tokens, posts and attack slots.
     pub fn assign(
         &mut self,
-        world: &World<'_>,
+        field: Field<'_>,
         chasers: Chasers,
-        tree: &Tree,
-        ordinals: &[u32],
         sorter: &mut Sorter,
         memories: &mut [Memory],
     ) {
-        let targets = &self.targets;
+        let (targets, Field { world, tree, .. }) = (&self.targets, field);
         if chasers.take_turns {
             self.tokens.assign(world, targets, memories);
         }
-        self.slots.assignments.clear();
         if !chasers.surround {
             return;
         }
@@ -80,6 +77,6 @@ impl Director {
             }
             clear_and_trim(&mut self.reviewed);
         }
-        self.slots.assign(Crowd { world, tree, targets, memories }, ordinals, sorter);
+        self.slots.assign(field, targets, sorter, memories);
     }
 }

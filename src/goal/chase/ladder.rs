@@ -1,9 +1,10 @@
 //! The rings of one band of chasers: which there are, and who stands in which.
 //!
-//! Rings fill from the inside out, in order of rank. Nothing is remembered: once all stand in their
-//! slots, the same slots come out again.
+//! Rings fill from the inside out, in order of rank. No slot is kept for its holder: once all stand
+//! in their slots, the same slots come out again.
 
-use super::outline::{Foot, Outline, Station};
+use super::assignment::Assignment;
+use super::outline::{Outline, Station};
 use super::ring::{Member, Ring};
 use super::sight::Sight;
 use super::stance::PITCH;
@@ -30,20 +31,6 @@ const ROUNDING: f32 = 0.01;
 /// The most rings that a ranged band tries besides its own.
 const MOST_SPARE_RINGS: usize = 64;
 
-/// A place in a ring. Points are offsets from the target's centre.
-#[derive(Clone, Copy)]
-pub(super) struct AttackSlot {
-    pub foot: Foot,
-    pub distance: f32,
-    /// How strongly it draws its chaser, from above 0 to 1.
-    pub nearness: f32,
-    pub innermost: bool,
-    /// Whether it moves with the target, to make room for the first ring as that is shoved.
-    pub gives_way: bool,
-    /// Whether the way to it leads through the shadow of a wall.
-    pub crosses: bool,
-}
-
 /// A chaser that wants a slot.
 #[derive(Clone, Copy)]
 pub(super) struct Claimant {
@@ -58,6 +45,8 @@ pub(super) struct Claimant {
     pub priority: i16,
     pub holds: bool,
     pub sector: u8,
+    /// The front of the ring that it was put in as that was left open; otherwise zero.
+    pub resumes: f32,
 }
 
 /// A disc that no slot may overlap: a body that stands, or the lane of one that has to pass.
@@ -93,8 +82,8 @@ pub(super) struct Band<'a> {
     pub closest: Option<f32>,
     /// Whether its first ring spreads all the way round.
     pub surrounds: bool,
-    /// Whether a scripted target, which nothing can stop, is walking into it.
-    pub is_rammed: bool,
+    /// How many more chasers of its target will be seated in later steps.
+    pub later: usize,
 }
 
 /// How strongly the ring at `front` draws a chaser whose own front is at `own`.
@@ -116,12 +105,16 @@ impl Ladder {
         &mut self,
         band: &Band<'_>,
         mut claimants: &mut [Claimant],
-        mut give: impl FnMut(usize, AttackSlot),
+        give: &mut impl FnMut(u32, Assignment),
     ) {
         let sector = claimants[0].sector;
         let farthest = band.sight.farthest(sector) - band.radius;
-        let (mut front, mut quota) = self.innermost(band, sector, farthest, claimants.len());
-        let mut innermost = true;
+        let resumed = claimants.iter().map(|claimant| claimant.resumes).fold(0.0, max);
+        let mut innermost = resumed == 0.0;
+        let (mut front, mut quota) = match innermost {
+            true => self.innermost(band, sector, farthest, claimants.len() + band.later),
+            false => (resumed, usize::MAX),
+        };
         // A ring that is wholly closed costs a try too, which bounds the loop.
         for _ in 0..claimants.len() + MOST_SPARE_RINGS {
             if claimants.is_empty() || front > farthest {
@@ -158,25 +151,25 @@ impl Ladder {
                 .map(|claimant| claimant.radius)
                 .filter(|&radius| radius <= OUTSIZE * band.radius);
             let depth = PITCH * usual.clone().sum::<f32>() / usual.count() as f32;
+            let is_open = admitted == claimants.len() && band.later > 0;
+            let flags = (u8::from(innermost) * Assignment::INNERMOST)
+                | (u8::from(is_open) * Assignment::PROVISIONAL);
+            if is_open {
+                leave_open(claimants, front, flags, give);
+            }
             self.ring.spread(innermost && band.surrounds);
             for member in &self.ring.members {
-                let (foot, distance) =
-                    (band.outline.at(member.position, ring).1, front + member.radius);
+                let (station, distance) =
+                    (band.outline.station_at(member.position, ring), front + member.radius);
+                let flags = flags | (u8::from(member.crosses) * Assignment::CROSSES);
                 give(
-                    member.agent as usize,
-                    AttackSlot {
-                        foot,
-                        distance,
-                        nearness: member.nearness,
-                        innermost,
-                        gives_way: band.is_rammed && !innermost,
-                        crosses: member.crosses,
-                    },
+                    member.agent,
+                    Assignment::new(station.on(distance), distance, member.nearness, flags),
                 );
                 if member.radius > OUTSIZE * band.radius {
                     self.obstacles.push(Obstacle::new(
                         band.outline,
-                        foot.at(distance),
+                        band.outline.at(member.position, ring).1.at(distance),
                         member.radius,
                         false,
                     ));
@@ -185,6 +178,11 @@ impl Ladder {
             front += max(depth, PITCH * band.radius);
             (claimants, quota, innermost) =
                 (&mut claimants[admitted..], usize::MAX, innermost && admitted == 0);
+        }
+        // Those for whom there is no ring are done with, but for one that marks where the rings ended.
+        if band.later > 0 && !claimants.is_empty() {
+            let flags = Assignment::PROVISIONAL | (u8::from(innermost) * Assignment::INNERMOST);
+            leave_open(&claimants[..1], front, flags, give);
         }
     }
 
@@ -254,6 +252,18 @@ impl Ladder {
             hidden,
             blocked,
         )
+    }
+}
+
+/// Marks `claimants` as being in the ring at `front`, whether or not that draws them.
+fn leave_open(
+    claimants: &[Claimant],
+    front: f32,
+    flags: u8,
+    give: &mut impl FnMut(u32, Assignment),
+) {
+    for claimant in claimants {
+        give(claimant.agent, Assignment::new(0.0, front + claimant.radius, 0.0, flags));
     }
 }
 

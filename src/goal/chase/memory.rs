@@ -1,5 +1,6 @@
 //! What a chaser remembers.
 
+use super::assignment::Assignment;
 use crate::goal::{Luck, World};
 use crate::math::{limit, shifted, shifted_on_plan};
 use crate::types::Body;
@@ -103,8 +104,8 @@ pub(crate) struct ChaseMemory {
     /// The push from other chasers, as last scanned.
     pub separation: Vec3,
     pub(super) hold: Hold,
+    pub(super) assignment: Assignment,
     pub token: AttackToken,
-
     /// Seconds until it may look for a post again.
     pub search_in: f32,
     /// Whether no route led to its target when it last asked for one.
@@ -121,8 +122,8 @@ impl ChaseMemory {
             order,
             separation: Vec3::ZERO,
             hold: Hold::Free,
+            assignment: Assignment::default(),
             token: AttackToken::default(),
-
             search_in: 0.0,
             cut_off: false,
             stage: Stage::EnRoute,
@@ -151,9 +152,10 @@ impl ChaseMemory {
         if let Hold::Post(post) = self.hold { Some(post) } else { None }
     }
 
-    /// Gives up its post, and the destination of its last attack.
+    /// Gives up its slot, its post, and the destination of its last attack.
     pub fn release(&mut self) {
         (self.hold, self.passing) = (Hold::Free, false);
+        self.assignment.give_up_slot();
     }
 
     /// Takes in a scan, whose count includes the chaser itself.

@@ -4,10 +4,12 @@
 //! (`tokens`) and places to attack from (`slots`, `posts`). Then each chaser [decides](decide).
 
 mod approach;
+mod assignment;
 mod attack;
 mod breach;
 mod breadth;
 mod building;
+mod claims;
 mod classic;
 mod director;
 mod ladder;
@@ -17,6 +19,8 @@ mod nearest;
 mod outline;
 mod posts;
 mod ring;
+mod rounds;
+mod seating;
 mod sight;
 mod slots;
 mod stance;
@@ -28,6 +32,7 @@ pub(crate) use breach::Breaches;
 pub(crate) use director::{Chasers, Director};
 pub(crate) use memory::{ChaseMemory, Order, Separation};
 pub(crate) use nearest::Lookout;
+pub(crate) use slots::Field;
 
 use super::timer::count_down;
 use super::{ArrivalMode, GoalMemory, Intent, Memory, Routing, World};
@@ -35,10 +40,11 @@ use crate::goal::intent::Bearing;
 use crate::math::{flat, unit_or_zero};
 use crate::types::{Body, Status, Wait};
 use approach::Approach;
-
-use ladder::{AttackSlot, DRAW_FAR};
+use assignment::{Assignment, AttackSlot};
+use ladder::DRAW_FAR;
 use memory::{Hold, Post, Purpose, Stage};
 use stance::{Stance, TOLERANCE};
+use target::Target;
 
 #[inline(always)]
 pub(super) fn decide(
@@ -53,10 +59,13 @@ pub(super) fn decide(
     let GoalMemory::Chase(chase) = &mut memory.goal else {
         return *intent = Intent::stand(body, Status::Idle);
     };
-    let assignment = director.slots.assignments.of(body.agent);
     if body.scan_due {
-        let push =
-            assignment.map_or(scanned.push, |given| scanned.push + given.widening.extend(0.0));
+        let (mut push, widening) = (scanned.push, chase.assignment.widening(body.radius));
+        if widening != 0.0
+            && let Some(target) = director.targets.agent_of(world, body)
+        {
+            push += (breadth::course(target.velocity).perp() * widening).extend(0.0);
+        }
         chase.scanned(world, body, Separation { push, ..*scanned });
     }
     if params.chase.is_classic()
@@ -73,12 +82,7 @@ pub(super) fn decide(
     let has_shot = stance.has_shot(world, body, target, body.position, nearest);
     let allowed = params.chase.max_attackers.is_none() || chase.token.may_attack();
     let waits_for_token = !allowed && !chase.token.held;
-    let slot = assignment.and_then(|given| given.slot).filter(|_| chase.post().is_none());
-    if let Some(slot) = slot.filter(|slot| slot.crosses) {
-        let spot = target.centre.truncate() + slot.foot.at(slot.distance);
-        chase.hold = Hold::Post(Post { spot, purpose: Purpose::Slot });
-    }
-    let slot = slot.filter(|slot| !slot.crosses);
+    let slot = take_slot(director, params.chase.surround, target, &stance, chase);
     let distance = body.movable(nearest - body.position).length();
     let approach = &Approach {
         world,
@@ -122,6 +126,30 @@ pub(super) fn decide(
     };
     // One that holds its ground is gone round, and makes room only as its slot moves.
     intent.priority_bias = (chase.token.held || holds).into();
+}
+
+/// Its slot. One that lies beyond a wall becomes its post instead.
+#[inline(always)]
+fn take_slot(
+    director: &Director,
+    surrounds: bool,
+    target: &Target<'_>,
+    stance: &Stance,
+    chase: &mut ChaseMemory,
+) -> Option<AttackSlot> {
+    if !surrounds {
+        chase.assignment = Assignment::default();
+    }
+    let outline = target.outline().filter(|_| chase.post().is_none())?;
+    let rams = !stance.ranged && director.slots.is_ramming(target.key);
+    let slot = chase.assignment.slot(outline, rams)?;
+    if chase.assignment.is(Assignment::CROSSES) {
+        let spot = target.centre.truncate() + slot.foot.at(slot.distance);
+        chase.hold = Hold::Post(Post { spot, purpose: Purpose::Slot });
+        chase.assignment.give_up_slot();
+        return None;
+    }
+    Some(slot)
 }
 
 /// Where it goes. It is `hidden` if a wall was in its way in the last step.

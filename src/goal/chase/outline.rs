@@ -130,6 +130,16 @@ impl Outline {
         (Station { length: edge.station.length + along, angle }, foot)
     }
 
+    /// The station of [`Self::at`] alone.
+    #[inline(always)]
+    pub fn station_at(&self, position: f32, ring: f32) -> Station {
+        if self.is_point() {
+            Station { length: 0.0, angle: position / ring }
+        } else {
+            self.at(position, ring).0
+        }
+    }
+
     /// The station at any `position` on a ring, and its foot.
     #[inline(always)]
     pub fn at(&self, position: f32, ring: f32) -> (Station, Foot) {

@@ -3,9 +3,10 @@
 //! It may still have a shot, past a pillar or through a slit. And if it is too wide to go on, it
 //! must not cork the gap for those that fit.
 
+use super::claims::Crowd;
 use super::ladder::DRAW_FAR;
 use super::memory::{ChaseMemory, Hold, Post, Purpose, Stage};
-use super::slots::{Crowd, SNUG};
+use super::seating::SNUG;
 use super::stance::{PITCH, Stance};
 use super::target::Target;
 

@@ -143,6 +143,17 @@ impl Targets {
         *self.pieces.entry(piece).or_insert_with(find)
     }
 
+    /// The number of agents and buildings that could be targets.
+    pub fn count(&self, world: &World<'_>) -> usize {
+        world.bodies.len() + self.buildings.len()
+    }
+
+    /// A target's place among those.
+    #[inline(always)]
+    pub fn index_of(world: &World<'_>, key: u32) -> usize {
+        (key & !BUILDING) as usize + if key & BUILDING == 0 { 0 } else { world.bodies.len() }
+    }
+
     /// [`NOBODY`] for an agent that chases nothing.
     #[inline(always)]
     pub fn key(&self, body: &Body) -> u32 {

@@ -1,0 +1,245 @@
+//! Spreads the seating of a great horde over several steps.
+//!
+//! In a *round*, each chaser of a target is seated once, from the inside out. Each step takes its
+//! share of those that are left, the nearest first, and leaves its last ring open for the next. Targets
+//! start their rounds at different times. All that lasts is in each chaser's [`Assignment`].
+
+use super::assignment::Assignment;
+use super::ladder::DRAW_FAR;
+use super::seating::DEPTH;
+use super::target::{Target, Targets};
+use crate::goal::{GoalMemory, Memory, World};
+use crate::math::{Dice, fetch_ahead, max, set_len, sqrt};
+use crate::types::{Body, MAX_AGENTS, NOBODY};
+use alloc::vec::Vec;
+
+/// Seconds in a round.
+const ROUND: f32 = 0.25;
+/// A step seats at least this many chasers of a target, if so many are left.
+const LEAST_SHARE: usize = 128;
+/// The shape of a pack that is seated in shares is judged from one chaser in this many, or from fewer
+/// if that would be more than twice [`LEAST_SHARE`].
+const SAMPLED: u32 = 8;
+/// How many agents ahead memories are prefetched.
+const AHEAD: usize = 16;
+
+/// A round's number, which repeats after 31.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Round(pub u8);
+
+impl Round {
+    /// That of a chaser that is new, or is seated in every step.
+    pub const NONE: Self = Self(0);
+}
+
+/// How far one target's round has got. The default is a whole round in one step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Share {
+    pub round: Round,
+    /// Whether some of its chasers were seated in earlier steps.
+    pub resumes: bool,
+    /// How many are left for later steps.
+    pub later: usize,
+}
+
+impl Share {
+    pub fn is_whole(&self) -> bool {
+        !self.resumes && self.later == 0
+    }
+}
+
+/// One target, and counts of its chasers.
+pub(super) struct Tally {
+    pub key: u32,
+    pub share: Share,
+    pub widest: f32,
+    seconds_left: f32,
+    all: u32,
+    unseated: u32,
+    provisional: u32,
+    /// Where its part of the queue ends, once that is filled.
+    end: u32,
+}
+
+/// A place in a queue: the higher priority first, then the nearer front, then the lower ordinal.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Ticket(u64);
+
+impl Ticket {
+    const ORDINAL_BITS: u32 = MAX_AGENTS.ilog2();
+
+    #[inline(always)]
+    fn new(priority: i16, front: f32, ordinal: u32) -> Self {
+        let rank = (i32::from(i16::MAX) - i32::from(priority)) as u64;
+        let front = (max(front, 0.0).abs().to_bits() >> (Self::ORDINAL_BITS - 17)) as u64;
+        Self(rank << 48 | front << Self::ORDINAL_BITS | u64::from(ordinal))
+    }
+
+    /// The same, but with the lowest priority if it is farther off than the ticket `limit`.
+    #[inline(always)]
+    fn within(self, limit: Self) -> Self {
+        Self(self.0 | u64::from(self.0 << 16 > limit.0 << 16) * (0xffff << 48))
+    }
+
+    #[inline(always)]
+    fn ordinal(self) -> u32 {
+        self.0 as u32 & ((1 << Self::ORDINAL_BITS) - 1)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Rounds {
+    pub tallies: Vec<Tally>,
+    /// The ordinals of those to be seated in this step.
+    pub due: Vec<u32>,
+    /// By [`Targets::index_of`]: an index into the tallies, or [`NOBODY`].
+    indices: Vec<u32>,
+    /// The tally and the ticket of each chaser that this round has not seated.
+    unseated: Vec<(u32, Ticket)>,
+    /// The same tickets, by tally.
+    queue: Vec<Ticket>,
+    /// The tally and the ordinal of each chaser in the sample, sorted.
+    sample: Vec<(u32, u32)>,
+}
+
+impl Rounds {
+    /// Whether there are too many chasers to seat in every step.
+    pub fn are_needed(world: &World<'_>, budget: u32) -> bool {
+        let mut chasers = world.bodies.iter_from(0).filter(|body| takes_slot(world, body));
+        world.dt < ROUND
+            && world.bodies.len() as u64 > budget.into()
+            && chasers.nth(budget as usize).is_some()
+    }
+
+    /// Lists those who are [due](Self::due).
+    pub fn advance(
+        &mut self,
+        world: &World<'_>,
+        targets: &Targets,
+        ordinals: &[u32],
+        memories: &mut [Memory],
+    ) {
+        self.count(world, targets, ordinals, memories);
+        let mut end = 0;
+        for tally in &mut self.tallies {
+            (tally.end, end) = (end, end + tally.unseated);
+        }
+        set_len(&mut self.queue, self.unseated.len(), Ticket::default());
+        for &(tally, ticket) in &self.unseated {
+            let end = &mut self.tallies[tally as usize].end;
+            self.queue[*end as usize] = ticket;
+            *end += 1;
+        }
+        self.due.clear();
+        for tally in &mut self.tallies {
+            let queue = &mut self.queue[(tally.end - tally.unseated) as usize..tally.end as usize];
+            let share = (tally.unseated - tally.provisional) as f32 * world.dt / tally.seconds_left;
+            let count = (share as usize)
+                .saturating_add(1 + tally.provisional as usize)
+                .max(LEAST_SHARE + tally.provisional as usize)
+                .min(queue.len());
+            tally.share.later = queue.len() - count;
+            if tally.share.later > 0 {
+                // Priority claims a slot once its holder is near enough to be on its way to one.
+                let near = (DEPTH * sqrt(tally.all as f32) + DRAW_FAR) * tally.widest;
+                let limit = Ticket::new(0, near, 0);
+                queue.iter_mut().for_each(|ticket| *ticket = ticket.within(limit));
+                queue.select_nth_unstable(count);
+            }
+            self.due.extend(queue[..count].iter().map(|ticket| ticket.ordinal()));
+        }
+        self.sample.retain(|&(tally, ordinal)| {
+            let Tally { all, unseated, share, .. } = self.tallies[tally as usize];
+            let stride = SAMPLED * (all / (SAMPLED * LEAST_SHARE as u32)).max(1);
+            unseated > 0 && !share.is_whole() && ordinal % stride == 0
+        });
+        self.sample.sort_unstable();
+    }
+
+    fn count(
+        &mut self,
+        world: &World<'_>,
+        targets: &Targets,
+        ordinals: &[u32],
+        memories: &mut [Memory],
+    ) {
+        self.tallies.clear();
+        self.unseated.clear();
+        self.sample.clear();
+        self.indices.clear();
+        set_len(&mut self.indices, targets.count(world), NOBODY);
+        for ((body, memory), &ordinal) in world.bodies.iter_from(0).zip(memories).zip(ordinals) {
+            fetch_ahead(memory, AHEAD);
+            let (GoalMemory::Chase(chase), true) = (&mut memory.goal, takes_slot(world, &body))
+            else {
+                continue;
+            };
+            let Some(target) = &targets.of(world, &body) else {
+                continue;
+            };
+            let index = &mut self.indices[Targets::index_of(world, target.key)];
+            if *index == NOBODY {
+                *index = self.tallies.len() as u32;
+                self.tallies.push(Tally::new(world, target));
+            }
+            let (tally, given) = (&mut self.tallies[*index as usize], &mut chase.assignment);
+            // A newcomer waits for the next round, since this one may have passed its ring.
+            if given.round() == Round::NONE {
+                *given = given.in_round(tally.share.round);
+            }
+            let (current, open) =
+                (given.round() == tally.share.round, given.is(Assignment::PROVISIONAL));
+            let unseated = !current | open;
+            tally.all += 1;
+            tally.unseated += u32::from(unseated);
+            tally.provisional += u32::from(current & open);
+            tally.share.resumes |= current;
+            tally.widest = max(tally.widest, body.radius);
+            let offset = body.position - target.nearest(world, body.position, 0.0);
+            let front = body.movable(offset).length() - body.radius;
+            // Without a branch, which would be mispredicted for every other agent.
+            self.unseated.push((*index, Ticket::new(body.priority, front, ordinal)));
+            self.unseated.truncate(self.unseated.len() - usize::from(!unseated));
+            self.sample.push((*index, ordinal));
+            self.sample.truncate(self.sample.len() - usize::from(ordinal % SAMPLED != 0));
+        }
+    }
+
+    pub fn share_of(&self, world: &World<'_>, key: u32) -> Share {
+        self.tallies[self.indices[Targets::index_of(world, key)] as usize].share
+    }
+
+    /// The ordinals of a fair sample of a target's chasers, if only some of them are due.
+    pub fn sample_of(&self, world: &World<'_>, key: u32) -> &[(u32, u32)] {
+        let index = self.indices[Targets::index_of(world, key)];
+        let [start, end] =
+            [index, index + 1].map(|index| self.sample.partition_point(|entry| entry.0 < index));
+        &self.sample[start..end]
+    }
+}
+
+impl Tally {
+    fn new(world: &World<'_>, target: &Target<'_>) -> Self {
+        let place =
+            u64::from(target.centre.x.to_bits()) << 32 | u64::from(target.centre.y.to_bits());
+        let name = target.agent.map_or(place, |agent| world.ids[agent.agent]);
+        let rounds =
+            world.clock / f64::from(ROUND) + f64::from(Dice::new(world.seed, name, 0).share());
+        let done = rounds as u64;
+        Self {
+            key: target.key,
+            share: Share { round: Round(1 + (done % 31) as u8), ..Share::default() },
+            widest: 0.0,
+            seconds_left: (1.0 - (rounds - done as f64)) as f32 * ROUND,
+            all: 0,
+            unseated: 0,
+            provisional: 0,
+            end: 0,
+        }
+    }
+}
+
+#[inline(always)]
+fn takes_slot(world: &World<'_>, body: &Body) -> bool {
+    body.goal.chases() && body.fault.is_none() && world.params(body).chase.surround
+}
