@@ -7,6 +7,8 @@ mod attack_tokens;
 mod attacks;
 mod buildings;
 mod fights;
+mod free_places;
+mod great_hordes;
 mod hills;
 mod places;
 mod prey;

@@ -185,6 +185,11 @@ fn way_round(
     ring: f32,
     radius: f32,
 ) -> Option<(Vec2, f32)> {
+    let look = |ring: f32| min(LOOK_ROUND * radius, WIDEST_LOOK_ROUND * ring);
+    // An angle is less than its tangent, which settles most cases without finding a bearing.
+    if outline.is_point() && from.perp_dot(to).abs() * ring < look(ring) * from.dot(to) {
+        return None;
+    }
     let ((start, from), (end, to)) = (outline.locate(from), outline.locate(to));
     let ring = min(ring, to);
     // The arc between a point and the end of its tangent to the ring.
@@ -192,7 +197,7 @@ fn way_round(
         ring * bearing(Vec2::new(ring, sqrt(max(distance * distance - ring * ring, 0.0))))
     };
     let length = shortest(end.on(ring) - start.on(ring), outline.circumference(ring));
-    let seen = horizon(from) + min(LOOK_ROUND * radius, WIDEST_LOOK_ROUND * ring);
+    let seen = horizon(from) + look(ring);
     let hidden = length.abs() - seen - horizon(to);
     (hidden > 0.0 && ring > 0.0).then(|| {
         (outline.at(start.on(ring) + seen.copysign(length), ring).1.at(ring), hidden + to - ring)

@@ -70,6 +70,11 @@ impl Assignment {
             .then_some(self.distance)
     }
 
+    /// Whether it has a slot nearer than `range`.
+    pub fn is_within(&self, range: f32) -> bool {
+        self.nearness > 0 && self.distance < range
+    }
+
     /// Whether its slot alone settles where it heads.
     #[inline(always)]
     pub fn is_fully_drawn(&self) -> bool {

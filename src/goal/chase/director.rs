@@ -7,9 +7,9 @@ use super::posts;
 use super::slots::{AttackSlots, Field};
 use super::target::Targets;
 use super::tokens::AttackTokens;
+use super::vacancies::{self, Vacancies};
 use crate::goal::{GoalMemory, Memory, World};
 use crate::index::Sorter;
-use crate::types::Body;
 use alloc::vec::Vec;
 
 /// Which parts of the work a step has any use for.
@@ -28,6 +28,7 @@ pub(crate) struct Director {
     pub(super) slots: AttackSlots,
     choices: Choices,
     tokens: AttackTokens,
+    vacancies: Vacancies,
     reviewed: Vec<(usize, ChaseMemory)>,
 }
 
@@ -66,17 +67,31 @@ impl Director {
         if !chasers.surround {
             return;
         }
-        if !world.ground.is_open() {
-            // Each reads the others as they were, so the order of the input changes nothing.
-            let crowd = Crowd { world, tree, targets, memories };
-            let review = |body: Body<'_>| Some((body.agent, posts::review(crowd, &body)?));
-            self.reviewed
-                .extend(world.bodies.iter_from(0).filter(|body| body.scan_due).filter_map(review));
-            for &(agent, chase) in &self.reviewed {
-                memories[agent].goal = GoalMemory::Chase(chase);
+        // Each reads the others as they were, so the order of the input changes nothing.
+        let (crowd, mut neediest) = (Crowd { world, tree, targets, memories }, None);
+        for body in world.bodies.iter_from(0).filter(|body| body.scan_due && body.goal.chases()) {
+            if !world.ground.is_open()
+                || memories[body.agent].chase().is_some_and(ChaseMemory::seeks_vacancy)
+            {
+                self.reviewed.extend(posts::review(crowd, &body).map(|chase| (body.agent, chase)));
             }
-            clear_and_trim(&mut self.reviewed);
+            let need = vacancies::need(crowd, &body);
+            neediest = neediest.max(need.map(|need| (need, world.ids[body.agent], body.agent)));
+        }
+        remember(&mut self.reviewed, memories);
+        if let Some((.., agent)) = neediest {
+            let crowd = Crowd { world, tree, targets, memories };
+            self.vacancies.search(crowd, &world.body(agent), |agent, chase| {
+                self.reviewed.push((agent, chase))
+            });
+            remember(&mut self.reviewed, memories);
         }
         self.slots.assign(field, targets, sorter, memories);
+    }
+}
+
+fn remember(changed: &mut Vec<(usize, ChaseMemory)>, memories: &mut [Memory]) {
+    for (agent, chase) in changed.drain(..) {
+        memories[agent].goal = GoalMemory::Chase(chase);
     }
 }

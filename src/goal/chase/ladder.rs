@@ -35,7 +35,6 @@ const MOST_SPARE_RINGS: usize = 64;
 #[derive(Clone, Copy)]
 pub(super) struct Claimant {
     pub agent: u32,
-    pub ordinal: u32,
     pub station: Station,
     /// Its distance less its radius: bodies of all sizes line up by their fronts.
     pub front: f32,
@@ -82,6 +81,8 @@ pub(super) struct Band<'a> {
     pub closest: Option<f32>,
     /// Whether its first ring spreads all the way round.
     pub surrounds: bool,
+    /// Whether its members would leave a shot for one at a better distance.
+    pub keeps_distance: bool,
     /// How many more chasers of its target will be seated in later steps.
     pub later: usize,
 }
@@ -126,7 +127,6 @@ impl Ladder {
                 let nearness = nearness(claimant.front, front, claimant.draw);
                 Member {
                     agent: claimant.agent,
-                    ordinal: claimant.ordinal,
                     radius: claimant.radius,
                     width: band.width(front, claimant.radius),
                     nearness,
@@ -137,8 +137,9 @@ impl Ladder {
                 }
             };
             let mut admitted = self.admit(claimants, quota, |claimant| member(claimant, false));
-            // A place to attack from is worth a walk round a pillar, if it will still be one by then.
-            if front <= band.in_range + ROUNDING * band.radius
+            // The distance that it likes is worth a walk round a pillar, if the target stays put.
+            if band.keeps_distance
+                && front <= band.in_range + ROUNDING * band.radius
                 && band.target.velocity == Vec3::ZERO
                 && self.ring.is_divided()
             {

@@ -55,6 +55,10 @@ pub(super) enum Purpose {
     Slot,
     /// It stands there to let others by.
     MakeWay,
+    /// It is a free place to attack from, which no ring has filled.
+    Vacancy,
+    /// It is the end of one straight leg of the way to such a place.
+    Leg,
 }
 
 /// A point that needs no padding beside it.
@@ -99,8 +103,8 @@ pub(crate) enum Order {
 #[repr(Rust, packed(4))]
 pub(crate) struct ChaseMemory {
     /// The id of an agent, or the serial number of a piece.
-    target: u64,
-    order: Order,
+    pub(super) target: u64,
+    pub(super) order: Order,
     /// The push from other chasers, as last scanned.
     pub separation: Vec3,
     pub(super) hold: Hold,
@@ -150,6 +154,12 @@ impl ChaseMemory {
     #[inline(always)]
     pub(super) fn post(&self) -> Option<Post> {
         if let Hold::Post(post) = self.hold { Some(post) } else { None }
+    }
+
+    /// Whether it holds a vacancy, or is on its way to one.
+    #[inline(always)]
+    pub(super) fn seeks_vacancy(&self) -> bool {
+        self.post().is_some_and(|post| matches!(post.purpose, Purpose::Vacancy | Purpose::Leg))
     }
 
     /// Gives up its slot, its post, and the destination of its last attack.

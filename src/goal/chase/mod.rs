@@ -1,7 +1,7 @@
 //! The chase: fan out on the way in, take a place by the target, and attack.
 //!
 //! The [`Director`] settles what chasers compete for: targets (`target`, `nearest`, `breach`), turns to attack
-//! (`tokens`) and places to attack from (`slots`, `posts`). Then each chaser [decides](decide).
+//! (`tokens`) and places to attack from (`slots`, `posts`, `vacancies`). Then each chaser [decides](decide).
 
 mod approach;
 mod assignment;
@@ -12,6 +12,7 @@ mod building;
 mod claims;
 mod classic;
 mod director;
+mod flood;
 mod ladder;
 mod lead;
 mod memory;
@@ -26,6 +27,7 @@ mod slots;
 mod stance;
 mod target;
 mod tokens;
+mod vacancies;
 mod walls;
 
 pub(crate) use breach::Breaches;
@@ -62,6 +64,7 @@ pub(super) fn decide(
     if body.scan_due {
         let (mut push, widening) = (scanned.push, chase.assignment.widening(body.radius));
         if widening != 0.0
+            && params.chase.surround
             && let Some(target) = director.targets.agent_of(world, body)
         {
             push += (breadth::course(target.velocity).perp() * widening).extend(0.0);
@@ -82,7 +85,15 @@ pub(super) fn decide(
     let has_shot = stance.has_shot(world, body, target, body.position, nearest);
     let allowed = params.chase.max_attackers.is_none() || chase.token.may_attack();
     let waits_for_token = !allowed && !chase.token.held;
-    let slot = take_slot(director, params.chase.surround, target, &stance, chase);
+    let rams = !stance.ranged && director.slots.is_ramming(target.key);
+    // One that holds its ground does not give up a shot for a slot that has none.
+    let keeps_shot = has_shot && params.chase.stop_in_range && !waits_for_token;
+    let slot = params
+        .chase
+        .surround
+        .then(|| take_slot(target, rams, chase))
+        .flatten()
+        .filter(|slot| !keeps_shot || slot.distance < stance.range || slot.gives_way);
     let distance = body.movable(nearest - body.position).length();
     let approach = &Approach {
         world,
@@ -130,18 +141,8 @@ pub(super) fn decide(
 
 /// Its slot. One that lies beyond a wall becomes its post instead.
 #[inline(always)]
-fn take_slot(
-    director: &Director,
-    surrounds: bool,
-    target: &Target<'_>,
-    stance: &Stance,
-    chase: &mut ChaseMemory,
-) -> Option<AttackSlot> {
-    if !surrounds {
-        chase.assignment = Assignment::default();
-    }
+fn take_slot(target: &Target<'_>, rams: bool, chase: &mut ChaseMemory) -> Option<AttackSlot> {
     let outline = target.outline().filter(|_| chase.post().is_none())?;
-    let rams = !stance.ranged && director.slots.is_ramming(target.key);
     let slot = chase.assignment.slot(outline, rams)?;
     if chase.assignment.is(Assignment::CROSSES) {
         let spot = target.centre.truncate() + slot.foot.at(slot.distance);
@@ -164,26 +165,31 @@ fn pursue(
     let params = &world.params(body).chase;
     count_down(&mut chase.search_in, world.dt);
     if params.surround && target.agent.is_some_and(|agent| agent.jumped)
-        || world.ground.is_open() && (chase.post().is_some() || chase.passing)
+        || world.ground.is_open()
+            && (chase.post().is_some() && !chase.seeks_vacancy() || chase.passing)
     {
         chase.release();
     }
     let mut intent = if let Some(post) = chase.post() {
         // A post may only just have its shot, so it goes all the way there until it has one.
-        let acceptance = if has_shot || post.purpose != Purpose::Vantage {
+        let acceptance = if has_shot || matches!(post.purpose, Purpose::Slot | Purpose::MakeWay) {
             TOLERANCE * body.radius
         } else {
             0.0
         };
         let (arrival, status) = match post.purpose {
             Purpose::MakeWay => (ArrivalMode::Alone, Status::Unreachable),
+            Purpose::Leg | Purpose::Vacancy if !has_shot => (ArrivalMode::Alone, Status::Moving),
             _ => (ArrivalMode::Slot, Status::Moving),
         };
         Intent {
             arrival,
             routing: Routing::ToDestination,
             status,
-            ..Intent::towards(post.spot.extend(body.position.z), acceptance)
+            ..Intent::towards(
+                world.space.image(post.spot.extend(body.position.z), body.position),
+                acceptance,
+            )
         }
     } else if params.surround || target.building.is_some() {
         approach.close_in(chase.separation, slot)

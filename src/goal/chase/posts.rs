@@ -9,7 +9,7 @@ use super::memory::{ChaseMemory, Hold, Post, Purpose, Stage};
 use super::seating::SNUG;
 use super::stance::{PITCH, Stance};
 use super::target::Target;
-
+use super::vacancies;
 use crate::math::{direction, flat, max, unit_and_length};
 use crate::types::{Body, Status};
 use core::f32::consts::TAU;
@@ -39,7 +39,13 @@ const CLOSE_BEHIND: f32 = 6.0;
 pub(super) fn review(crowd: Crowd<'_>, body: &Body) -> Option<ChaseMemory> {
     let (world, memory) = (crowd.world, &crowd.memories[body.agent]);
     let mut chase = *memory.chase()?;
-    chase.passing = is_in_the_way(crowd, body);
+    chase.passing = !world.ground.is_open() && is_in_the_way(crowd, body);
+    if let Some(post) = chase.post().filter(|_| chase.seeks_vacancy()) {
+        if !vacancies::keeps(crowd, body, post, chase.passing) {
+            chase.hold = Hold::Free;
+        }
+        return Some(chase);
+    }
     if chase.post().is_none() && !memory.progress.is_out_of_sight(world) {
         return Some(chase);
     }
@@ -136,7 +142,7 @@ fn is_in_the_way(crowd: Crowd<'_>, body: &Body) -> bool {
 }
 
 /// Whether `body` would overlap no other at `spot`.
-fn is_free(crowd: Crowd<'_>, body: &Body, spot: Vec3) -> bool {
+pub(super) fn is_free(crowd: Crowd<'_>, body: &Body, spot: Vec3) -> bool {
     let mut free = true;
     crowd.tree.for_each_within(spot, body.radius, |other| {
         let other = crowd.world.body(other);

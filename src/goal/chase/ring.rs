@@ -3,6 +3,7 @@
 //! Members keep their order round the ring, so no two need to cross, and move as little as parts them.
 
 use super::outline::{shortest, wrap};
+use super::slots::MOST_SLOTS;
 use crate::math::{clamp, max, ordered};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -11,8 +12,6 @@ use core::ops::Range;
 #[derive(Clone, Copy)]
 pub(super) struct Member {
     pub agent: u32,
-    pub ordinal: u32,
-
     pub radius: f32,
     /// The length of the ring that it takes up.
     pub width: f32,
@@ -58,6 +57,9 @@ pub(super) struct Ring {
     closed: Vec<Closed>,
     arcs: Vec<Arc>,
     bunches: Vec<Bunch>,
+    /// For sorting the members.
+    keys: Vec<u64>,
+    unsorted: Vec<Member>,
 }
 
 impl Ring {
@@ -135,13 +137,25 @@ impl Ring {
         true
     }
 
+    /// Keeps the members that the ring draws, by arc and then by position. Ties stay in order of rank.
+    fn sort(&mut self) {
+        const INDEX_BITS: u32 = MOST_SLOTS.ilog2();
+        core::mem::swap(&mut self.members, &mut self.unsorted);
+        let drawn = (0..).zip(&self.unsorted).filter(|(_, member)| member.nearness > 0.0);
+        self.keys.clear();
+        self.keys.extend(drawn.map(|(index, member)| {
+            (u64::from(member.arc) << 32 | u64::from(ordered(member.position))) << INDEX_BITS
+                | index
+        }));
+        self.keys.sort_unstable();
+        self.members.clear();
+        self.members.extend(self.keys.iter().map(|&key| self.unsorted[key as usize % MOST_SLOTS]));
+    }
+
     /// Moves the members that the ring draws to their slots, and drops the rest. If they
     /// `surround`, they also share out the room that is left.
     pub fn spread(&mut self, surround: bool) {
-        self.members.retain(|member| member.nearness > 0.0);
-        self.members.sort_unstable_by_key(|member| {
-            (member.arc, u64::from(ordered(member.position)) << 32 | u64::from(member.ordinal))
-        });
+        self.sort();
         for row in self.members.chunk_by_mut(|a, b| a.arc == b.arc) {
             let span = self.arcs[row[0].arc as usize].span.clone();
             let whole = self.closed.is_empty();

@@ -7,11 +7,12 @@
 use super::assignment::Assignment;
 use super::ladder::DRAW_FAR;
 use super::seating::DEPTH;
-use super::target::{Target, Targets};
+use super::target::Targets;
 use crate::goal::{GoalMemory, Memory, World};
 use crate::math::{Dice, fetch_ahead, max, set_len, sqrt};
 use crate::types::{Body, MAX_AGENTS, NOBODY};
 use alloc::vec::Vec;
+use glam::Vec3;
 
 /// Seconds in a round.
 const ROUND: f32 = 0.25;
@@ -21,7 +22,7 @@ const LEAST_SHARE: usize = 128;
 /// if that would be more than twice [`LEAST_SHARE`].
 const SAMPLED: u32 = 8;
 /// How many agents ahead memories are prefetched.
-const AHEAD: usize = 16;
+const AHEAD: usize = 24;
 
 /// A round's number, which repeats after 31.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -53,6 +54,8 @@ pub(super) struct Tally {
     pub key: u32,
     pub share: Share,
     pub widest: f32,
+    /// Where the target is, unless it is a building.
+    point: Option<Vec3>,
     seconds_left: f32,
     all: u32,
     unseated: u32,
@@ -164,25 +167,30 @@ impl Rounds {
         memories: &mut [Memory],
     ) {
         self.tallies.clear();
-        self.unseated.clear();
-        self.sample.clear();
         self.indices.clear();
         set_len(&mut self.indices, targets.count(world), NOBODY);
-        for ((body, memory), &ordinal) in world.bodies.iter_from(0).zip(memories).zip(ordinals) {
-            fetch_ahead(memory, AHEAD);
-            let (GoalMemory::Chase(chase), true) = (&mut memory.goal, takes_slot(world, &body))
-            else {
-                continue;
-            };
-            let Some(target) = &targets.of(world, &body) else {
-                continue;
-            };
-            let index = &mut self.indices[Targets::index_of(world, target.key)];
-            if *index == NOBODY {
-                *index = self.tallies.len() as u32;
-                self.tallies.push(Tally::new(world, target));
+        let count = memories.len();
+        set_len(&mut self.unseated, count, (0, Ticket::default()));
+        set_len(&mut self.sample, count / SAMPLED as usize + 2, (0, 0));
+        let (mut listed, mut sampled) = (0, 0);
+        let (mut profile, mut takes, mut key, mut index) = (NOBODY, false, NOBODY, NOBODY);
+        for (body, &ordinal) in world.bodies.iter_from(0).zip(ordinals) {
+            if let Some(later) = memories.get(body.agent + AHEAD) {
+                fetch_ahead(&later.goal, 0);
             }
-            let (tally, given) = (&mut self.tallies[*index as usize], &mut chase.assignment);
+            if core::mem::replace(&mut profile, body.profile_index) != body.profile_index {
+                takes = takes_slot(world, &body);
+            }
+            let (GoalMemory::Chase(chase), true) = (&mut memories[body.agent].goal, takes) else {
+                continue;
+            };
+            if core::mem::replace(&mut key, targets.key(&body)) != key {
+                index = self.tally_of(world, targets, body.agent, key);
+            }
+            let Some(tally) = self.tallies.get_mut(index as usize) else {
+                continue;
+            };
+            let given = &mut chase.assignment;
             // A newcomer waits for the next round, since this one may have passed its ring.
             if given.round() == Round::NONE {
                 *given = given.in_round(tally.share.round);
@@ -195,14 +203,34 @@ impl Rounds {
             tally.provisional += u32::from(current & open);
             tally.share.resumes |= current;
             tally.widest = max(tally.widest, body.radius);
-            let offset = body.position - target.nearest(world, body.position, 0.0);
+            let offset = match tally.point {
+                Some(point) => world.space.offset(point, body.position),
+                None => from_building(world, targets, body.agent),
+            };
             let front = body.movable(offset).length() - body.radius;
             // Without a branch, which would be mispredicted for every other agent.
-            self.unseated.push((*index, Ticket::new(body.priority, front, ordinal)));
-            self.unseated.truncate(self.unseated.len() - usize::from(!unseated));
-            self.sample.push((*index, ordinal));
-            self.sample.truncate(self.sample.len() - usize::from(ordinal % SAMPLED != 0));
+            self.unseated[listed] = (index, Ticket::new(body.priority, front, ordinal));
+            listed += usize::from(unseated);
+            self.sample[sampled] = (index, ordinal);
+            sampled += usize::from(ordinal % SAMPLED == 0);
         }
+        self.unseated.truncate(listed);
+        self.sample.truncate(sampled);
+    }
+
+    /// The index of the tally for a chaser's target, or [`NOBODY`].
+    #[inline(always)]
+    fn tally_of(&mut self, world: &World<'_>, targets: &Targets, chaser: usize, key: u32) -> u32 {
+        let Some(index) = self.indices.get_mut(Targets::index_of(world, key)) else {
+            return NOBODY;
+        };
+        if *index == NOBODY
+            && let Some(tally) = Tally::new(world, targets, chaser)
+        {
+            *index = self.tallies.len() as u32;
+            self.tallies.push(tally);
+        }
+        *index
     }
 
     pub fn share_of(&self, world: &World<'_>, key: u32) -> Share {
@@ -219,15 +247,18 @@ impl Rounds {
 }
 
 impl Tally {
-    fn new(world: &World<'_>, target: &Target<'_>) -> Self {
+    #[inline(never)]
+    fn new(world: &World<'_>, targets: &Targets, chaser: usize) -> Option<Self> {
+        let target = targets.of(world, &world.body(chaser))?;
         let place =
             u64::from(target.centre.x.to_bits()) << 32 | u64::from(target.centre.y.to_bits());
         let name = target.agent.map_or(place, |agent| world.ids[agent.agent]);
         let rounds =
             world.clock / f64::from(ROUND) + f64::from(Dice::new(world.seed, name, 0).share());
         let done = rounds as u64;
-        Self {
+        Some(Self {
             key: target.key,
+            point: target.agent.filter(|_| target.building.is_none()).map(|agent| agent.position),
             share: Share { round: Round(1 + (done % 31) as u8), ..Share::default() },
             widest: 0.0,
             seconds_left: (1.0 - (rounds - done as f64)) as f32 * ROUND,
@@ -235,8 +266,15 @@ impl Tally {
             unseated: 0,
             provisional: 0,
             end: 0,
-        }
+        })
     }
+}
+
+#[inline(never)]
+fn from_building(world: &World<'_>, targets: &Targets, chaser: usize) -> Vec3 {
+    let body = &world.body(chaser);
+    let nearest = targets.of(world, body).map(|target| target.nearest(world, body.position, 0.0));
+    nearest.map_or(Vec3::ZERO, |nearest| body.position - nearest)
 }
 
 #[inline(always)]

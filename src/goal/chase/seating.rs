@@ -20,7 +20,7 @@ const DRAW_IN_PURSUIT: f32 = 0.5;
 /// need in the open, since walls may hide most of each.
 pub(super) const DEPTH: f32 = 3.0;
 /// A body slower than this share of a chaser's top speed stands, and so takes up a slot.
-const STANDING: f32 = 0.2;
+pub(super) const STANDING: f32 = 0.2;
 /// Such a body counts as this share of its size, so that those who touch it can stay where they are.
 pub(super) const SNUG: f32 = 0.9;
 
@@ -120,6 +120,7 @@ impl Seating {
             let is_rival = || {
                 crowd.targets.key(other) == target.key
                     && other.max_speed > 0.0
+                    && !crowd.memories[agent].chase().is_some_and(|chase| chase.seeks_vacancy())
                     && (!stance.ranged
                         || crowd
                             .claim(other, 0)
@@ -140,6 +141,7 @@ impl Seating {
             in_range,
             closest: (stance.ranged && id & WAITS == 0).then_some(rings.start - smallest.radius),
             surrounds: !world.params(&smallest).chase.stop_in_range && !target.fights(),
+            keeps_distance: world.params(&smallest).chase.keep_distance > 0.0,
             later: share.later,
         };
         for claimants in self.claimants.chunk_by_mut(|a, b| a.sector == b.sector) {
@@ -196,7 +198,6 @@ impl Seating {
             let pace = target.agent.map_or(0.0, |agent| pace(body, &agent));
             let claimant = Claimant {
                 agent: body.agent as u32,
-                ordinal: claim[1] as u32,
                 station,
                 front: distance - body.radius,
                 radius: body.radius,

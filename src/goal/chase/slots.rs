@@ -14,7 +14,7 @@ use crate::types::Body;
 use alloc::vec::Vec;
 
 /// The most that one step seats in one band. Those farther off queue.
-const MOST_SLOTS: usize = 16_384;
+pub(super) const MOST_SLOTS: usize = 1 << 14;
 
 /// What the sharing out needs besides the chasers' memories.
 #[derive(Clone, Copy)]
