@@ -1,6 +1,6 @@
 //! Asks one agent's goal what it wants.
 
-use super::chase::{self, Director, Separation};
+use super::chase::{self, Assignment, Director, Separation};
 use super::escape::Alarm;
 use super::herd::{self, Centroid, HerdTable};
 use super::{
@@ -15,6 +15,7 @@ pub(crate) struct Findings<'a> {
     pub centroids: &'a [Centroid],
     pub alarms: &'a [Alarm],
     pub director: &'a Director,
+    pub assignments: &'a [Assignment],
     pub herds: &'a HerdTable,
 }
 
@@ -41,6 +42,7 @@ pub(crate) fn decide(
             body,
             &found.separations[body.agent],
             found.director,
+            found.assignments,
             memory,
             intent,
         ),

@@ -4,7 +4,10 @@
 //! revision drops the section, and agents work its contents out again.
 
 use super::durable::is_sound;
-use crate::goal::{Intent, Memory, chase::Breaches};
+use crate::goal::{
+    Intent, Memory,
+    chase::{Assignment, Breaches},
+};
 use crate::level::Level;
 use crate::route::{Corridor, SavedRoutes};
 use crate::step::State;
@@ -23,6 +26,7 @@ pub(super) struct Resume {
     /// Of each agent that may coast, in order, with the id of its target.
     intents: Vec<(Intent, Option<u64>)>,
     corridors: Vec<Corridor>,
+    assignments: Vec<Assignment>,
     routes: SavedRoutes,
     breaches: Breaches,
     widest: f32,
@@ -38,6 +42,7 @@ impl Resume {
             memories,
             intents,
             corridors,
+            assignments,
             routes,
             breaches,
             widest,
@@ -57,6 +62,10 @@ impl Resume {
             intents: coasters.map(|&agent| with_target(intents[agent])).collect(),
             memories: order.iter().map(|&agent| memories[agent]).collect(),
             corridors: order.iter().filter_map(|&agent| corridors.get(agent).copied()).collect(),
+            assignments: order
+                .iter()
+                .filter_map(|&agent| assignments.get(agent).copied())
+                .collect(),
             routes: SavedRoutes::of(routes, level),
             breaches: breaches.clone(),
             widest: *widest,
@@ -70,12 +79,14 @@ impl Resume {
         let count = state.memories.len();
         if self.memories.len() == count
             && [0, count].contains(&self.corridors.len())
+            && [0, count].contains(&self.assignments.len())
             && self.memories.iter().all(is_sound)
             && self.memories.iter().filter(|memory| may_coast(memory)).count() == self.intents.len()
             && (0.0..=state.last_dt).contains(&self.lost)
             && self.corridors.iter().all(Corridor::is_sound)
             && let Some(routes) = self.routes.load(level)
         {
+            state.assignments = self.assignments;
             state.intents.resize(count, Intent::default());
             let coasters = (0..count).filter(|&agent| may_coast(&self.memories[agent]));
             for (agent, (intent, target)) in coasters.zip(self.intents) {

@@ -161,11 +161,12 @@ impl Input {
     }
 }
 
-/// Reorders memories, intents and corridors from the order of `old_ids` to that of the roster. It works in
-/// place, because a second array would add a third to the memory that an agent takes.
+/// Reorders memories, intents, corridors and assignments from the order of `old_ids` to that of the
+/// roster. It works in place, because a second array would add a third to the memory that an
+/// agent takes.
 fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
     const GONE: u64 = u64::MAX;
-    let State { roster, memories, intents, corridors, .. } = state;
+    let State { roster, memories, intents, corridors, assignments, .. } = state;
     let new_index = |&id: &u64| roster.index_of(id).map_or(GONE, |index| index as u64);
     refill(moves_to, old_ids.iter().map(new_index));
     for (intent, memory) in intents.iter_mut().zip(&mut *memories) {
@@ -181,12 +182,17 @@ fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
     set_len(moves_to, room, GONE);
     set_len(memories, room, Memory::default());
     set_len(intents, room, Intent::default());
+    let seated = !assignments.is_empty();
+    set_len(assignments, if seated { room } else { 0 }, Default::default());
     set_len(corridors, if routed { room } else { 0 }, Corridor::default());
     for index in 0..room {
         while ![index as u64, GONE].contains(&moves_to[index]) {
             let to = moves_to[index] as usize;
             memories.swap(index, to);
             intents.swap(index, to);
+            if seated {
+                assignments.swap(index, to);
+            }
             if routed {
                 corridors.swap(index, to);
             }
@@ -196,6 +202,7 @@ fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
     memories.truncate(count);
     intents.truncate(count);
     corridors.truncate(count);
+    assignments.truncate(count);
     for agent in (0..count).filter(|&agent| moves_to[agent] == GONE) {
         state.forget(agent);
     }

@@ -4,7 +4,7 @@ use super::batch::Batch;
 use super::census::Census;
 use super::index::Index;
 use super::sense::Senses;
-use crate::goal::chase::{Director, Field, Lookout};
+use crate::goal::chase::{Assignment, Director, Field, Lookout};
 use crate::goal::escape::Alarm;
 use crate::goal::flight::{fly_over_ground, fly_round};
 use crate::goal::formation::FormationSlots;
@@ -34,6 +34,7 @@ impl Decisions {
     }
 
     /// Gives out attack tokens, attack slots and formation slots.
+    #[expect(clippy::too_many_arguments)]
     pub fn assign(
         &mut self,
         world: &World<'_>,
@@ -42,9 +43,10 @@ impl Decisions {
         think_budget: u32,
         sorter: &mut Sorter,
         memories: &mut [Memory],
+        assignments: &mut Vec<Assignment>,
     ) {
         let field = Field { world, tree: index.tree, ordinals: index.ordinals, think_budget };
-        self.director.assign(field, census.chasers, sorter, memories);
+        self.director.assign(field, census.chasers, sorter, memories, assignments);
         if census.formations {
             self.formation_slots.assign(world, memories, index.agents);
         }
@@ -72,12 +74,13 @@ impl Decisions {
         world: &World<'_>,
         census: &Census,
         senses: &Senses,
+        assignments: &[Assignment],
         memories: &mut [Memory],
         intents: &mut Vec<Intent>,
     ) {
         let Senses { separations, centroids, flock_steers, alarms, .. } = senses;
         let (director, herds) = (&self.director, &self.herds);
-        let found = &Findings { separations, centroids, alarms, director, herds };
+        let found = &Findings { separations, centroids, alarms, director, assignments, herds };
         set_len(intents, memories.len(), Intent::default());
         threads::run_all(Batch::all(memories, intents), |batch| {
             let mut thinkers = batch.thinkers(world);

@@ -115,8 +115,18 @@ impl Core {
         } = &mut self.scratch;
         let state = self.paused.as_mut().unwrap_or(&mut self.state);
         let world = self.config.world(state, dt, navigator);
-        let State { roster, memories, intents, corridors, routes, breaches, leaders, hand, .. } =
-            state;
+        let State {
+            roster,
+            memories,
+            intents,
+            assignments,
+            corridors,
+            routes,
+            breaches,
+            leaders,
+            hand,
+            ..
+        } = state;
         let watched = self.watched.and_then(|id| roster.index_of(id));
         let (census, counters) = (&input.census(), &mut Counters::default());
         let done = |phase| self.profiler.into_iter().for_each(|profiler| profiler(phase));
@@ -134,9 +144,17 @@ impl Core {
         done(Phase::Sense);
         let choosing = Choosing { roster, memories, corridors, routes, breaches };
         choosing.run(world, census, index, sorter, router, decisions);
-        decisions.assign(world, census, index, self.config.think_budget, sorter, memories);
+        decisions.assign(
+            world,
+            census,
+            index,
+            self.config.think_budget,
+            sorter,
+            memories,
+            assignments,
+        );
         decisions.gather_herds(world, census, &senses.alarms, memories, leaders);
-        decisions.run(world, census, senses, memories, intents);
+        decisions.run(world, census, senses, assignments, memories, intents);
         done(Phase::Decide);
         router.run(world, routes, breaches, corridors, memories, intents);
         let world = &World { exits: &routes.exits, ..*world };

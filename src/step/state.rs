@@ -1,6 +1,9 @@
 //! What the library remembers from step to step.
 
-use crate::goal::{Intent, Memory, chase::Breaches};
+use crate::goal::{
+    Intent, Memory,
+    chase::{Assignment, Breaches},
+};
 use crate::math::clone_by_field;
 use crate::route::Corridor;
 use crate::route::Routes;
@@ -18,6 +21,8 @@ pub(crate) struct State {
     pub intents: Vec<Intent>,
     /// In the same order. Empty when there is no level or navigator.
     pub corridors: Vec<Corridor>,
+    /// In the same order. Empty when no chaser takes slots.
+    pub assignments: Vec<Assignment>,
     pub routes: Routes,
     pub breaches: Breaches,
     /// The sorted `(group key, leader id)` of each herd that has a leader.
@@ -39,6 +44,7 @@ clone_by_field!(State {
     memories,
     intents,
     corridors,
+    assignments,
     routes,
     breaches,
     leaders,

@@ -21,8 +21,7 @@ pub(super) struct AttackSlot {
 /// It is relative to the target, so it stays good as that moves.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[repr(Rust, packed)]
-pub(super) struct Assignment {
+pub(crate) struct Assignment {
     /// The length along the ring at `distance`.
     position: f32,
     distance: f32,
@@ -54,18 +53,18 @@ impl Assignment {
     }
 
     #[inline(always)]
-    pub fn round(&self) -> Round {
+    pub(super) fn round(&self) -> Round {
         Round(self.marks & Self::ROUND)
     }
 
     #[inline(always)]
-    pub fn in_round(self, round: Round) -> Self {
+    pub(super) fn in_round(self, round: Round) -> Self {
         Self { marks: self.marks & !Self::ROUND | round.0, ..self }
     }
 
     /// The distance of the ring from which this `round` goes on, unless that is the first.
     #[inline(always)]
-    pub fn resumes(&self, round: Round) -> Option<f32> {
+    pub(super) fn resumes(&self, round: Round) -> Option<f32> {
         (self.round() == round && self.is(Self::PROVISIONAL) && !self.is(Self::INNERMOST))
             .then_some(self.distance)
     }
@@ -82,7 +81,7 @@ impl Assignment {
     }
 
     #[inline(always)]
-    pub fn slot(&self, outline: &Outline, target_rams: bool) -> Option<AttackSlot> {
+    pub(super) fn slot(&self, outline: &Outline, target_rams: bool) -> Option<AttackSlot> {
         (self.nearness > 0).then(|| AttackSlot {
             foot: outline.at(self.position, self.distance).1,
             distance: self.distance,
@@ -90,10 +89,6 @@ impl Assignment {
             innermost: self.is(Self::INNERMOST),
             gives_way: target_rams && !self.is(Self::INNERMOST),
         })
-    }
-
-    pub fn give_up_slot(&mut self) {
-        self.nearness = 0;
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 //!
 //! Chasers with one target that like the same distance are a *band*, and share rings.
 
+use super::assignment::Assignment;
 use super::memory::{Purpose, Stage};
 use super::stance::Stance;
 use super::target::{Target, Targets};
@@ -28,6 +29,7 @@ pub(super) struct Crowd<'a> {
     pub tree: &'a Tree,
     pub targets: &'a Targets,
     pub memories: &'a [Memory],
+    pub assignments: &'a [Assignment],
 }
 
 impl<'a> Crowd<'a> {

@@ -1,15 +1,17 @@
 //! All that is settled for chasers together, before each decides.
 
+use super::assignment::Assignment;
 use super::claims::Crowd;
 use super::memory::ChaseMemory;
 use super::nearest::{Choices, Lookout};
 use super::posts;
 use super::slots::{AttackSlots, Field};
-use super::target::Targets;
+use super::target::{Targets, may_be_buildings};
 use super::tokens::AttackTokens;
 use super::vacancies::{self, Vacancies};
 use crate::goal::{GoalMemory, Memory, World};
 use crate::index::Sorter;
+use crate::math::{clear_and_trim, set_len};
 use alloc::vec::Vec;
 
 /// Which parts of the work a step has any use for.
@@ -59,16 +61,18 @@ impl Director {
         chasers: Chasers,
         sorter: &mut Sorter,
         memories: &mut [Memory],
+        assignments: &mut Vec<Assignment>,
     ) {
         let (targets, Field { world, tree, .. }) = (&self.targets, field);
         if chasers.take_turns {
             self.tokens.assign(world, targets, memories);
         }
         if !chasers.surround {
-            return;
+            return assignments.clear();
         }
+        set_len(assignments, memories.len(), Assignment::default());
         // Each reads the others as they were, so the order of the input changes nothing.
-        let (crowd, mut neediest) = (Crowd { world, tree, targets, memories }, None);
+        let (crowd, mut neediest) = (Crowd { world, tree, targets, memories, assignments }, None);
         for body in world.bodies.iter_from(0).filter(|body| body.scan_due && body.goal.chases()) {
             if !world.ground.is_open()
                 || memories[body.agent].chase().is_some_and(ChaseMemory::seeks_vacancy)
@@ -80,18 +84,19 @@ impl Director {
         }
         remember(&mut self.reviewed, memories);
         if let Some((.., agent)) = neediest {
-            let crowd = Crowd { world, tree, targets, memories };
+            let crowd = Crowd { world, tree, targets, memories, assignments };
             self.vacancies.search(crowd, &world.body(agent), |agent, chase| {
                 self.reviewed.push((agent, chase))
             });
             remember(&mut self.reviewed, memories);
         }
-        self.slots.assign(field, targets, sorter, memories);
+        self.slots.assign(field, targets, sorter, memories, assignments);
     }
 }
 
 fn remember(changed: &mut Vec<(usize, ChaseMemory)>, memories: &mut [Memory]) {
-    for (agent, chase) in changed.drain(..) {
+    for &(agent, chase) in &*changed {
         memories[agent].goal = GoalMemory::Chase(chase);
     }
+    clear_and_trim(changed);
 }

@@ -1,22 +1,30 @@
 //! A breadth-first flood over a small grid, for finding a way between bodies that stand.
 
 use alloc::vec::Vec;
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 
 /// Cells from the middle of the grid to its edge.
 pub(super) const HALF_SIDE: i32 = 64;
 const SIDE: i32 = 2 * HALF_SIDE + 1;
 
-const STEPS: [IVec2; 8] = [
-    IVec2::X,
-    IVec2::Y,
-    IVec2::NEG_X,
-    IVec2::NEG_Y,
-    IVec2::ONE,
-    IVec2::NEG_ONE,
-    IVec2::new(1, -1),
-    IVec2::new(-1, 1),
-];
+const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
+
+/// A cell's column and row.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Coordinates {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Coordinates {
+    pub fn centre(self) -> Vec2 {
+        Vec2::new(self.x as f32, self.y as f32)
+    }
+
+    fn moved(self, [x, y]: [i32; 2]) -> Self {
+        Self { x: self.x + x, y: self.y + y }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Cell {
@@ -34,7 +42,7 @@ enum Cell {
 #[derive(Default)]
 pub(super) struct Flood {
     cells: Vec<Cell>,
-    queue: Vec<IVec2>,
+    queue: Vec<Coordinates>,
     /// How many of the queue have been spread from.
     done: usize,
 }
@@ -42,17 +50,18 @@ pub(super) struct Flood {
 /// Why a flood stopped.
 pub(super) enum Stop {
     /// It came to this goal, from this cell.
-    Goal(IVec2, IVec2),
+    Goal(Coordinates, Coordinates),
     /// It would go farther from the middle than it was allowed. It can be run again.
     Edge,
     Spent,
 }
 
-pub(super) fn cell_of(point: Vec2) -> IVec2 {
-    point.map(|x| libm::floorf(x + 0.5)).as_ivec2()
+pub(super) fn cell_of(point: Vec2) -> Coordinates {
+    let [x, y] = point.to_array().map(|x| libm::floorf(x + 0.5) as i32);
+    Coordinates { x, y }
 }
 
-fn index(cell: IVec2) -> Option<usize> {
+fn index(cell: Coordinates) -> Option<usize> {
     let inside = |x: i32| (-HALF_SIDE..=HALF_SIDE).contains(&x);
     (inside(cell.x) && inside(cell.y))
         .then(|| ((cell.y + HALF_SIDE) * SIDE + cell.x + HALF_SIDE) as usize)
@@ -68,10 +77,13 @@ impl Flood {
 
     /// Closes the cells in a disc.
     pub fn cover(&mut self, centre: Vec2, radius: f32) {
-        let [low, high] = [centre - radius, centre + radius]
-            .map(|corner| cell_of(corner).clamp(IVec2::splat(-HALF_SIDE), IVec2::splat(HALF_SIDE)));
-        for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
-            if cell.as_vec2().distance_squared(centre) < radius * radius
+        let edge = Vec2::splat(HALF_SIDE as f32);
+        let [low, high] =
+            [centre - radius, centre + radius].map(|at| cell_of(at.max(-edge).min(edge)));
+        for cell in
+            (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Coordinates { x, y }))
+        {
+            if cell.centre().distance_squared(centre) < radius * radius
                 && let Some(index) = index(cell).filter(|&index| self.cells[index] == Cell::Unseen)
             {
                 self.cells[index] = Cell::Covered;
@@ -79,16 +91,16 @@ impl Flood {
         }
     }
 
-    pub fn is_covered(&self, cell: IVec2) -> bool {
+    pub fn is_covered(&self, cell: Coordinates) -> bool {
         index(cell).is_none_or(|index| self.cells[index] == Cell::Covered)
     }
 
-    pub fn add_goal(&mut self, cell: IVec2) {
+    pub fn add_goal(&mut self, cell: Coordinates) {
         index(cell).into_iter().for_each(|index| self.cells[index] = Cell::Goal);
     }
 
     /// A source on a goal ends the flood as soon as its turn comes.
-    pub fn add_source(&mut self, cell: IVec2) {
+    pub fn add_source(&mut self, cell: Coordinates) {
         if let Some(index) = index(cell) {
             if self.cells[index] != Cell::Goal {
                 self.cells[index] = Cell::Source;
@@ -103,13 +115,13 @@ impl Flood {
             if index(from).is_some_and(|index| self.cells[index] == Cell::Goal) {
                 return Stop::Goal(from, from);
             }
-            if from.as_vec2().length() + 2.0 > radius {
+            if from.centre().length() + 2.0 > radius {
                 return Stop::Edge;
             }
-            for (step, to) in (0..).zip(STEPS.map(|step| from + step)) {
+            for (step, to) in (0..).zip(STEPS.map(|step| from.moved(step))) {
                 match index(to).map(|index| &mut self.cells[index]) {
                     Some(Cell::Goal) => return Stop::Goal(to, from),
-                    Some(cell @ Cell::Unseen) if fit(to.as_vec2()) => {
+                    Some(cell @ Cell::Unseen) if fit(to.centre()) => {
                         *cell = Cell::Reached(step);
                         self.queue.push(to);
                     }
@@ -123,9 +135,9 @@ impl Flood {
     }
 
     /// The cells from one that has been reached back to its source.
-    pub fn way_back(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
+    pub fn way_back(&self, cell: Coordinates) -> impl Iterator<Item = Coordinates> {
         core::iter::successors(Some(cell), |&cell| match self.cells[index(cell)?] {
-            Cell::Reached(step) => Some(cell - STEPS[usize::from(step)]),
+            Cell::Reached(step) => Some(cell.moved(STEPS[usize::from(step)].map(|x| -x))),
             _ => None,
         })
     }

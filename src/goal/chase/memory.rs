@@ -1,6 +1,5 @@
 //! What a chaser remembers.
 
-use super::assignment::Assignment;
 use crate::goal::{Luck, World};
 use crate::math::{limit, shifted, shifted_on_plan};
 use crate::types::Body;
@@ -71,6 +70,8 @@ pub(super) struct Unaligned(pub Vec3);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Stage {
+    /// It has not decided yet, so any assignment that it has is for an earlier order.
+    New,
     EnRoute,
     /// At its slot, which has no shot.
     InReserve,
@@ -108,7 +109,6 @@ pub(crate) struct ChaseMemory {
     /// The push from other chasers, as last scanned.
     pub separation: Vec3,
     pub(super) hold: Hold,
-    pub(super) assignment: Assignment,
     pub token: AttackToken,
     /// Seconds until it may look for a post again.
     pub search_in: f32,
@@ -126,11 +126,10 @@ impl ChaseMemory {
             order,
             separation: Vec3::ZERO,
             hold: Hold::Free,
-            assignment: Assignment::default(),
             token: AttackToken::default(),
             search_in: 0.0,
             cut_off: false,
-            stage: Stage::EnRoute,
+            stage: Stage::New,
             passing: false,
         }
     }
@@ -162,10 +161,9 @@ impl ChaseMemory {
         self.post().is_some_and(|post| matches!(post.purpose, Purpose::Vacancy | Purpose::Leg))
     }
 
-    /// Gives up its slot, its post, and the destination of its last attack.
+    /// Gives up its post, and the destination of its last attack.
     pub fn release(&mut self) {
         (self.hold, self.passing) = (Hold::Free, false);
-        self.assignment.give_up_slot();
     }
 
     /// Takes in a scan, whose count includes the chaser itself.

@@ -30,6 +30,7 @@ mod tokens;
 mod vacancies;
 mod walls;
 
+pub(crate) use assignment::Assignment;
 pub(crate) use breach::Breaches;
 pub(crate) use director::{Chasers, Director};
 pub(crate) use memory::{ChaseMemory, Order, Separation};
@@ -42,7 +43,7 @@ use crate::goal::intent::Bearing;
 use crate::math::{flat, unit_or_zero};
 use crate::types::{Body, Status, Wait};
 use approach::Approach;
-use assignment::{Assignment, AttackSlot};
+use assignment::AttackSlot;
 use ladder::DRAW_FAR;
 use memory::{Hold, Post, Purpose, Stage};
 use stance::{Stance, TOLERANCE};
@@ -54,6 +55,7 @@ pub(super) fn decide(
     body: &Body,
     scanned: &Separation,
     director: &Director,
+    assignments: &[Assignment],
     memory: &mut Memory,
     intent: &mut Intent,
 ) {
@@ -61,10 +63,11 @@ pub(super) fn decide(
     let GoalMemory::Chase(chase) = &mut memory.goal else {
         return *intent = Intent::stand(body, Status::Idle);
     };
+    let assignment = assignments.get(body.agent).filter(|_| params.chase.surround);
     if body.scan_due {
-        let (mut push, widening) = (scanned.push, chase.assignment.widening(body.radius));
+        let (mut push, widening) =
+            (scanned.push, assignment.map_or(0.0, |given| given.widening(body.radius)));
         if widening != 0.0
-            && params.chase.surround
             && let Some(target) = director.targets.agent_of(world, body)
         {
             push += (breadth::course(target.velocity).perp() * widening).extend(0.0);
@@ -88,11 +91,8 @@ pub(super) fn decide(
     let rams = !stance.ranged && director.slots.is_ramming(target.key);
     // One that holds its ground does not give up a shot for a slot that has none.
     let keeps_shot = has_shot && params.chase.stop_in_range && !waits_for_token;
-    let slot = params
-        .chase
-        .surround
-        .then(|| take_slot(target, rams, chase))
-        .flatten()
+    let slot = assignment
+        .and_then(|given| take_slot(given, target, rams, chase))
         .filter(|slot| !keeps_shot || slot.distance < stance.range || slot.gives_way);
     let distance = body.movable(nearest - body.position).length();
     let approach = &Approach {
@@ -141,13 +141,17 @@ pub(super) fn decide(
 
 /// Its slot. One that lies beyond a wall becomes its post instead.
 #[inline(always)]
-fn take_slot(target: &Target<'_>, rams: bool, chase: &mut ChaseMemory) -> Option<AttackSlot> {
+fn take_slot(
+    given: &Assignment,
+    target: &Target<'_>,
+    rams: bool,
+    chase: &mut ChaseMemory,
+) -> Option<AttackSlot> {
     let outline = target.outline().filter(|_| chase.post().is_none())?;
-    let slot = chase.assignment.slot(outline, rams)?;
-    if chase.assignment.is(Assignment::CROSSES) {
+    let slot = given.slot(outline, rams)?;
+    if given.is(Assignment::CROSSES) {
         let spot = target.centre.truncate() + slot.foot.at(slot.distance);
         chase.hold = Hold::Post(Post { spot, purpose: Purpose::Slot });
-        chase.assignment.give_up_slot();
         return None;
     }
     Some(slot)

@@ -6,9 +6,11 @@
 
 use super::assignment::Assignment;
 use super::ladder::DRAW_FAR;
+use super::memory::Stage;
 use super::seating::DEPTH;
 use super::target::Targets;
 use crate::goal::{GoalMemory, Memory, World};
+use crate::index::Sorter;
 use crate::math::{Dice, fetch_ahead, max, set_len, sqrt};
 use crate::types::{Body, MAX_AGENTS, NOBODY};
 use alloc::vec::Vec;
@@ -60,12 +62,10 @@ pub(super) struct Tally {
     all: u32,
     unseated: u32,
     provisional: u32,
-    /// Where its part of the queue ends, once that is filled.
-    end: u32,
 }
 
 /// A place in a queue: the higher priority first, then the nearer front, then the lower ordinal.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Ticket(u64);
 
 impl Ticket {
@@ -81,7 +81,7 @@ impl Ticket {
     /// The same, but with the lowest priority if it is farther off than the ticket `limit`.
     #[inline(always)]
     fn within(self, limit: Self) -> Self {
-        Self(self.0 | u64::from(self.0 << 16 > limit.0 << 16) * (0xffff << 48))
+        Self(self.0 | (u64::from(self.0 << 16 > limit.0 << 16) * (0xffff << 48)))
     }
 
     #[inline(always)]
@@ -97,10 +97,6 @@ pub(super) struct Rounds {
     pub due: Vec<u32>,
     /// By [`Targets::index_of`]: an index into the tallies, or [`NOBODY`].
     indices: Vec<u32>,
-    /// The tally and the ticket of each chaser that this round has not seated.
-    unseated: Vec<(u32, Ticket)>,
-    /// The same tickets, by tally.
-    queue: Vec<Ticket>,
     /// The tally and the ordinal of each chaser in the sample, sorted.
     sample: Vec<(u32, u32)>,
 }
@@ -120,22 +116,19 @@ impl Rounds {
         world: &World<'_>,
         targets: &Targets,
         ordinals: &[u32],
-        memories: &mut [Memory],
+        memories: &[Memory],
+        assignments: &mut [Assignment],
+        sorter: &mut Sorter,
     ) {
-        self.count(world, targets, ordinals, memories);
+        set_len(&mut sorter.0, 2 * memories.len(), 0);
+        let pairs = sorter.0.as_chunks_mut().0;
+        let listed = self.count(world, targets, ordinals, memories, assignments, pairs);
+        pairs[..listed].sort_unstable_by_key(|pair| pair[0]);
+        self.due.clear();
         let mut end = 0;
         for tally in &mut self.tallies {
-            (tally.end, end) = (end, end + tally.unseated);
-        }
-        set_len(&mut self.queue, self.unseated.len(), Ticket::default());
-        for &(tally, ticket) in &self.unseated {
-            let end = &mut self.tallies[tally as usize].end;
-            self.queue[*end as usize] = ticket;
-            *end += 1;
-        }
-        self.due.clear();
-        for tally in &mut self.tallies {
-            let queue = &mut self.queue[(tally.end - tally.unseated) as usize..tally.end as usize];
+            let queue = &mut pairs[end..][..tally.unseated as usize];
+            end += queue.len();
             let share = (tally.unseated - tally.provisional) as f32 * world.dt / tally.seconds_left;
             let count = (share as usize)
                 .saturating_add(1 + tally.provisional as usize)
@@ -146,10 +139,10 @@ impl Rounds {
                 // Priority claims a slot once its holder is near enough to be on its way to one.
                 let near = (DEPTH * sqrt(tally.all as f32) + DRAW_FAR) * tally.widest;
                 let limit = Ticket::new(0, near, 0);
-                queue.iter_mut().for_each(|ticket| *ticket = ticket.within(limit));
-                queue.select_nth_unstable(count);
+                queue.iter_mut().for_each(|pair| pair[1] = Ticket(pair[1]).within(limit).0);
+                queue.select_nth_unstable_by_key(count, |pair| pair[1]);
             }
-            self.due.extend(queue[..count].iter().map(|ticket| ticket.ordinal()));
+            self.due.extend(queue[..count].iter().map(|pair| Ticket(pair[1]).ordinal()));
         }
         self.sample.retain(|&(tally, ordinal)| {
             let Tally { all, unseated, share, .. } = self.tallies[tally as usize];
@@ -159,18 +152,20 @@ impl Rounds {
         self.sample.sort_unstable();
     }
 
+    /// Lists the tally and the ticket of each chaser that its round has not seated. Returns how many.
     fn count(
         &mut self,
         world: &World<'_>,
         targets: &Targets,
         ordinals: &[u32],
-        memories: &mut [Memory],
-    ) {
+        memories: &[Memory],
+        assignments: &mut [Assignment],
+        unseated_pairs: &mut [[u64; 2]],
+    ) -> usize {
         self.tallies.clear();
         self.indices.clear();
         set_len(&mut self.indices, targets.count(world), NOBODY);
         let count = memories.len();
-        set_len(&mut self.unseated, count, (0, Ticket::default()));
         set_len(&mut self.sample, count / SAMPLED as usize + 2, (0, 0));
         let (mut listed, mut sampled) = (0, 0);
         let (mut profile, mut takes, mut key, mut index) = (NOBODY, false, NOBODY, NOBODY);
@@ -181,7 +176,7 @@ impl Rounds {
             if core::mem::replace(&mut profile, body.profile_index) != body.profile_index {
                 takes = takes_slot(world, &body);
             }
-            let (GoalMemory::Chase(chase), true) = (&mut memories[body.agent].goal, takes) else {
+            let (GoalMemory::Chase(chase), true) = (&memories[body.agent].goal, takes) else {
                 continue;
             };
             if core::mem::replace(&mut key, targets.key(&body)) != key {
@@ -190,7 +185,10 @@ impl Rounds {
             let Some(tally) = self.tallies.get_mut(index as usize) else {
                 continue;
             };
-            let given = &mut chase.assignment;
+            let given = &mut assignments[body.agent];
+            if chase.stage == Stage::New {
+                *given = Assignment::default();
+            }
             // A newcomer waits for the next round, since this one may have passed its ring.
             if given.round() == Round::NONE {
                 *given = given.in_round(tally.share.round);
@@ -209,13 +207,13 @@ impl Rounds {
             };
             let front = body.movable(offset).length() - body.radius;
             // Without a branch, which would be mispredicted for every other agent.
-            self.unseated[listed] = (index, Ticket::new(body.priority, front, ordinal));
+            unseated_pairs[listed] = [index.into(), Ticket::new(body.priority, front, ordinal).0];
             listed += usize::from(unseated);
             self.sample[sampled] = (index, ordinal);
             sampled += usize::from(ordinal % SAMPLED == 0);
         }
-        self.unseated.truncate(listed);
         self.sample.truncate(sampled);
+        listed
     }
 
     /// The index of the tally for a chaser's target, or [`NOBODY`].
@@ -265,7 +263,6 @@ impl Tally {
             all: 0,
             unseated: 0,
             provisional: 0,
-            end: 0,
         })
     }
 }

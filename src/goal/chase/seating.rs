@@ -171,8 +171,7 @@ impl Seating {
             area: 0.0,
         };
         let resumes = |body: &Body| {
-            let memory = share.resumes.then(|| &crowd.memories[body.agent])?;
-            memory.chase()?.assignment.resumes(share.round)
+            share.resumes.then(|| crowd.assignments[body.agent].resumes(share.round)).flatten()
         };
         let mut profile = first.profile_index;
         self.claimants.clear();

@@ -7,7 +7,7 @@ use super::rounds::{Rounds, Share};
 use super::seating::Seating;
 use super::stance::TOLERANCE;
 use super::target::Targets;
-use crate::goal::{GoalMemory, Memory, World};
+use crate::goal::{Memory, World};
 use crate::index::{Sorter, Tree};
 use crate::math::{is_zero, max};
 use crate::types::Body;
@@ -48,25 +48,22 @@ impl AttackSlots {
         field: Field<'_>,
         targets: &Targets,
         sorter: &mut Sorter,
-        memories: &mut [Memory],
+        memories: &[Memory],
+        assignments: &mut [Assignment],
     ) {
         let Self { rounds, seating, given, ramming } = self;
         let Field { world, tree, ordinals, think_budget } = field;
         let rounds = Rounds::are_needed(world, think_budget).then(|| {
-            rounds.advance(world, targets, ordinals, memories);
+            rounds.advance(world, targets, ordinals, memories, assignments, sorter);
             &*rounds
         });
         let share_of =
             |key: u32| rounds.map_or(Share::default(), |rounds| rounds.share_of(world, key));
         if rounds.is_none() {
-            for memory in &mut *memories {
-                if let GoalMemory::Chase(chase) = &mut memory.goal {
-                    chase.assignment = Assignment::default();
-                }
-            }
+            assignments.fill(Assignment::default());
         }
 
-        let crowd = Crowd { world, tree, targets, memories };
+        let crowd = Crowd { world, tree, targets, memories, assignments };
         ramming.clear();
         let claims = if let Some(rounds) = rounds {
             let tallies = rounds.tallies.iter();
@@ -100,14 +97,12 @@ impl AttackSlots {
             }
         }
         for (agent, assignment) in given.drain(..) {
-            if let GoalMemory::Chase(chase) = &mut memories[agent as usize].goal {
-                chase.assignment = assignment;
-            }
+            assignments[agent as usize] = assignment;
         }
         for band in
             claims.chunk_by(|a, b| a[0] == b[0]).filter(|band| band[0][0] as u32 != EN_ROUTE)
         {
-            widen(field, targets, rounds, band, memories);
+            widen(field, targets, rounds, band, memories, assignments);
         }
     }
 }
@@ -122,7 +117,8 @@ fn widen(
     targets: &Targets,
     rounds: Option<&Rounds>,
     band: &[Claim],
-    memories: &mut [Memory],
+    memories: &[Memory],
+    assignments: &mut [Assignment],
 ) {
     let body_at = |ordinal: u32| world.body(tree.packets.sources[ordinal as usize] as usize);
     let (key, members) = (key_of(&band[0]), band.iter().map(|claim| body_at(claim[1] as u32)));
@@ -142,10 +138,9 @@ fn widen(
     };
     // A widening is read at a scan, which in a great horde may come in any step of the round.
     for body in members.filter(|body| body.scan_due || rounds.is_some()) {
-        if let GoalMemory::Chase(chase) = &mut memories[body.agent].goal
-            && !chase.assignment.is_fully_drawn()
-        {
-            chase.assignment.set_widening(pack.widening(world, target, &body), body.radius);
+        let given = &mut assignments[body.agent];
+        if !given.is_fully_drawn() {
+            given.set_widening(pack.widening(world, target, &body), body.radius);
         }
     }
 }

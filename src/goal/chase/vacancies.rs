@@ -5,7 +5,7 @@
 //! bodies, and the first chaser that it comes to is sent back along it, one straight leg at a time.
 
 use super::claims::Crowd;
-use super::flood::{Flood, HALF_SIDE, Stop, cell_of};
+use super::flood::{Coordinates, Flood, HALF_SIDE, Stop, cell_of};
 use super::memory::{ChaseMemory, Hold, Post, Purpose, Stage};
 use super::posts::is_free;
 use super::seating::{SNUG, STANDING};
@@ -16,7 +16,7 @@ use crate::math::{flat, limit, max, min, unit_and_length};
 use crate::route::Ground;
 use crate::types::{Body, Status};
 use alloc::vec::Vec;
-use glam::{IVec2, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 // Lengths are in the chaser's radii, which is also the size of a cell.
 /// Seconds between searches for one target.
@@ -48,9 +48,9 @@ const LENT_THRIFT: usize = 8;
 pub(super) struct Vacancies {
     flood: Flood,
     /// Each free place, with its cell.
-    places: Vec<(IVec2, Vec3)>,
+    places: Vec<(Coordinates, Vec3)>,
     /// Each chaser that could be sent, with its cell.
-    waiting: Vec<(IVec2, usize)>,
+    waiting: Vec<(Coordinates, usize)>,
 }
 
 /// Whether a chaser keeps its post at, or on the way to, a vacancy.
@@ -169,7 +169,7 @@ impl Vacancies {
             }
             let is_coming = |chase: &ChaseMemory| {
                 chase.stage != Stage::HasShot
-                    && (chase.post().is_some() || chase.assignment.is_within(stance.range))
+                    && (chase.post().is_some() || crowd.assignments[agent].is_within(stance.range))
             };
             coming += usize::from(
                 is_rival
@@ -188,10 +188,10 @@ impl Vacancies {
         let &Search { crowd, body, target, stance, .. } = search;
         let (world, span) = (crowd.world, span as i32);
         let reach = stance.range + body.radius;
-        let cells = (-span..=span).flat_map(|y| (-span..=span).map(move |x| IVec2::new(x, y)));
+        let cells = (-span..=span).flat_map(|y| (-span..=span).map(move |x| Coordinates { x, y }));
         let spots = cells
             .filter(|&cell| !self.flood.is_covered(cell))
-            .map(|cell| (cell, grid.point(cell.as_vec2())))
+            .map(|cell| (cell, grid.point(cell.centre())))
             .filter(|&(_, at)| flat(at - target.nearest(world, at, reach)).length() < reach);
         self.places.clear();
         self.places.extend(
@@ -214,20 +214,20 @@ impl Vacancies {
     }
 
     /// The farthest point that `sent` can walk straight to, of the way that starts at the cell `next`.
-    fn first_leg(&self, search: &Search<'_>, grid: &Grid, sent: &Body, next: IVec2) -> Post {
+    fn first_leg(&self, search: &Search<'_>, grid: &Grid, sent: &Body, next: Coordinates) -> Post {
         let world = search.crowd.world;
         let offset = world.space.offset(grid.middle, sent.position);
         let (ground, from) = (world.ground_for(sent), grid.locate(offset));
-        let is_straight = |&(step, cell): &(usize, IVec2)| {
+        let is_straight = |&(step, cell): &(usize, Coordinates)| {
             step as f32 <= 2.0 * LEG_DONE
-                || self.flood.is_clear(from, cell.as_vec2())
-                    && ground.is_clear(sent.position, grid.point(cell.as_vec2()), sent.radius)
+                || self.flood.is_clear(from, cell.centre())
+                    && ground.is_clear(sent.position, grid.point(cell.centre()), sent.radius)
         };
         let way = self.flood.way_back(next).enumerate().take_while(is_straight);
         let end = way.last().map_or(next, |(_, cell)| cell);
         match self.places.iter().find(|&&(cell, _)| cell == end) {
             Some((_, spot)) => Post { spot: spot.truncate(), purpose: Purpose::Vacancy },
-            None => Post { spot: grid.point(end.as_vec2()).truncate(), purpose: Purpose::Leg },
+            None => Post { spot: grid.point(end.centre()).truncate(), purpose: Purpose::Leg },
         }
     }
 }
@@ -317,7 +317,7 @@ struct Grid {
 impl Grid {
     fn new(&Search { body, target, nearest, .. }: &Search<'_>) -> Self {
         let ahead = body.position + limit(flat(nearest - body.position), LOOK_AHEAD * body.radius);
-        let cells = cell_of((ahead - target.centre).truncate() / body.radius).as_vec2();
+        let cells = cell_of((ahead - target.centre).truncate() / body.radius).centre();
         let middle = target.centre.truncate() + cells * body.radius;
         Self { middle: middle.extend(body.position.z), cell: body.radius }
     }
