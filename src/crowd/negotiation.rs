@@ -13,8 +13,10 @@ use crate::math::{clamp, max, min};
 use glam::{Vec2, Vec3};
 
 // Times are in the body's time scale, in which it covers its own radius.
-/// The time for which an agent is jammed before it acts, where a wall is near.
+/// The time for which an agent is jammed before it acts, where walls leave no other hope.
 const PATIENCE: f32 = 2.5;
+/// The same by a wall, with room to pass. Any sooner, and two abreast would drive one back before them.
+const WALL_PATIENCE: f32 = 8.0;
 /// The same behind one who stands, or when it is wedged by those going its own way.
 const LONG_PATIENCE: f32 = 25.0;
 /// The same in a moving crowd, where a jam mostly clears by itself.
@@ -268,7 +270,8 @@ impl Negotiator<'_> {
             _ if home => CROWD_PATIENCE,
             Room::Open if view.stander.is_none() => CROWD_PATIENCE,
             Room::Open => LONG_PATIENCE,
-            _ => PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
+            Room::ByWall => WALL_PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
+            Room::Tight | Room::Cornered => PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
         };
         match view.held {
             Some(held) if locked => claim(held.strength, Against::OwnStream),

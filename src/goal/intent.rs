@@ -2,7 +2,7 @@
 
 use crate::crowd::ArrivalMode;
 use crate::level::PieceKey;
-use crate::math::{is_zero, limit, shifted, unit_or_zero};
+use crate::math::{is_zero, limit, min, shifted, unit_or_zero};
 use crate::types::{Body, Status, Wait};
 use glam::{Vec2, Vec3};
 use nonmax::NonMaxU32;
@@ -154,7 +154,7 @@ impl Intent {
     #[inline(always)]
     pub fn distance_left(&self, body: &Body) -> f32 {
         let is_on_its_way = self.aim == Aim::Point || self.status == Status::AtLink;
-        if is_on_its_way { self.way_from(body) } else { 0.0 }
+        if is_on_its_way { min(self.way_from(body), f32::MAX) } else { 0.0 }
     }
 
     /// The index of the agent that its route leads to.

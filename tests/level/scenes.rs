@@ -85,7 +85,7 @@ fn of_two_who_meet_in_a_doorway_one_gives_way() {
 
 #[test]
 fn two_pairs_squeeze_past_each_other_in_a_narrow_hall() {
-    for (dt, lead) in [(1.0 / 30.0, 0.0), (1.0 / 120.0, 0.3), (0.05, 0.9)] {
+    for (dt, lead) in [(1.0 / 30.0, 0.0), (1.0 / 120.0, 0.3), (0.05, 0.9), (1.0 / 60.0, 1.1)] {
         let starts =
             [vec2(-9.0 + lead, 0.55), vec2(-9.0, -0.55), vec2(9.0, 0.55), vec2(9.0, -0.55)];
         assert_finishes(hall(dt, &starts), Some(1.6), 30.0);
