@@ -47,8 +47,11 @@ pub(crate) fn manoeuvre(
     if params.motion.max_turn_rate.is_some() || params.flight.max_climb_rate.is_some() {
         return turn_and_climb(body, params, [current, facing, preferred], min_speed, dt);
     }
-    let velocity = limit_change(current, preferred, body.max_speed, body.acceleration, dt);
-    keep_up(velocity, preferred, min_speed)
+    // A flocker's turns are smooth, so here the branches are predicted and spare a root.
+    let (change, most) = (preferred - current, body.acceleration * dt);
+    let within_reach = change.length_squared() <= most * most;
+    let reached = if within_reach { preferred } else { current + limit(change, most) };
+    keep_up(limit(reached, body.max_speed), preferred, min_speed)
 }
 
 /// `velocity`, lengthened to `min_speed` if it is shorter.

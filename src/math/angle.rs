@@ -53,11 +53,8 @@ pub(crate) fn bearing(v: Vec2) -> f32 {
 
 /// The unit vector `from`, turned toward the unit vector `to` by at most the angle whose cosine
 /// and sine are `most`. An about-turn goes anticlockwise, seen from above.
-#[inline(always)]
+#[inline]
 pub(crate) fn turn_towards(from: Vec3, to: Vec3, most: Vec2) -> Vec3 {
-    if (from.z == 0.0) & (to.z == 0.0) {
-        return turn_on_plan(from.truncate(), to.truncate(), most).extend(0.0);
-    }
     let along = from.dot(to);
     if along >= most.x {
         return to;
@@ -77,7 +74,7 @@ pub(crate) fn turn_towards(from: Vec3, to: Vec3, most: Vec2) -> Vec3 {
 
 /// [`turn_towards`] for level vectors, which need no root and no branch.
 #[inline(always)]
-fn turn_on_plan(from: Vec2, to: Vec2, most: Vec2) -> Vec2 {
+pub(crate) fn turn_on_plan(from: Vec2, to: Vec2, most: Vec2) -> Vec2 {
     let (along, across) = (from.dot(to), from.perp_dot(to));
     let turned = from * most.x + from.perp() * (most.y * 1f32.copysign(across + OPPOSITE));
     // One step of Newton's method keeps rounding from changing its length.

@@ -2,7 +2,7 @@
 
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::math::{
-    bearing, clamp, direction, is_zero, turn_towards, unit_and_length, unit_or_zero,
+    bearing, clamp, direction, is_zero, turn_on_plan, turn_towards, unit_and_length, unit_or_zero,
 };
 use crate::params::SteeringParams;
 use crate::types::Body;
@@ -50,7 +50,8 @@ pub(super) fn face(turn: &Turn, body: &Body, intent: &Intent, memory: &mut Memor
         memory.facing = first.unwrap_or(Vec3::X);
     } else if !is_zero(wanted) {
         memory.facing = match turn.most {
-            Some(most) => turn_towards(before, wanted, most),
+            Some(most) if body.flies || wanted.z != 0.0 => turn_towards(before, wanted, most),
+            Some(most) => turn_on_plan(before.truncate(), wanted.truncate(), most).extend(0.0),
             None => wanted,
         };
     }

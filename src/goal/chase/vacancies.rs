@@ -69,7 +69,9 @@ pub(super) fn keeps(crowd: Crowd<'_>, body: &Body, post: Post, passing: bool) ->
     let ahead = body.position + onward;
     let corks = passing && is_free(crowd, body, ahead) && world.fits(body, ahead, body.radius);
     // Bodies that an engine moves can come to stand in one place.
-    !corks && is_free(crowd, body, body.position) && (post.purpose == Purpose::Vacancy || memory.status != Status::Blocked)
+    !corks
+        && is_free(crowd, body, body.position)
+        && (post.purpose == Purpose::Vacancy || memory.status != Status::Blocked)
 }
 
 /// How urgently a chaser asks for a search, if it does.
