@@ -4,6 +4,7 @@ use crate::goal::{Intent, Memory, World};
 use crate::math::threads::BATCH;
 use crate::math::{fetch_ahead, set_len};
 use crate::types::Body;
+use alloc::vec::Vec;
 
 /// How many agents ahead their records are prefetched.
 pub(super) const LEAD: usize = 16;
