@@ -40,7 +40,7 @@ const EVENTS: [Event; 10] = [
     Event { name: "A locked room in a vast map", beside: "a small map", limit: 3.0, run: locked },
     Event { name: "Walking among 5,000 links", beside: "50 links", limit: 3.0, run: links },
     Event { name: "A shift among 10,000 circles", beside: "a frame", limit: 1.0, run: shift },
-    Event { name: "Loading with 64 targets", beside: "a second", limit: 0.5, run: loading },
+    Event { name: "Loading with 64 targets", beside: "a second", limit: 0.25, run: loading },
 ];
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
