@@ -2,6 +2,7 @@
 //! a route still leads through a breakable piece.
 
 use super::class::planning_radius;
+use super::class_choice::{join_class, narrows};
 use super::corridor::{Corridor, SOON, Way};
 use super::costs::{CostTable, Costs};
 use super::edit_log::Change;
@@ -124,7 +125,8 @@ impl<'a> Adviser<'a> {
         if planner.work.left <= 0 && !lot.is_multiple_of(LOTS) {
             return Choice::Pending;
         }
-        let Some((class, from)) = planner.join_class(&walker) else {
+        let Some((class, from)) = join_class(&mut planner.work, &walker, planner.largest_below)
+        else {
             return Choice::Pending;
         };
         let (has_room, fields) = (planner.searches.has_room(), &mut planner.searches.fields);
@@ -185,8 +187,7 @@ impl<'a> Adviser<'a> {
         }
         let by_route = if let Choice::ByRoute { length, .. } = choice { length } else { 0.0 };
         let is_stuck = choice == Choice::Pending && !has_room;
-        match planner.narrows(&walker, &class, gap, choice == Choice::Straight, [direct, by_route])
-        {
+        match narrows(work, &walker, &class, gap, choice == Choice::Straight, [direct, by_route]) {
             true => Choice::Pending,
             false if is_stuck => Choice::Straight,
             false => choice,

@@ -17,6 +17,7 @@ mod astar;
 mod budget;
 mod cell;
 mod class;
+mod class_choice;
 mod congestion;
 mod corner;
 mod corridor;

@@ -1,9 +1,9 @@
 //! One agent's new plan: straight to its goal, by a shared flow field, or by a path of its own.
 
-use super::anchor::{ANCHOR_PRICE, anchor};
 use super::astar::{GREED, HASTY_GREED, PathRequest, SlicedAStar};
 use super::cell::{Cell, FINE};
-use super::class::{Class, WIDEST, planning_radius};
+use super::class::{Class, planning_radius};
+use super::class_choice::{LargestBelow, join_class, narrows};
 use super::corridor::{Corridor, Plan, SOON, Way};
 use super::edit_log::Change;
 use super::exits::Exits;
@@ -58,12 +58,6 @@ const BORROW_RATIO: f32 = 8.0;
 /// A goal in plain reach within this many radii is gone straight to, whatever the terrain.
 const AT_HAND: f32 = 4.0;
 
-/// With this many classes, a body whose route is all but straight gets one more only if that is over
-/// 6% narrower. No gap could save it more than this share of its way, and this many radii.
-const MANY_CLASSES: usize = 8;
-const SLIGHT_SHARE: f32 = 0.05;
-const SLIGHT_RADII: f32 = 16.0;
-
 /// Operations for a replan before any sweep, and to move a goal out of a wall.
 const REPLAN_PRICE: u32 = 16;
 const MOVE_PRICE: u32 = 120;
@@ -106,8 +100,7 @@ pub(super) struct Replanner<'a> {
     pub exits: &'a Exits,
     pub goals: GoalCache<'a>,
     pub work: Work<'a>,
-    /// Gives the largest radius below a limit, among this step's requests with the costs of a key.
-    pub largest_below: &'a dyn Fn(u64, f32) -> Option<f32>,
+    pub largest_below: LargestBelow<'a>,
 }
 
 impl Replanner<'_> {
@@ -230,7 +223,7 @@ impl Replanner<'_> {
     }
 
     fn search(&mut self, request: &Request, walker: &Walker, goal: Vec2) -> Advice {
-        let Some((class, from)) = self.join_class(walker) else {
+        let Some((class, from)) = join_class(&mut self.work, walker, self.largest_below) else {
             return Advice::WAIT;
         };
         let seeker = Seeker { request, walker, goal, class, from };
@@ -248,74 +241,11 @@ impl Replanner<'_> {
         let cut_off = advice.target.is_some_and(|target| target.cut_off);
         let lengths =
             advice.target.map(|to| [length(to.end - walker.at), to.length_from(walker.at)]);
-        if self.narrows(walker, &class, advice.gap, cut_off, lengths.unwrap_or_default()) {
+        if narrows(&mut self.work, walker, &class, advice.gap, cut_off, lengths.unwrap_or_default())
+        {
             return Advice { target: advice.target.filter(|_| !cut_off), ..Advice::WAIT };
         }
         advice
-    }
-
-    /// The body's class, and where it joins that class's graph. `None` if it stands where the wider
-    /// bodies of the class cannot, and has been given a narrower one for its next try.
-    pub fn join_class(&mut self, walker: &Walker) -> Option<(Class, Terminal)> {
-        let class = self.class_for(walker);
-        let fits = class.radius <= walker.radius;
-        let at = if fits { Some(walker.at) } else { anchor(walker.view, walker.at, class.radius) };
-        self.work.spend(if at == Some(walker.at) { 2 } else { ANCHOR_PRICE });
-        if at.is_none() {
-            let pinned = self.work.cache.pin(self.level);
-            let cell = self.work.locate(&pinned, &class, walker.at);
-            let gap = class.gap_for(walker.radius, &self.work.tile(&pinned, &class, cell).gaps);
-            let radius = class.narrower_for(walker.radius, gap, true, false);
-            self.add_class(walker, radius.unwrap_or(walker.radius));
-        }
-        Some((class, Terminal { at: at?, fit: walker.fit }))
-    }
-
-    /// Adds a narrower class, if what a search found shows that the body needs one. The lengths
-    /// are those of the straight line and of the route.
-    pub fn narrows(
-        &mut self,
-        walker: &Walker,
-        class: &Class,
-        gap: Option<f32>,
-        cut_off: bool,
-        [straight, route]: [f32; 2],
-    ) -> bool {
-        let thrifty = self.work.cache.classes.len() >= MANY_CLASSES
-            && route - straight <= SLIGHT_SHARE * route + SLIGHT_RADII * walker.radius;
-        let radius = class.narrower_for(walker.radius, gap, cut_off, thrifty);
-        radius.map(|radius| self.add_class(walker, radius)).is_some()
-    }
-
-    /// The narrowest class in use that the body fits, or else a new one that as many as possible fit.
-    fn class_for(&mut self, walker: &Walker) -> Class {
-        let (costs, least, now) = (walker.costs, walker.radius, self.work.now);
-        let classes = self.work.cache.classes.iter_mut().filter(|tiles| {
-            let Class { costs: its, radius, grain } = &tiles.class;
-            its.key == costs.key
-                && (least..=WIDEST * least).contains(radius)
-                && *grain == Class::new(self.level, *costs, *radius, 0.0).grain
-        });
-        if let Some(tiles) = classes.min_by_key(|tiles| tiles.class.radius.to_bits()) {
-            tiles.used = now;
-            return tiles.class;
-        }
-        let below = |limit: f32| {
-            let radius = (self.largest_below)(costs.key, limit)?;
-            Some(planning_radius(radius, Vec2::ZERO, Vec2::ZERO))
-        };
-        // From the largest down, each class serves all the bodies that it can.
-        let mut radii =
-            core::iter::successors(below(f32::INFINITY), |&top| below(0.99 * top / WIDEST));
-        let radius =
-            radii.find(|&radius| radius <= WIDEST * least).filter(|&radius| radius >= least);
-        self.add_class(walker, radius.unwrap_or(least))
-    }
-
-    fn add_class(&mut self, walker: &Walker, radius: f32) -> Class {
-        let class = Class::new(self.level, *walker.costs, radius, 0.0);
-        self.work.cache.index_of(&class, self.work.now);
-        class
     }
 
     /// Reads a field that leads to `goal`, and asks for a better one if that is due. `None` if the

@@ -2,6 +2,7 @@
 
 use super::adviser::Adviser;
 use super::budget::Budget;
+use super::class_choice::LargestBelow;
 use super::congestion::{Congestion, Sighting, edits_between};
 use super::corridor::{Corridor, Way};
 use super::costs::CostTable;
@@ -117,7 +118,7 @@ impl Routes {
         level: &'a Level,
         budget: Budget,
         costs: &'a CostTable,
-        largest_below: &'a dyn Fn(u64, f32) -> Option<f32>,
+        largest_below: LargestBelow<'a>,
     ) -> Adviser<'a> {
         let level_changed = self.has_changes();
         Adviser {
@@ -131,7 +132,7 @@ impl Routes {
         &'a mut self,
         level: &'a Level,
         budget: i64,
-        largest_below: &'a dyn Fn(u64, f32) -> Option<f32>,
+        largest_below: LargestBelow<'a>,
     ) -> Replanner<'a> {
         Replanner {
             level,
