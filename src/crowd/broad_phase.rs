@@ -1,10 +1,11 @@
 //! The broad phase: finds every pair of bodies that could touch within the step.
 
-use super::contact::Contact;
+use super::colouring::Pair;
 use super::mover::Role;
-use super::narrow_phase::{FEEL, NarrowPhase};
+use super::narrow_phase::FEEL;
+use super::right_of_way::Cast;
 use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, Tree, load};
-use crate::math::mask::{Compare, Mask};
+use crate::math::mask::Compare;
 use crate::math::wide::{LANES, each, keep, set_bits, splat, write_set_bits};
 use crate::math::{MAX_LENGTH, flat, max, min};
 use crate::params::SteeringParams;
@@ -27,15 +28,15 @@ pub(crate) fn extent(body: &Body, dt: f32) -> f32 {
 }
 
 pub(crate) struct ContactKernel<'a> {
-    pub narrow_phase: NarrowPhase<'a>,
+    pub cast: Cast<'a>,
     pub kinds: &'a [SteeringParams],
 }
 
 #[derive(Default)]
 pub(crate) struct Found {
-    pub contacts: Vec<Contact>,
-    /// Scratch. A pair is the other's ordinal times [`LANES`], plus the agent's lane.
-    pairs: Vec<u32>,
+    pub pairs: Vec<Pair>,
+    /// Scratch. Each is the other's ordinal times [`LANES`], plus the agent's lane.
+    near: Vec<u32>,
 }
 
 #[inline(always)]
@@ -53,25 +54,28 @@ impl Kernel for ContactKernel<'_> {
         &self,
         probe: &mut Probe<'_, S>,
         crushed: &mut [bool],
-        Found { contacts, pairs }: &mut Found,
+        Found { pairs, near }: &mut Found,
     ) {
-        let cast = &self.narrow_phase.cast;
-        let (simd, ordinals, points) = (probe.simd, probe.lanes(), &probe.tree.packets);
-        let own = ordinals.map(|ordinal| &cast.movers[ordinal]);
-        let solid =
-            each(simd, &own, |m| f32::from(m.role.has(Role::SOLID))).is_gt(0.0) & probe.live();
+        let (cast, simd, points) = (&self.cast, probe.simd, &probe.tree.packets);
+        let (first, mut solid) = (probe.ordinals.start, probe.live());
         crushed.fill(false);
-        if !solid.any_true() {
-            return;
+        if cast.phantoms {
+            let is_solid = |&ordinal: &usize| f32::from(cast.movers[ordinal].role.has(Role::SOLID));
+            solid &= each(simd, &probe.lanes(), is_solid).is_gt(0.0);
+            if !solid.any_true() {
+                return;
+            }
         }
-        let (radius, extent) =
-            (each(simd, &own, |m| m.radius), load(simd, &points.extents, ordinals[0]));
+        let extent = load(simd, &points.extents, first);
         let (widest, narrowest) = (
             keep(solid, extent).reduce_max(),
             solid.select(extent, splat(simd, MAX_LENGTH)).reduce_min(),
         );
-        let profiles = own.map(|mover| &cast.profiles[mover.profile as usize]);
-        let heights = each(simd, &profiles, |p| self.kinds[p.kind.index()].storey(p.flies));
+        let storey = |&ordinal: &usize| {
+            let profile = cast.profile_of(ordinal);
+            self.kinds[profile.kind.index()].storey(profile.flies)
+        };
+        let heights = if IS_3D { each(simd, &probe.lanes(), storey) } else { splat(simd, 0.0) };
         let storeys = Storeys::new(heights);
         let height =
             (!storeys.flies.all_true()).then(|| storeys.flies.select(extent, heights).reduce_max());
@@ -87,58 +91,71 @@ impl Kernel for ContactKernel<'_> {
 
         let (at, wrap, positions) =
             (probe.positions::<IS_3D>(), probe.wrap(), points.positions.borrow());
-        let own_ordinals = i32x8::load_array(simd, ordinals.map(|ordinal| ordinal as i32));
-        let masks = i32x8::load_array(simd, profiles.map(|profile| profile.mask as i32));
-        let (mut count, mut overlaps) = (0, i32x8::splat(simd, 0));
-        pairs.resize(pairs.len().max(LANES * probe.candidates().len()), 0);
+        let own_ordinals = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as i32;
+        let (mut count, mut within_reach) = (0, i32x8::splat(simd, 0));
+        near.resize(near.len().max(LANES * probe.candidates().len()), 0);
         for &ordinal in probe.candidates() {
-            let (other, other_extent) =
-                (&cast.movers[ordinal as usize], points.extents[ordinal as usize]);
-            if !other.role.has(Role::SOLID) {
+            if cast.phantoms && !cast.movers[ordinal as usize].role.has(Role::SOLID) {
                 continue;
             }
+            let other_extent = points.extents[ordinal as usize];
             let (offset, same_floor) =
                 storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
-            let (squared, reach, size) =
-                (offset.dot(offset), extent + other_extent, radius + other.radius);
-            let minded = !(masks & cast.profiles[other.profile as usize].layers as i32).is_eq(0)
-                & radius.is_le(2.0 * other.radius);
-            overlaps -= (same_floor & minded & squared.is_lt(size * size)).to_vector();
+            let reach = extent + other_extent;
+            let reaches = solid & same_floor & offset.dot(offset).is_le(reach * reach);
+            within_reach -= reaches.to_vector();
             let brings = extent.is_lt(other_extent)
                 | extent.is_eq(other_extent) & own_ordinals.is_lt(ordinal as i32);
-            let near = solid
-                & same_floor
-                & brings
-                & squared.is_le(reach * reach)
-                & overlaps.is_le(CRUSH + 1);
-            let first = ordinal * LANES as u32;
-            count += write_set_bits(simd, near.to_bitmask() as u8, first, &mut pairs[count..]);
+            let lanes = (reaches & brings).to_bitmask() as u8;
+            count += write_set_bits(simd, lanes, ordinal * LANES as u32, &mut near[count..]);
         }
-        let piled = (solid & overlaps.is_gt(CRUSH + 1)).to_bitmask();
-        if count > MOST_PAIRS || piled != 0 {
-            set_bits(piled).for_each(|lane| crushed[lane] = true);
-            pairs.truncate(count);
-            if self.keep_nearest(probe.tree, ordinals, pairs) {
+        if within_reach.is_gt(CRUSH + 1).any_true() {
+            let piled = solid & self.overlaps::<S, IS_3D>(probe, storeys).is_gt(CRUSH + 1);
+            set_bits(piled.to_bitmask()).for_each(|lane| crushed[lane] = true);
+            near.truncate(count);
+            near.retain(|&pair| !crushed[lane_and_other(pair).0]);
+            if self.keep_nearest(probe.tree, probe.lanes(), near) {
                 probe.note_capped();
             }
-            pairs.retain(|&pair| !crushed[lane_and_other(pair).0]);
-            count = pairs.len();
+            count = near.len();
         }
-        for some in pairs[..count].chunks(LANES) {
-            let (mut a, mut b) = ([0; LANES], [0; LANES]);
-            for (i, (a, b)) in a.iter_mut().zip(&mut b).enumerate() {
-                let (lane, other) = lane_and_other(some[i.min(some.len() - 1)]);
-                (*a, *b) = (ordinals[lane], other);
-            }
-            let live = Mask::first(simd, some.len());
-            self.narrow_phase.collide::<S, IS_3D>(probe, [&a, &b], live, contacts);
-        }
+        pairs.extend(near[..count].iter().map(|&pair| {
+            let (lane, other) = lane_and_other(pair);
+            [(first + lane) as u32, other as u32]
+        }));
     }
 }
 
 impl ContactKernel<'_> {
+    /// How many of the candidates each lane's body overlaps and minds, itself included.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    fn overlaps<S: Simd, const IS_3D: bool>(
+        &self,
+        probe: &Probe<'_, S>,
+        storeys: Storeys<S>,
+    ) -> i32x8<S> {
+        let (cast, simd, own) = (&self.cast, probe.simd, probe.lanes());
+        let (at, positions) = (probe.positions::<IS_3D>(), probe.tree.packets.positions.borrow());
+        let radius = each(simd, &own, |&ordinal| cast.movers[ordinal].radius);
+        let masks =
+            i32x8::load_array(simd, own.map(|ordinal| cast.profile_of(ordinal).mask as i32));
+        let mut overlaps = i32x8::splat(simd, 0);
+        for &ordinal in probe.candidates() {
+            let other = &cast.movers[ordinal as usize];
+            if other.role.has(Role::SOLID) {
+                let (offset, same_floor) =
+                    storeys.see(at.offset_to(positions.splat(simd, ordinal), probe.wrap()));
+                let minded = !(masks & cast.profile_of(ordinal as usize).layers as i32).is_eq(0)
+                    & radius.is_le(2.0 * other.radius);
+                let size = radius + other.radius;
+                overlaps -=
+                    (same_floor & minded & offset.dot(offset).is_lt(size * size)).to_vector();
+            }
+        }
+        overlaps
+    }
+
     /// Cuts the pairs of each of the `agents` down to the nearest. Returns whether any were cut.
-    #[cold]
     fn keep_nearest(&self, tree: &Tree, agents: [usize; LANES], pairs: &mut Vec<u32>) -> bool {
         let mut counts = [0; LANES];
         pairs.iter().for_each(|&pair| counts[lane_and_other(pair).0] += 1);
@@ -148,7 +165,7 @@ impl ContactKernel<'_> {
         pairs.sort_unstable_by_key(|&pair| {
             let ((lane, other), positions) = (lane_and_other(pair), &tree.packets.positions);
             let offset = tree.space.offset(positions.at(agents[lane]), positions.at(other));
-            let flies = self.narrow_phase.cast.movers[agents[lane]].role.has(Role::FLIES);
+            let flies = self.cast.movers[agents[lane]].role.has(Role::FLIES);
             (if flies { offset } else { flat(offset) }.length_squared().to_bits(), lane, other)
         });
         let mut counts = [0; LANES];

@@ -1,12 +1,11 @@
-//! Two bodies that may touch within the step.
+//! Pairs of bodies that may touch within the step.
 
 use super::outcome::PARTING_TIME;
-use crate::math::mask::Compare;
+use crate::math::mask::{Compare, Mask};
 use crate::math::max;
-use crate::math::wide::{greater, lesser, splat};
+use crate::math::wide::{LANES, Wide, greater, lesser, splat};
 use crate::types::MAX_AGENTS;
-use fearless_simd::{f32x8, prelude::*};
-use glam::Vec3;
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 // Overlaps are shares of the summed radii.
 /// No step deepens an overlap past this.
@@ -27,7 +26,8 @@ pub(crate) struct Side(pub(super) i32);
 const _: () = assert!(MAX_AGENTS <= Side::ORDINAL as usize);
 
 impl Side {
-    const ORDINAL: i32 = (1 << 24) - 1;
+    const ORDINAL: i32 = (1 << 23) - 1;
+    pub const FLIES: i32 = 1 << 23;
     /// The other can move it or slow it.
     pub const YIELDS: i32 = 1 << 24;
     /// Its shared goal is under the other, which stands and cannot be moved.
@@ -39,6 +39,8 @@ impl Side {
     pub const OPPOSED: i32 = 1 << 28;
     /// There is a gap between the two.
     pub const APART: i32 = 1 << 29;
+    /// One of the two moves, and does not yield.
+    pub const RAMMED: i32 = 1 << 30;
 
     #[inline(always)]
     pub fn ordinal(self) -> usize {
@@ -51,18 +53,48 @@ impl Side {
     }
 }
 
-/// `normal` points from `a` to `b`.
+/// Eight contacts, one to a lane, of which no two share a body. Spare lanes repeat the last contact.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Contact {
-    pub a: Side,
-    pub b: Side,
-    pub normal: Vec3,
-    /// The share of a push that `a` takes; `b` takes the rest.
-    pub share: f32,
+pub(super) struct ContactLanes {
+    /// The [`Side`]s of the first bodies, and of the second.
+    pub sides: [[i32; LANES]; 2],
+    /// From the first body to the second, by axis.
+    pub normal: [[f32; LANES]; 3],
+    /// The share of a push that the first takes; the second takes the rest.
+    pub share: [f32; LANES],
     /// They are pushed if they part more slowly than this. It is negative if they have room to close.
-    pub push_below: f32,
+    pub push_below: [f32; LANES],
     /// They are slowed if they close faster than this.
-    pub brake_above: f32,
+    pub brake_above: [f32; LANES],
+    /// Their summed radii.
+    pub size: [f32; LANES],
+    pub speed_limits: [[f32; LANES]; 2],
+}
+
+impl ContactLanes {
+    /// The ordinals on one `side`, counted from `first`.
+    #[inline(always)]
+    pub fn ordinals(&self, side: usize, first: usize) -> [usize; LANES] {
+        let mut ordinals = [0; LANES];
+        for (ordinal, &side) in ordinals.iter_mut().zip(&self.sides[side]) {
+            *ordinal = Side(side).ordinal() - first;
+        }
+        ordinals
+    }
+
+    /// The lanes in which one `side` has a flag.
+    #[inline(always)]
+    pub fn has<S: Simd>(&self, simd: S, side: usize, flag: i32) -> Mask<S> {
+        (i32x8::load_array(simd, self.sides[side]) & flag).is_gt(0)
+    }
+
+    #[inline(always)]
+    pub fn normal<S: Simd, const IS_3D: bool>(&self, simd: S) -> Wide<S, IS_3D> {
+        let [x, y, z] = self.normal;
+        let [x, y, z] =
+            [f32x8::load_array(simd, x), f32x8::load_array(simd, y), f32x8::load_array(simd, z)];
+        Wide { x, y, z }
+    }
 }
 
 /// The errors in speed that the solver lets pass, for each unit of two bodies' summed radii.

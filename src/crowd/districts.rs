@@ -3,90 +3,77 @@
 //! A district is a fixed run of ordinals, and so a patch of the crowd. The division is the same for any
 //! number of threads, and so are the results.
 
-use super::contact::Contact;
+use super::colouring::{BODIES, Colouring, Pair};
+use super::contact::ContactLanes;
 use super::outcome::Outcome;
-use crate::math::{make_room, threads};
+use crate::math::threads;
 use alloc::vec::Vec;
 
 /// Ordinals in a district: enough that few contacts cross a border, where one thread sweeps them.
-const DISTRICT: usize = 4096;
+const DISTRICT: usize = BODIES;
 
 #[derive(Default)]
 pub(crate) struct Contacts {
-    /// Those within one district, in the order of the districts.
-    inland: Vec<Contact>,
-    border: Vec<Contact>,
-}
-
-fn district(contact: &Contact) -> usize {
-    contact.a.ordinal() / DISTRICT
+    /// Those within each district in turn, and then those that cross a border.
+    pub(super) list: Vec<ContactLanes>,
+    /// Where in the list each district's contacts end.
+    ends: Vec<usize>,
+    colouring: Colouring,
+    border: Vec<Pair>,
 }
 
 impl Contacts {
-    pub fn len(&self) -> usize {
-        self.inland.len() + self.border.len()
-    }
-
     pub fn clear(&mut self) {
-        self.inland.clear();
-        self.border.clear();
+        self.list.clear();
+        self.ends.clear();
     }
 
-    /// `found` should go roughly by ordinal: one that comes after its district counts as on a border.
-    pub fn extend(&mut self, found: &[Contact]) {
-        let Self { inland, border } = self;
-        make_room(inland, inland.len() + found.len());
-        let mut latest = inland.last().map_or(0, district);
-        for contact in found {
-            let own = district(contact);
-            if own >= latest && own == contact.b.ordinal() / DISTRICT {
-                latest = own;
-                inland.push(*contact);
-            } else {
-                border.push(*contact);
+    /// `pairs` should go roughly by their first ordinals: one that comes after its district counts
+    /// as on a border. Call [`Self::close`] after the last.
+    pub fn extend(&mut self, pairs: impl Iterator<Item = Pair>) {
+        for pair in pairs {
+            let [own, other] = pair.map(|ordinal| ordinal as usize / DISTRICT);
+            if own != other || own < self.ends.len() {
+                self.border.push(pair);
+                continue;
             }
+            while own > self.ends.len() {
+                self.end_district();
+            }
+            self.colouring.add(pair, &mut self.list);
         }
     }
 
-    pub fn retain(&mut self, keep: impl Fn(&Contact) -> bool) {
-        self.inland.retain(&keep);
-        self.border.retain(&keep);
+    pub fn close(&mut self) {
+        self.end_district();
+        self.border.drain(..).for_each(|pair| self.colouring.add(pair, &mut self.list));
+        self.colouring.drain_into(&mut self.list);
     }
 
-    /// Visits every contact with the outcomes of its two bodies, and returns the most that any
-    /// visit gave.
+    fn end_district(&mut self) {
+        self.colouring.drain_into(&mut self.list);
+        self.ends.push(self.list.len());
+    }
+
+    /// Visits the contacts of each district with its outcomes and its first ordinal, and then those
+    /// on the borders with all outcomes. Returns the most that any visit gave.
     #[inline(always)]
     pub(super) fn sweep<R: Copy + Ord + Default + Send>(
         &self,
         outcomes: &mut [Outcome],
-        forward: bool,
-        visit: impl Fn(&Contact, [&mut Outcome; 2]) -> R + Sync,
+        visit: impl Fn(&[ContactLanes], &mut [Outcome], usize) -> R + Sync,
     ) -> R {
-        let walk = |contacts: &[Contact], first: usize, outcomes: &mut [Outcome]| {
-            let (mut next, stride) =
-                if forward { (0, 1) } else { (contacts.len().wrapping_sub(1), -1) };
-            let mut most = R::default();
-            while let Some(contact) = contacts.get(next) {
-                let pair = [contact.a.ordinal() - first, contact.b.ordinal() - first];
-                if let Ok(pair) = outcomes.get_disjoint_mut(pair) {
-                    most = most.max(visit(contact, pair));
-                }
-                next = next.wrapping_add_signed(stride);
-            }
-            most
-        };
-        let (mut rest, mut most) = (&self.inland[..], R::default());
-        let districts = outcomes.chunks_mut(DISTRICT).enumerate().map(|(index, outcomes)| {
-            let own;
-            (own, rest) = rest.split_at(rest.partition_point(|contact| district(contact) <= index));
-            (own, index * DISTRICT, outcomes)
+        let (mut start, mut most) = (0, R::default());
+        let districts = outcomes.chunks_mut(DISTRICT).zip(&self.ends).enumerate();
+        let districts = districts.map(|(index, (outcomes, &end))| {
+            (&self.list[core::mem::replace(&mut start, end)..end], outcomes, index * DISTRICT)
         });
         threads::relay(
             districts,
             &mut Vec::new(),
-            |(contacts, first, outcomes), ()| walk(contacts, first, outcomes),
+            |(contacts, outcomes, first), ()| visit(contacts, outcomes, first),
             |result, ()| most = most.max(result),
         );
-        most.max(walk(&self.border, 0, outcomes))
+        most.max(visit(&self.list[start..], outcomes, 0))
     }
 }

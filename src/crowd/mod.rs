@@ -5,6 +5,7 @@
 mod avoidance;
 mod broad_phase;
 mod claim;
+mod colouring;
 mod contact;
 mod discs;
 mod districts;

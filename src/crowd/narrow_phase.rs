@@ -1,13 +1,14 @@
 //! The narrow phase: makes contacts of the pairs that the broad phase found, eight at a time.
 
-use super::contact::{Contact, Side, thresholds};
+use super::contact::{ContactLanes, Side, thresholds};
+use super::districts::Contacts;
 use super::mover::Role;
 use super::outcome::Outcome;
 use super::right_of_way::{Cast, MoverLanes};
-use crate::index::Probe;
+use crate::index::Tree;
 use crate::math::mask::{Compare, Mask};
-use crate::math::unit_or_zero;
-use crate::math::wide::{LANES, Wide, fours, greater, keep, lesser, set_bits, splat};
+use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, set_bits, splat, with_simd};
+use crate::math::{threads, unit_or_zero};
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
@@ -17,27 +18,50 @@ pub(crate) const FEEL: f32 = 0.15;
 /// The share of a push that falls to the higher rank. With none at all, a body caught between two
 /// of a higher rank would have nowhere to go.
 const LEAST_SHARE: f32 = 0.02;
+/// Sets of eight contacts in one job.
+const JOB: usize = 128;
 
 pub(crate) struct NarrowPhase<'a> {
+    pub tree: &'a Tree,
     pub cast: Cast<'a>,
     pub outcomes: &'a [Outcome],
+    /// Whether each minds no other body in this step. It is empty if all do.
+    pub loose: &'a [bool],
     /// For an ordinal, a vector in the unit ball that is its own: the way out of a pile.
     pub burst: &'a (dyn Fn(usize) -> Vec3 + Sync),
     pub dt: f32,
 }
 
 impl NarrowPhase<'_> {
-    /// Appends a contact between the ordinals `a` and `b` in each `live` lane, if either minds the other.
+    /// Fills in the `contacts`, and returns the number in which either body minds the other.
+    pub fn run(&self, contacts: &mut Contacts) -> usize {
+        let (level, mut count) = (self.tree.simd, 0);
+        let work = |some: &mut [ContactLanes], (): &mut ()| match self.tree.is_3d {
+            true => with_simd!(level, simd => self.collide_all::<_, true>(simd, some)),
+            false => with_simd!(level, simd => self.collide_all::<_, false>(simd, some)),
+        };
+        threads::relay(contacts.list.chunks_mut(JOB), &mut Vec::new(), work, |n, ()| count += n);
+        count
+    }
+
+    #[inline(always)]
+    fn collide_all<S: Simd, const IS_3D: bool>(&self, simd: S, some: &mut [ContactLanes]) -> usize {
+        let mut count = 0;
+        for lanes in some {
+            // Within one colour, only spare lanes repeat a body.
+            let firsts = lanes.sides[0];
+            let spare = i32x8::load_array(simd, firsts).is_eq(firsts[LANES - 1]).to_bitmask();
+            let minded = self.collide::<S, IS_3D>(simd, lanes).to_bitmask();
+            count += (minded & (!spare | 1 << (LANES - 1))).count_ones() as usize;
+        }
+        count
+    }
+
+    /// Returns the lanes in which either body minds the other. The rest are left to do nothing.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub(super) fn collide<S: Simd, const IS_3D: bool>(
-        &self,
-        probe: &Probe<'_, S>,
-        [a, b]: [&[usize; LANES]; 2],
-        live: Mask<S>,
-        contacts: &mut Vec<Contact>,
-    ) {
-        let (simd, wrap, columns) =
-            (probe.simd, probe.wrap(), probe.tree.packets.positions.borrow());
+    fn collide<S: Simd, const IS_3D: bool>(&self, simd: S, lanes: &mut ContactLanes) -> Mask<S> {
+        let (a, b) = (&lanes.ordinals(0, 0), &lanes.ordinals(1, 0));
+        let (wrap, columns) = (self.tree.wrap(), self.tree.packets.positions.borrow());
         let first = MoverLanes::<S, false>::of(simd, &self.cast, a);
         let second = MoverLanes::of(simd, &self.cast, b);
         let way = first.right_of_way(&second, LEAST_SHARE, wrap);
@@ -48,8 +72,9 @@ impl NarrowPhase<'_> {
 
         let (mut normal, distance) = offset.unit_and_length();
         let (mut gap, felt) = (distance - size, distance.is_lt(size * (1.0 + FEEL)));
-        if !(felt | !live).all_true() {
-            let closing = self.velocities(simd, b) - self.velocities(simd, a);
+        if !felt.all_true() {
+            let closing = Outcome::velocities(simd, self.outcomes, b)
+                - Outcome::velocities(simd, self.outcomes, a);
             let travel = (closing * splat(simd, self.dt)).keep_height(airborne);
             let (passing, passes) = passing_normal(offset, travel, size);
             normal = passing.select(passes & !felt, normal);
@@ -61,53 +86,52 @@ impl NarrowPhase<'_> {
         gap += keep(squeezes, give);
         let [push_below, brake_above] = thresholds(gap, keep(!squeezes, give), size, self.dt);
 
-        let opposed = way.opponents & way.yields & way.other_yields;
-        let mut sides = [[0; LANES]; 2];
-        for (side, (ordinals, own, other, at, yields)) in sides.iter_mut().zip([
-            (a, &first, &second, to, way.yields),
-            (b, &second, &first, from, way.other_yields),
-        ]) {
+        let mut minded = way.yields | way.other_yields;
+        if !self.loose.is_empty() {
+            let is_loose = |&ordinal: &usize| f32::from(self.loose[ordinal]);
+            minded &= (each(simd, a, is_loose) + each(simd, b, is_loose)).is_eq(0.0);
+        }
+        let both_yield = way.yields & way.other_yields;
+        let opposed = way.opponents & both_yield;
+        let rammed = !(both_yield | first.is_planted() | second.is_planted());
+        for (side, own, other, at, yields) in
+            [(0, &first, &second, to, way.yields), (1, &second, &first, from, way.other_yields)]
+        {
             let to_goal = own.shared_goal.offset_to(at.flat(), wrap);
             let covered = own.has(Role::SHARES_GOAL)
                 & (other.has(Role::FIXED) | opposed)
                 & !other.has(Role::DRIVEN)
                 & to_goal.dot(to_goal).is_lt(size * size);
-            *side = (i32x8::load_array(simd, ordinals.map(|ordinal| ordinal as i32))
+            lanes.speed_limits[side] = own.speed_limit.to_array();
+            lanes.sides[side] = (i32x8::load_array(simd, lanes.sides[side])
+                | own.has(Role::FLIES).to_vector() & Side::FLIES
                 | yields.to_vector() & Side::YIELDS
                 | covered.to_vector() & Side::COVERED
                 | way.same_goal.to_vector() & Side::SAME_GOAL
                 | gap.is_gt(0.0).to_vector() & Side::APART
                 | opposed.to_vector() & Side::OPPOSED
-                | (felt & yields & !own.has(Role::COASTS)).to_vector() & Side::FEELS)
+                | rammed.to_vector() & Side::RAMMED
+                | (felt & minded & yields & !own.has(Role::COASTS)).to_vector() & Side::FEELS)
                 .to_array();
         }
+        let never = splat(simd, f32::INFINITY);
+        lanes.normal = [normal.x.to_array(), normal.y.to_array(), normal.z.to_array()];
+        (lanes.share, lanes.size) = (way.share.to_array(), size.to_array());
+        lanes.push_below = minded.select(push_below, -never).to_array();
+        lanes.brake_above = minded.select(brake_above, never).to_array();
 
-        let coincide = distance.is_lt(size * f32::EPSILON).to_bitmask();
-        let minded = (way.yields | way.other_yields) & live;
-        for lane in set_bits(minded.to_bitmask()).map(|lane| lane % LANES) {
-            contacts.push(Contact {
-                a: Side(sides[0][lane]),
-                b: Side(sides[1][lane]),
-                normal: match coincide >> lane & 1 {
-                    0 => normal.lane(lane),
-                    _ => unit_or_zero((self.burst)(b[lane]) - (self.burst)(a[lane])),
-                },
-                share: way.share[lane],
-                push_below: push_below[lane],
-                brake_above: brake_above[lane],
-            });
+        for lane in set_bits(distance.is_lt(size * f32::EPSILON).to_bitmask()) {
+            let normal = unit_or_zero((self.burst)(b[lane]) - (self.burst)(a[lane]));
+            lanes.normal.iter_mut().zip(normal.to_array()).for_each(|(axis, x)| axis[lane] = x);
         }
-    }
-
-    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    fn velocities<S: Simd, const IS_3D: bool>(
-        &self,
-        simd: S,
-        ordinals: &[usize; LANES],
-    ) -> Wide<S, IS_3D> {
-        let [x, y, z, _] =
-            fours(simd, ordinals, |&ordinal| self.outcomes[ordinal].velocity.extend(0.0).into());
-        Wide { x, y, z: if IS_3D { z } else { splat(simd, 0.0) } }
+        // Of two opponents that do not close in, the more eager is the one to be stopped.
+        for lane in set_bits(opposed.to_bitmask()) {
+            let [by_a, by_b] = [a, b].map(|side| self.cast.movers[side[lane]].preferred.length());
+            if by_a + by_b > 0.0 {
+                lanes.share[lane] = by_a / (by_a + by_b);
+            }
+        }
+        minded
     }
 }
 

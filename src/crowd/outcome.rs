@@ -1,6 +1,8 @@
 //! The velocity that avoidance and contacts work on, one agent's worth.
 
 use super::touch::Touch;
+use crate::math::wide::{LANES, Wide, fours, splat};
+use fearless_simd::Simd;
 use glam::Vec3;
 
 /// Seconds in which an overlap with a body or a wall is pushed out.
@@ -10,13 +12,42 @@ pub(super) const PARTING_TIME: f32 = 0.08;
 pub(crate) struct Outcome {
     pub velocity: Vec3,
     pub touch: Touch,
-    /// The last solver pass that changed the velocity. Walls look again only at those that changed.
-    pub(super) changed_in: u8,
 }
 
 impl Outcome {
     #[inline(always)]
     pub fn new(velocity: Vec3) -> Self {
         Self { velocity, ..Self::default() }
+    }
+
+    /// The velocities of eight of `all`.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub(super) fn velocities<S: Simd, const IS_3D: bool>(
+        simd: S,
+        all: &[Self],
+        indices: &[usize; LANES],
+    ) -> Wide<S, IS_3D> {
+        let [x, y, z, _] = fours(
+            simd,
+            indices,
+            #[inline(always)]
+            |&index| {
+                let Vec3 { x, y, z } = all[index].velocity;
+                [x, y, if IS_3D { z } else { 0.0 }, 0.0]
+            },
+        );
+        Wide { x, y, z: if IS_3D { z } else { splat(simd, 0.0) } }
+    }
+
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub(super) fn set_velocities<S: Simd, const IS_3D: bool>(
+        all: &mut [Self],
+        indices: &[usize; LANES],
+        velocities: Wide<S, IS_3D>,
+    ) {
+        for (lane, &index) in indices.iter().enumerate() {
+            let (velocity, new) = (&mut all[index].velocity, velocities.lane(lane));
+            *velocity = if IS_3D { new } else { new.with_z(velocity.z) };
+        }
     }
 }

@@ -29,11 +29,20 @@ pub(crate) struct Cast<'a> {
     pub roles: Role,
     /// Whether anybody's mask leaves somebody out.
     pub blind_spots: bool,
+    /// Whether anybody has no contacts.
+    pub phantoms: bool,
     pub chasers: bool,
     /// Whether anybody is not in the default team.
     pub teams: bool,
     /// Whether any kind may squeeze.
     pub squeezers: bool,
+}
+
+impl Cast<'_> {
+    #[inline(always)]
+    pub fn profile_of(&self, ordinal: usize) -> &Profile {
+        &self.profiles[self.movers[ordinal].profile as usize]
+    }
 }
 
 /// Eight movers, one to a lane.
@@ -45,6 +54,7 @@ pub(super) struct MoverLanes<S: Simd, const IS_3D: bool> {
     role: i32x8<S>,
     pub shared_goal: Wide<S, false>,
     goal_distance: f32x8<S>,
+    pub speed_limit: f32x8<S>,
     agent: i32x8<S>,
     target: i32x8<S>,
     team: f32x8<S>,
@@ -89,6 +99,7 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
             role: role.bitcast(),
             shared_goal: Wide { x: u, y: v, z: zero },
             goal_distance: zero,
+            speed_limit: each(simd, movers, |m| m.speed_limit),
             agent: zero.bitcast(),
             target: everything,
             team: zero,
@@ -121,6 +132,12 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
     #[inline(always)]
     pub fn has(&self, role: Role) -> Mask<S> {
         (self.role & role.0).is_gt(0)
+    }
+
+    /// As [`Mover::is_planted`].
+    #[inline(always)]
+    pub fn is_planted(&self) -> Mask<S> {
+        self.has(Role::FIXED) & !self.has(Role::DRIVEN)
     }
 
     /// `least_share` is what falls to the higher rank.

@@ -2,7 +2,9 @@
 
 use super::mover::Mover;
 use super::outcome::{Outcome, PARTING_TIME};
+use super::walls::Confined;
 use crate::math::{limit, max};
+use alloc::vec::Vec;
 use glam::Vec3;
 
 /// A body may rest this share of its radius inside a solid, so that rounding never moves it.
@@ -13,46 +15,60 @@ const SLIDES: usize = 3;
 /// A plane that touches a solid, near one flier.
 #[derive(Clone, Copy)]
 pub(crate) struct SolidPlane {
-    pub ordinal: u32,
     pub normal: Vec3,
     /// The gap between body and plane; negative when they overlap.
     pub room: f32,
 }
 
-/// Slides each velocity along its planes, which are in ordinal order.
-pub(super) fn confine(
-    planes: &[SolidPlane],
-    movers: &[Mover],
-    outcomes: &mut [Outcome],
-    dt: f32,
-    pass: u8,
-) {
-    for planes in planes.chunk_by(|a, b| a.ordinal == b.ordinal) {
-        if outcomes[planes[0].ordinal as usize].changed_in != pass {
-            continue;
+/// The planes round the fliers that are near a solid.
+#[derive(Default)]
+pub(crate) struct Solids {
+    planes: Vec<SolidPlane>,
+    fliers: Vec<Confined>,
+}
+
+impl Solids {
+    pub fn clear(&mut self) {
+        self.planes.clear();
+        self.fliers.clear();
+    }
+
+    /// Takes in the `planes` round the `mover` at `ordinal`.
+    pub fn add(&mut self, ordinal: usize, mover: &Mover, planes: impl Iterator<Item = SolidPlane>) {
+        let start = self.planes.len();
+        self.planes.extend(planes);
+        if self.planes.len() > start {
+            self.fliers.push(Confined::new(ordinal, mover, start..self.planes.len()));
         }
-        let (mover, velocity) = (
-            &movers[planes[0].ordinal as usize],
-            &mut outcomes[planes[0].ordinal as usize].velocity,
+    }
+
+    pub(super) fn confine(&mut self, outcomes: &mut [Outcome], dt: f32) {
+        for flier in &mut self.fliers {
+            flier.review(&self.planes, outcomes, |flier, planes, outcome| {
+                slide(flier, planes, &mut outcome.velocity, dt)
+            });
+        }
+    }
+}
+
+fn slide(flier: &Confined, planes: &[SolidPlane], velocity: &mut Vec3, dt: f32) {
+    let slop = SLOP * flier.radius;
+    for plane in planes.iter().cycle().take(SLIDES * planes.len()) {
+        let least = if plane.room < -slop {
+            -plane.room / max(dt, PARTING_TIME)
+        } else {
+            -max(plane.room, 0.0) / dt
+        };
+        *velocity = limit(
+            *velocity + plane.normal * max(least - velocity.dot(plane.normal), 0.0),
+            flier.speed_limit,
         );
-        let slop = SLOP * mover.radius;
-        for plane in planes.iter().cycle().take(SLIDES * planes.len()) {
-            let least = if plane.room < -slop {
-                -plane.room / max(dt, PARTING_TIME)
-            } else {
-                -max(plane.room, 0.0) / dt
-            };
-            *velocity = limit(
-                *velocity + plane.normal * max(least - velocity.dot(plane.normal), 0.0),
-                mover.speed_limit,
-            );
-        }
-        for plane in planes {
-            let (closing, most) =
-                (-velocity.dot(plane.normal), (max(plane.room, 0.0) + 0.01 * slop) / dt);
-            if closing > most {
-                *velocity *= most / closing;
-            }
+    }
+    for plane in planes {
+        let (closing, most) =
+            (-velocity.dot(plane.normal), (max(plane.room, 0.0) + 0.01 * slop) / dt);
+        if closing > most {
+            *velocity *= most / closing;
         }
     }
 }

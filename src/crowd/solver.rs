@@ -4,14 +4,16 @@
 //! still sink too far into another is slowed down, which always succeeds, because standing still
 //! is always safe.
 
-use super::contact::{Contact, Side, Tolerance};
+use super::contact::{ContactLanes, Side, Tolerance};
 use super::districts::Contacts;
-use super::mover::{Mover, Role};
+use super::mover::Mover;
 use super::outcome::Outcome;
-use super::solids::{self, SolidPlane};
+use super::solids::Solids;
 use super::walls::Walls;
-use crate::math::{limit, max};
-use alloc::vec::Vec;
+use crate::index::Tree;
+use crate::math::mask::{Compare, Mask};
+use crate::math::wide::{LANES, Wide, greater, keep, set_bits, splat, with_simd};
+use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
 const PUSH_PASSES: u8 = 12;
@@ -30,159 +32,193 @@ enum Effect {
     Rammed,
 }
 
+#[derive(Clone, Copy)]
+enum Task {
+    Push,
+    Brake { trust_retreat: bool },
+}
+
 /// All that stands still and stops bodies.
 #[derive(Default)]
 pub(crate) struct Barriers {
     pub walls: Walls,
-    pub solids: Vec<SolidPlane>,
+    pub solids: Solids,
 }
 
 impl Barriers {
-    /// Deals with the velocities that have changed in `pass`. All have in pass 0.
-    pub fn confine(&self, movers: &[Mover], outcomes: &mut [Outcome], dt: f32, pass: u8) {
-        self.walls.confine(movers, outcomes, dt, pass);
-        solids::confine(&self.solids, movers, outcomes, dt, pass);
+    /// Deals with the velocities that have changed since it last did.
+    pub fn confine(&mut self, outcomes: &mut [Outcome], dt: f32) {
+        self.walls.confine(outcomes, dt);
+        self.solids.confine(outcomes, dt);
     }
 }
 
 /// Takes velocities that are already [confined](Barriers::confine), and returns the number of passes made.
 pub(crate) fn solve(
+    tree: &Tree,
     contacts: &Contacts,
-    barriers: &Barriers,
+    barriers: &mut Barriers,
     movers: &[Mover],
     outcomes: &mut [Outcome],
     dt: f32,
 ) -> usize {
-    contacts.sweep(outcomes, true, |contact, pair| feel(contact, movers, pair));
-    let tolerance = &Tolerance::new(dt);
+    contacts.sweep(outcomes, |contacts, outcomes, first| feel(contacts, movers, outcomes, first));
+    let tolerance = Tolerance::new(dt);
+    let make_pass = |outcomes: &mut [Outcome], number: u8, task: Task| {
+        // Passes go forward and back by turns, so that a push travels either way along a row.
+        let pass = Pass { task, forward: number % 2 == 1, tolerance };
+        contacts
+            .sweep(outcomes, |contacts, outcomes, first| pass.run(tree, contacts, outcomes, first))
+    };
     let (mut pass, mut effect) = (0, Effect::None);
     while pass < if effect == Effect::Rammed { RAMMED_PASSES } else { PUSH_PASSES } {
         pass += 1;
-        effect = make_pass(contacts, outcomes, pass, |contact, pair| {
-            push(contact, movers, tolerance, pair)
-        });
+        effect = make_pass(outcomes, pass, Task::Push);
         if effect == Effect::None {
             break;
         }
-        barriers.confine(movers, outcomes, dt, pass);
+        barriers.confine(outcomes, dt);
     }
-    let mut slow_down = |pass, trust_retreat| {
-        make_pass(contacts, outcomes, pass, |contact, pair| {
-            brake(contact, movers, tolerance, pair, trust_retreat)
-        })
-    };
     for _ in 0..BRAKE_PASSES {
         pass += 1;
-        if slow_down(pass, true) == Effect::None {
+        if make_pass(outcomes, pass, Task::Brake { trust_retreat: true }) == Effect::None {
             return pass.into();
         }
     }
-    slow_down(pass + 1, false);
+    make_pass(outcomes, pass + 1, Task::Brake { trust_retreat: false });
     usize::from(pass) + 1
 }
 
-/// Passes go forward and back by turns, so that a push travels either way along a row.
-#[inline(always)]
-fn make_pass(
-    contacts: &Contacts,
-    outcomes: &mut [Outcome],
-    pass: u8,
-    visit: impl Fn(&Contact, [&mut Vec3; 2]) -> Effect + Sync,
-) -> Effect {
-    contacts.sweep(outcomes, pass % 2 == 1, move |contact, [a, b]| {
-        let effect = visit(contact, [&mut a.velocity, &mut b.velocity]);
-        if effect != Effect::None {
-            (a.changed_in, b.changed_in) = (pass, pass);
-        }
-        effect
-    })
-}
-
-#[inline(always)]
-fn feel(contact: &Contact, movers: &[Mover], [first, second]: [&mut Outcome; 2]) {
-    let &Contact { a, b, normal, .. } = contact;
-    for (outcome, own, other, normal) in [(first, a, b, normal), (second, b, a, -normal)] {
-        if own.has(Side::FEELS) {
-            outcome.touch.feel(&movers[own.ordinal()], own, &movers[other.ordinal()], normal);
+/// `outcomes` start at the ordinal `first`.
+fn feel(contacts: &[ContactLanes], movers: &[Mover], outcomes: &mut [Outcome], first: usize) {
+    for ContactLanes { sides, normal, .. } in contacts {
+        let feels = |bits: u64, &side: &i32| bits << 1 | u64::from(Side(side).has(Side::FEELS));
+        for bit in set_bits(sides.as_flattened().iter().rfold(0, feels)) {
+            let (side, lane) = (bit / LANES % 2, bit % LANES);
+            let (own, other) = (Side(sides[side][lane]), Side(sides[1 - side][lane]));
+            let normal = Vec3::from(normal.map(|axis| axis[lane])) * [1.0, -1.0][side];
+            let touch = &mut outcomes[own.ordinal() - first].touch;
+            touch.feel(&movers[own.ordinal()], own, &movers[other.ordinal()], normal);
         }
     }
 }
 
-#[inline(always)]
-fn push(
-    contact: &Contact,
-    movers: &[Mover],
+struct Pass {
+    task: Task,
+    forward: bool,
+    tolerance: Tolerance,
+}
+
+impl Pass {
+    /// `outcomes` start at the ordinal `first`.
+    #[inline(never)]
+    fn run(
+        &self,
+        tree: &Tree,
+        contacts: &[ContactLanes],
+        outcomes: &mut [Outcome],
+        first: usize,
+    ) -> Effect {
+        if tree.is_3d {
+            with_simd!(tree.simd, simd => self.sweep::<_, true>(simd, contacts, outcomes, first))
+        } else {
+            with_simd!(tree.simd, simd => self.sweep::<_, false>(simd, contacts, outcomes, first))
+        }
+    }
+
+    #[inline(always)]
+    fn sweep<S: Simd, const IS_3D: bool>(
+        &self,
+        simd: S,
+        contacts: &[ContactLanes],
+        outcomes: &mut [Outcome],
+        first: usize,
+    ) -> Effect {
+        let mut most = Effect::None;
+        for i in 0..contacts.len() {
+            let lanes = &contacts[if self.forward { i } else { contacts.len() - 1 - i }];
+            let bodies = [lanes.ordinals(0, first), lanes.ordinals(1, first)];
+            let mut velocities = [
+                Outcome::velocities::<S, IS_3D>(simd, outcomes, &bodies[0]),
+                Outcome::velocities(simd, outcomes, &bodies[1]),
+            ];
+            let effect = match self.task {
+                Task::Push => push(lanes, &self.tolerance, &mut velocities),
+                Task::Brake { trust_retreat } => {
+                    brake(lanes, &self.tolerance, &mut velocities, trust_retreat)
+                }
+            };
+            if effect != Effect::None {
+                Outcome::set_velocities(outcomes, &bodies[0], velocities[0]);
+                Outcome::set_velocities(outcomes, &bodies[1], velocities[1]);
+                most = most.max(effect);
+            }
+        }
+        most
+    }
+}
+
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+fn push<S: Simd, const IS_3D: bool>(
+    lanes: &ContactLanes,
     tolerance: &Tolerance,
-    [a, b]: [&mut Vec3; 2],
+    [a, b]: &mut [Wide<S, IS_3D>; 2],
 ) -> Effect {
-    let short = contact.push_below - (*b - *a).dot(contact.normal);
-    if short <= 0.0 {
+    let (simd, normal) = (a.x.simd, lanes.normal(a.x.simd));
+    let short = f32x8::load_array(simd, lanes.push_below) - (*b - *a).dot(normal);
+    let pushes = short.is_gt(0.0);
+    if !pushes.any_true() {
         return Effect::None;
     }
-    let (first, second) = (&movers[contact.a.ordinal()], &movers[contact.b.ordinal()]);
-    let slack = if contact.a.has(Side::APART) { tolerance.apart } else { tolerance.touching };
-    let (short, mut share) = (short + slack * (first.radius + second.radius), contact.share);
-    if contact.a.has(Side::OPPOSED) {
+    let slack = (lanes.has(simd, 0, Side::APART))
+        .select(splat(simd, tolerance.apart), splat(simd, tolerance.touching));
+    let short = short + slack * f32x8::load_array(simd, lanes.size);
+    let (mut share, opposed) =
+        (f32x8::load_array(simd, lanes.share), lanes.has(simd, 0, Side::OPPOSED));
+    if opposed.any_true() {
         // Whoever closes in is stopped, and so shoves nobody.
-        let blame = |a: Vec3, b: Vec3| {
-            let (by_a, by_b) = (max(a.dot(contact.normal), 0.0), max(-b.dot(contact.normal), 0.0));
-            (by_a + by_b > 0.0).then(|| by_a / (by_a + by_b))
-        };
-        let will = |mover: &Mover| contact.normal * mover.preferred.length();
-        share = blame(*a, *b).or_else(|| blame(will(first), -will(second))).unwrap_or(share);
+        let zero = splat(simd, 0.0);
+        let (by_a, by_b) = (greater(a.dot(normal), zero), greater(-b.dot(normal), zero));
+        share = (opposed & (by_a + by_b).is_gt(0.0)).select(by_a / (by_a + by_b), share);
     }
-    for (velocity, mover, share) in [(a, first, -share), (b, second, 1.0 - share)] {
-        if share != 0.0 {
-            let mut change = contact.normal * (short * share);
-            if !mover.role.has(Role::FLIES) {
-                change.z = 0.0;
-            }
-            *velocity = limit(*velocity + change, mover.speed_limit);
-        }
+    for (side, velocity, share) in [(0, a, -share), (1, b, splat(simd, 1.0) - share)] {
+        let change = (normal * (short * share)).keep_height(lanes.has(simd, side, Side::FLIES));
+        let pushed = (*velocity + change).limit(f32x8::load_array(simd, lanes.speed_limits[side]));
+        *velocity = pushed.select(pushes & !share.is_eq(0.0), *velocity);
     }
-    let both_yield = contact.a.has(Side::YIELDS) & contact.b.has(Side::YIELDS);
-    if both_yield || first.is_planted() || second.is_planted() {
-        Effect::Changed
-    } else {
+    if (pushes & lanes.has(simd, 0, Side::RAMMED)).any_true() {
         Effect::Rammed
+    } else {
+        Effect::Changed
     }
 }
 
-/// Slows whichever of the two close in, until they fit in the room that is left.
-#[inline(always)]
-fn brake(
-    contact: &Contact,
-    movers: &[Mover],
+/// Slows whichever of two close in, until they fit in the room that is left.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+fn brake<S: Simd, const IS_3D: bool>(
+    lanes: &ContactLanes,
     tolerance: &Tolerance,
-    [a, b]: [&mut Vec3; 2],
+    [a, b]: &mut [Wide<S, IS_3D>; 2],
     trust_retreat: bool,
 ) -> Effect {
-    let towards = [a.dot(contact.normal), -b.dot(contact.normal)];
-    let mut room = contact.brake_above;
-    if trust_retreat && towards[0] + towards[1] <= room {
+    let (simd, normal) = (a.x.simd, lanes.normal(a.x.simd));
+    let (zero, trusts) = (splat(simd, 0.0), Mask::splat(simd, trust_retreat));
+    let (towards, mut room) =
+        ([a.dot(normal), -b.dot(normal)], f32x8::load_array(simd, lanes.brake_above));
+    let fits = trusts & (towards[0] + towards[1]).is_le(room);
+    if fits.all_true() {
         return Effect::None;
     }
-    let sides = [
-        (a, towards[0], contact.a.has(Side::YIELDS)),
-        (b, towards[1], contact.b.has(Side::YIELDS)),
-    ];
-    let mut closing = 0.0;
-    for &(_, towards, yields) in &sides {
-        if towards > 0.0 && yields {
-            closing += towards;
-        } else if towards > 0.0 || trust_retreat {
-            room -= towards;
-        }
+    let (mut closing, mut slows) = (zero, [fits; 2]);
+    for (side, towards) in towards.into_iter().enumerate() {
+        slows[side] = towards.is_gt(0.0) & lanes.has(simd, side, Side::YIELDS);
+        closing += keep(slows[side], towards);
+        room -= keep(!slows[side] & (towards.is_gt(0.0) | trusts), towards);
     }
-    if closing <= max(room, 0.0) {
-        return Effect::None;
-    }
-    let size = movers[contact.a.ordinal()].radius + movers[contact.b.ordinal()].radius;
-    let scale = max(room - tolerance.braking * size, 0.0) / closing;
-    for (velocity, towards, yields) in sides {
-        if towards > 0.0 && yields {
-            *velocity *= scale;
-        }
-    }
-    Effect::Changed
+    let brakes = !fits & closing.is_gt(greater(room, zero));
+    let margin = f32x8::load_array(simd, lanes.size) * tolerance.braking;
+    let scale = greater(room - margin, zero) / closing;
+    *a = (*a * scale).select(brakes & slows[0], *a);
+    *b = (*b * scale).select(brakes & slows[1], *b);
+    if brakes.any_true() { Effect::Changed } else { Effect::None }
 }

@@ -7,7 +7,7 @@ use crate::level::CollisionPlane;
 use crate::math::{limit, max, min};
 use alloc::vec::Vec;
 use core::ops::Range;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 /// A body may rest this share of its radius inside a wall, so that rounding never moves it.
 const SLOP: f32 = 0.004;
@@ -18,8 +18,41 @@ const PARALLEL: f32 = 1e-5;
 #[derive(Default)]
 pub(crate) struct Walls {
     planes: Vec<CollisionPlane>,
-    /// Ordinals, each with its planes.
-    walled: Vec<(u32, Range<u32>)>,
+    walled: Vec<Confined>,
+}
+
+/// A body that has planes round it.
+pub(super) struct Confined {
+    ordinal: u32,
+    pub planes: Range<u32>,
+    pub radius: f32,
+    pub speed_limit: f32,
+    /// The velocity that its planes last left it with; NaN at first.
+    last: Vec3,
+}
+
+impl Confined {
+    #[inline(always)]
+    pub fn new(ordinal: usize, mover: &Mover, planes: Range<usize>) -> Self {
+        let (planes, &Mover { radius, speed_limit, .. }) =
+            (planes.start as u32..planes.end as u32, mover);
+        Self { ordinal: ordinal as u32, planes, radius, speed_limit, last: Vec3::NAN }
+    }
+
+    /// Has `confine` deal with its outcome and its planes, if its velocity has changed since.
+    #[inline(always)]
+    pub fn review<P>(
+        &mut self,
+        planes: &[P],
+        outcomes: &mut [Outcome],
+        confine: impl FnOnce(&Self, &[P], &mut Outcome),
+    ) {
+        let outcome = &mut outcomes[self.ordinal as usize];
+        if outcome.velocity != self.last {
+            confine(self, &planes[self.planes.start as usize..self.planes.end as usize], outcome);
+            self.last = outcome.velocity;
+        }
+    }
 }
 
 impl Walls {
@@ -28,21 +61,27 @@ impl Walls {
         self.walled.clear();
     }
 
-    /// Takes in the planes that `find` appends for `ordinal`.
+    /// Takes in the planes that `find` appends for the `mover` at `ordinal`.
     #[inline]
-    pub fn add(&mut self, ordinal: usize, find: impl FnOnce(&mut Vec<CollisionPlane>)) {
-        let start = self.planes.len() as u32;
+    pub fn add(
+        &mut self,
+        ordinal: usize,
+        mover: &Mover,
+        find: impl FnOnce(&mut Vec<CollisionPlane>),
+    ) {
+        let start = self.planes.len();
         find(&mut self.planes);
-        if self.planes.len() as u32 > start {
-            self.walled.push((ordinal as u32, start..self.planes.len() as u32));
+        if self.planes.len() > start {
+            self.walled.push(Confined::new(ordinal, mover, start..self.planes.len()));
         }
     }
 
     /// Takes all that `other` has.
     pub fn append(&mut self, other: &mut Self) {
         let shift = self.planes.len() as u32;
-        let shifted = |(ordinal, planes): (u32, Range<u32>)| {
-            (ordinal, planes.start + shift..planes.end + shift)
+        let shifted = |body: Confined| Confined {
+            planes: body.planes.start + shift..body.planes.end + shift,
+            ..body
         };
         self.walled.extend(other.walled.drain(..).map(shifted));
         self.planes.append(&mut other.planes);
@@ -50,24 +89,20 @@ impl Walls {
 
     /// Changes each velocity as little as keeps its body out of the walls. Slowing a body down
     /// afterwards keeps it out too.
-    pub(super) fn confine(&self, movers: &[Mover], outcomes: &mut [Outcome], dt: f32, pass: u8) {
-        for (ordinal, planes) in &self.walled {
-            if outcomes[*ordinal as usize].changed_in != pass {
-                continue;
-            }
-            let Outcome { velocity, touch, .. } = &mut outcomes[*ordinal as usize];
-            let (mover, before) = (&movers[*ordinal as usize], *velocity);
-            let planes = &self.planes[planes.start as usize..planes.end as usize];
-            for plane in planes.iter().filter(|plane| plane.room < -SLOP * mover.radius) {
-                let short =
-                    -plane.room / max(dt, PARTING_TIME) - plane.normal.dot(velocity.truncate());
-                *velocity = limit(
-                    *velocity + (plane.normal * max(short, 0.0)).extend(0.0),
-                    mover.speed_limit,
-                );
-            }
-            *velocity = nearest_within(velocity.truncate(), planes, 1.0 / dt).extend(velocity.z);
-            touch.add_if(*velocity != before, Touch::WALL);
+    pub(super) fn confine(&mut self, outcomes: &mut [Outcome], dt: f32) {
+        for body in &mut self.walled {
+            body.review(&self.planes, outcomes, |body, planes, Outcome { velocity, touch }| {
+                let before = *velocity;
+                for plane in planes.iter().filter(|plane| plane.room < -SLOP * body.radius) {
+                    let short =
+                        -plane.room / max(dt, PARTING_TIME) - plane.normal.dot(velocity.truncate());
+                    let out = (plane.normal * max(short, 0.0)).extend(0.0);
+                    *velocity = limit(*velocity + out, body.speed_limit);
+                }
+                *velocity =
+                    nearest_within(velocity.truncate(), planes, 1.0 / dt).extend(velocity.z);
+                touch.add_if(*velocity != before, Touch::WALL);
+            });
         }
     }
 }

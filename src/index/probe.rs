@@ -73,7 +73,7 @@ impl<'a, S: Simd> Probe<'a, S> {
     /// The argument for [`Wide::offset_to`].
     #[inline(always)]
     pub fn wrap(&self) -> Option<&'a Space> {
-        self.tree.space.wraps().then_some(&self.tree.space)
+        self.tree.wrap()
     }
 
     /// Records that these queries were capped, and so may have missed neighbours.

@@ -150,6 +150,12 @@ impl Tree {
         self.rows.clear();
     }
 
+    /// The argument for [`Wide::offset_to`](crate::math::wide::Wide::offset_to).
+    #[inline(always)]
+    pub fn wrap(&self) -> Option<&Space> {
+        self.space.wraps().then_some(&self.space)
+    }
+
     /// The box round a packet's bodies.
     #[inline(always)]
     pub fn bounds_of(&self, packet: usize) -> Bounds {

@@ -19,6 +19,8 @@ use glam::Vec3;
 
 /// The largest coordinate, length or speed accepted. Sums of a few squares of it stay finite.
 pub(crate) const MAX_LENGTH: f32 = 1e15;
+/// The most by which rounding multiplies a squared length.
+const ROUNDING: f32 = 1.0 + 8.0 * f32::EPSILON;
 
 /// The square root, with or without `std`. Both are correctly rounded.
 #[inline(always)]
@@ -75,7 +77,7 @@ pub(crate) fn shifted_on_plan(point: glam::Vec2, offset: glam::Vec2) -> glam::Ve
 #[inline(always)]
 pub(crate) fn limit(v: Vec3, most: f32) -> Vec3 {
     let squared = v.length_squared();
-    if squared > most * most * (1.0 + 8.0 * f32::EPSILON) { v * (most / sqrt(squared)) } else { v }
+    if squared > most * most * ROUNDING { v * (most / sqrt(squared)) } else { v }
 }
 
 /// The direction and length of `v`; both zero when it is too short to have a direction.

@@ -182,6 +182,13 @@ impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
         (unit.keep(usable), keep(usable, length))
     }
 
+    /// As [`super::limit`], lane by lane.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn limit(self, most: f32x8<S>) -> Self {
+        let squared = self.dot(self);
+        (self * (most / squared.sqrt())).select(squared.is_gt(most * most * super::ROUNDING), self)
+    }
+
     /// The vectors where `mask` is set, else `other`.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn select(self, mask: Mask<S>, other: Self) -> Self {

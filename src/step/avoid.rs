@@ -162,6 +162,7 @@ pub(super) fn cast<'a>(
         profiles: world.bodies.profiles,
         roles,
         blind_spots: census.blind_spots,
+        phantoms: census.phantoms,
         chasers: census.chasers.any,
         teams: census.teams,
         squeezers: census.squeezers,

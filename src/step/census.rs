@@ -20,6 +20,8 @@ pub(crate) struct Census {
     pub fliers: bool,
     pub avoiders: bool,
     pub solids: bool,
+    /// Whether anybody has no contacts.
+    pub phantoms: bool,
     /// Whether layers and masks may make some agent ignore another.
     pub blind_spots: bool,
     /// Whether anybody is not in the default team.
@@ -75,5 +77,6 @@ impl Census {
         self.squeezers |= params.crowd.squeeze > 0.0;
         self.avoiders |= params.crowd.avoidance;
         self.solids |= params.crowd.contacts;
+        self.phantoms |= !params.crowd.contacts;
     }
 }

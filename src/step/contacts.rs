@@ -5,8 +5,7 @@ use super::census::Census;
 use super::index::Index;
 use super::walls::WallFinder;
 use crate::crowd::{
-    self, Barriers, Cast, ContactKernel, Contacts, Found, Mover, NarrowPhase, Outcome, Role,
-    SolidPlane,
+    self, Barriers, Cast, ContactKernel, Contacts, Found, Mover, NarrowPhase, Role, SolidPlane,
 };
 use crate::goal::{Luck, World};
 use crate::index::{Scanner, Tree};
@@ -45,9 +44,21 @@ impl Collisions {
         self.contacts.clear();
         self.loose.clear();
         set_len(&mut self.loose, movers.len(), false);
+        let cast = cast(world, census, movers, roles);
+        let burst = &|ordinal: usize| {
+            let mut luck = world.luck(index.agents[ordinal] as usize, Luck::Burst);
+            luck.within_unit(movers[ordinal].role.has(Role::FLIES))
+        };
         if census.solids {
-            let cast = cast(world, census, movers, roles);
-            self.find_contacts(world, tree, cast, outcomes, counters);
+            counters.capped_contacts += self.find_pairs(world, tree, cast);
+        }
+        if self.loose.contains(&true) {
+            // Each leaves a pile at a steady velocity of its own, so the pile swells evenly.
+            let is_piled = |&at: &usize| self.loose[at] && !movers[at].role.has(Role::FIXED);
+            for ordinal in (0..movers.len()).filter(is_piled) {
+                outcomes[ordinal].velocity = burst(ordinal) * movers[ordinal].speed_limit;
+                counters.piled += 1;
+            }
         }
         self.barriers.walls.clear();
         if !world.ground.is_open() {
@@ -58,52 +69,31 @@ impl Collisions {
         if census.hinders_fliers(world) {
             self.find_solids(world, index.agents, movers);
         }
-        self.barriers.confine(movers, outcomes, world.dt, 0);
-        self.confined =
+        let Self { loose, contacts, barriers, confined, .. } = self;
+        let loose = if loose.contains(&true) { &loose[..] } else { &[] };
+        counters.contacts =
+            NarrowPhase { tree, cast, outcomes, loose, burst, dt: world.dt }.run(contacts);
+        barriers.confine(outcomes, world.dt);
+        *confined =
             world.watched.and_then(|agent| Some(outcomes[index.ordinal_of(agent)?].velocity));
-        let (contacts, loose) = (&mut self.contacts, &self.loose);
-        if loose.contains(&true) {
-            contacts.retain(|contact| !loose[contact.a.ordinal()] && !loose[contact.b.ordinal()]);
-        }
-        counters.contacts = contacts.len();
         counters.contact_passes =
-            crowd::solve(contacts, &self.barriers, movers, outcomes, world.dt);
+            crowd::solve(tree, contacts, barriers, movers, outcomes, world.dt);
     }
 
-    fn find_contacts(
-        &mut self,
-        world: &World<'_>,
-        tree: &Tree,
-        cast: Cast<'_>,
-        outcomes: &mut [Outcome],
-        counters: &mut Counters,
-    ) {
-        let Self { loose, contacts, .. } = self;
-        let movers = cast.movers;
-        let burst = |ordinal: usize| {
-            world
-                .luck(tree.packets.sources[ordinal] as usize, Luck::Burst)
-                .within_unit(movers[ordinal].role.has(Role::FLIES))
-        };
-        let narrow_phase = NarrowPhase { cast, outcomes, burst: &burst, dt: world.dt };
-        let kernel = ContactKernel { narrow_phase, kinds: world.kinds };
-        counters.capped_contacts +=
-            self.nearness.scan(tree, &tree.packets, &kernel, |first, crushed, found| {
-                loose[first..first + crushed.len()].copy_from_slice(crushed);
-                contacts.extend(&found.contacts);
-                found.contacts.clear();
-            });
-        // Each leaves a pile at a steady velocity of its own, so the pile swells evenly.
-        for ordinal in (0..movers.len())
-            .filter(|&ordinal| loose[ordinal] && !movers[ordinal].role.has(Role::FIXED))
-        {
-            outcomes[ordinal].velocity = burst(ordinal) * movers[ordinal].speed_limit;
-            counters.piled += 1;
-        }
+    /// Returns how many agents met a cap.
+    fn find_pairs(&mut self, world: &World<'_>, tree: &Tree, cast: Cast<'_>) -> usize {
+        let Self { loose, contacts, nearness, .. } = self;
+        let kernel = ContactKernel { cast, kinds: world.kinds };
+        let capped = nearness.scan(tree, &tree.packets, &kernel, |first, crushed, found| {
+            loose[first..first + crushed.len()].copy_from_slice(crushed);
+            contacts.extend(found.pairs.drain(..));
+        });
+        contacts.close();
+        capped
     }
 
     fn find_solids(&mut self, world: &World<'_>, agents: &[u32], movers: &[Mover]) {
-        for (ordinal, (mover, &agent)) in (0..).zip(movers.iter().zip(agents)) {
+        for (ordinal, (mover, &agent)) in movers.iter().zip(agents).enumerate() {
             if mover.role.has(Role::FLIES) && !mover.role.has(Role::FIXED) {
                 let (position, reach) = (
                     world.body(agent as usize).position,
@@ -115,11 +105,9 @@ impl Collisions {
                     .map(|solid| solid.away(position));
                 let height = world.bodies.profiles[mover.profile as usize].ground_height;
                 let near = near.chain(height.map(|height| (Vec3::Z, position.z - height)));
-                self.barriers.solids.extend(near.map(|(normal, distance)| SolidPlane {
-                    ordinal,
-                    normal,
-                    room: distance - mover.radius,
-                }));
+                let plane =
+                    |(normal, distance)| SolidPlane { normal, room: distance - mover.radius };
+                self.barriers.solids.add(ordinal, mover, near.map(plane));
             }
         }
     }

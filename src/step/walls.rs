@@ -95,7 +95,7 @@ fn fence(
         *velocity = limit((exit - centre).extend(0.0) / world.dt, mover.speed_limit);
         return true;
     }
-    walls.add(ordinal, |planes| {
+    walls.add(ordinal, mover, |planes| {
         if let Some(level) = level {
             level.planes(centre, mover.radius, travel(world, mover), planes);
         }
