@@ -27,8 +27,8 @@ pub(crate) struct OrcaKernel<'a> {
     pub memories: Memories<'a>,
     pub cast: Cast<'a>,
     pub kinds: &'a [SteeringParams],
-    /// Whether each packet holds an agent that is driven.
-    pub stirring: &'a [bool],
+    /// [`Role::of_all`] the movers in each packet.
+    pub packet_roles: &'a [Role],
 }
 
 /// The agents in the lanes.
@@ -45,6 +45,11 @@ struct AgentLanes<S: Simd, const IS_3D: bool> {
 impl Kernel for OrcaKernel<'_> {
     type Output = Outcome;
     type Extra = Findings;
+
+    #[inline(always)]
+    fn skips(&self, packet: usize) -> bool {
+        self.packet_roles[packet].has(Role::COASTS)
+    }
 
     #[inline(always)]
     fn run<S: Simd, const IS_3D: bool>(
@@ -81,7 +86,7 @@ impl Kernel for OrcaKernel<'_> {
         };
         if !active.any_true()
             || !own.has(Role::STIRS).any_true()
-                && !probe.any_packet(reach, |packet| self.stirring[packet])
+                && !probe.any_packet(reach, |packet| self.packet_roles[packet].has(Role::STIRS))
         {
             return;
         }

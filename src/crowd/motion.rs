@@ -4,7 +4,7 @@ use crate::math::{
     clamp, direction, flat, limit, max, min, sqrt, stopping_speed, turn_towards, unit_and_length,
 };
 use crate::params::SteeringParams;
-use crate::types::Body;
+use crate::types::Profile;
 use core::f32::consts::PI;
 use glam::Vec3;
 
@@ -38,7 +38,7 @@ pub(crate) fn limit_change(
 /// `facing` is zero for an agent that is new.
 #[inline(always)]
 pub(crate) fn manoeuvre(
-    body: &Body,
+    body: &Profile,
     params: &SteeringParams,
     [current, facing, preferred]: [Vec3; 3],
     min_speed: f32,
@@ -67,7 +67,7 @@ fn keep_up(velocity: Vec3, preferred: Vec3, min_speed: f32) -> Vec3 {
 }
 
 fn turn_and_climb(
-    body: &Body,
+    body: &Profile,
     params: &SteeringParams,
     [current, facing, mut preferred]: [Vec3; 3],
     min_speed: f32,
@@ -98,7 +98,7 @@ fn turn_and_climb(
 /// Turning and changing speed share its acceleration in a fixed way. Heading straight for the
 /// preferred velocity would leave a share for turning that shrinks with `dt`.
 fn drive(
-    body: &Body,
+    body: &Profile,
     [current, facing, preferred]: [Vec3; 3],
     rate: f32,
     min_speed: f32,

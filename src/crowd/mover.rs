@@ -1,5 +1,6 @@
 //! What avoidance and contacts know about one agent.
 
+use super::outcome::Outcome;
 use glam::{Vec2, Vec3};
 
 /// A set of flags in the low bits, and a rank in the high ones.
@@ -56,6 +57,12 @@ impl Role {
         self.0 & role.0 != 0
     }
 
+    /// Every flag that any of the `roles` has, but [`Self::COASTS`] only if all do.
+    #[inline(always)]
+    pub fn of_all(roles: impl Iterator<Item = Self>) -> Self {
+        Self(roles.fold(0, |all, role| all | role.0 ^ Self::COASTS.0) ^ Self::COASTS.0)
+    }
+
     #[inline(always)]
     pub fn and_if(self, condition: bool, role: Self) -> Self {
         Self(self.0 | (role.0 * i32::from(condition)))
@@ -95,6 +102,11 @@ impl Mover {
     #[inline(always)]
     pub fn wish(&self) -> Vec3 {
         if self.role.has(Role::STUCK) { Vec3::ZERO } else { self.preferred }
+    }
+
+    /// The velocity that it has chosen, given its `outcome` from avoidance.
+    pub fn choice(&self, outcome: &Outcome) -> Vec3 {
+        if self.role.has(Role::COASTS) { self.wish() } else { outcome.velocity }
     }
 
     /// Whether it stands, and nothing can move it.

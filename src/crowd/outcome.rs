@@ -11,6 +11,7 @@ pub(super) const PARTING_TIME: f32 = 0.08;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outcome {
     pub velocity: Vec3,
+    /// It means nothing for an agent that coasts.
     pub touch: Touch,
 }
 

@@ -1,9 +1,9 @@
 //! What a goal asks of an agent. Later phases see this, and never the goal.
 
-use crate::crowd::ArrivalMode;
+use crate::crowd::{ArrivalMode, Course};
 use crate::level::PieceKey;
 use crate::math::{is_zero, limit, min, shifted, unit_or_zero};
-use crate::types::{Body, Status, Wait};
+use crate::types::{Body, Profile, Status, Wait};
 use glam::{Vec2, Vec3};
 use nonmax::NonMaxU32;
 
@@ -97,6 +97,8 @@ pub(crate) struct Intent {
     pub speed_reserve: f32,
     /// The speed at which it may pass its destination, if that is only a waypoint.
     pub exit_speed: f32,
+    /// Set by avoidance, for an agent that is to coast.
+    pub course: Course,
 }
 
 impl Intent {
@@ -152,9 +154,13 @@ impl Intent {
 
     /// The value of `Move::distance_left`.
     #[inline(always)]
-    pub fn distance_left(&self, body: &Body) -> f32 {
+    pub fn distance_left(&self, body: &Profile, position: Vec3) -> f32 {
         let is_on_its_way = self.aim == Aim::Point || self.status == Status::AtLink;
-        if is_on_its_way { min(self.way_from(body), f32::MAX) } else { 0.0 }
+        if is_on_its_way {
+            min(body.movable(self.via - position).length() + self.beyond, f32::MAX)
+        } else {
+            0.0
+        }
     }
 
     /// The index of the agent that its route leads to.

@@ -21,26 +21,27 @@ const TELEPORT: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(crate) struct Memory {
-    /// Where it was seen last.
+    /// Where it was seen last. It and the next four are all that an agent needs in order to coast.
     pub position: Vec3,
-    /// Its radius and layers then, for casts against it.
-    pub radius: f32,
-    pub layers: u32,
     /// The velocity last returned.
     pub velocity: Vec3,
-    /// The part of that which came from a push.
-    pub carried: Vec3,
     pub facing: Vec3,
+    /// Seconds until it may attack. In the step in which that runs out, it is the negative remainder.
+    pub cooldown: f32,
+    pub thought: Thought,
+    pub bank: f32,
+    /// The part of its velocity which came from a push.
+    pub carried: Vec3,
+    /// Its radius and layers when it was seen last, for casts against it.
+    pub radius: f32,
+    pub layers: u32,
     /// The destination last flagged as changed, and its acceptance radius.
     pub flagged: Vec3,
     pub flagged_acceptance: f32,
-    pub bank: f32,
-    /// Seconds until it may attack. In the step in which that runs out, it is the negative remainder.
-    pub cooldown: f32,
     /// Seconds until its next scan of its neighbours.
     pub scan_in: f32,
-    pub thought: Thought,
     pub progress: Progress,
     pub goal: GoalMemory,
     /// False until its first step is over.
@@ -73,18 +74,42 @@ impl Memory {
     #[cfg(feature = "serde")]
     pub const SCAN_OVERDUE: f32 = f32::MIN;
 
-    /// Brings the memory up to this step, and fills in what the game left out of `body`.
+    /// If nothing calls for thought in this step, brings the memory up to it and returns true.
     /// `world` has no bodies yet.
+    #[inline(always)]
+    pub fn coast(&mut self, world: &World<'_>, body: &Body) -> bool {
+        if !self.thought.lasts(body, world.dt)
+            || body.pushed
+            || self.is_teleport(world, body, world.space.offset(self.position, body.position))
+        {
+            return false;
+        }
+        let cooldown = with_remainder(self.cooldown, world.dt);
+        if self.cooldown > 0.0 && cooldown <= 0.0 {
+            return false;
+        }
+        self.cooldown = cooldown;
+        self.thought.coast(body, world.dt);
+        true
+    }
+
+    #[inline(always)]
+    fn is_teleport(&self, world: &World<'_>, body: &Body, moved: Vec3) -> bool {
+        let (squared, size) = (moved.length_squared(), body.radius * body.radius);
+        let speed = || max(body.max_speed * body.max_speed, self.velocity.length_squared());
+        let time = max(world.dt, world.last_dt);
+        squared > TELEPORT * TELEPORT * size
+            && squared > TELEPORT * TELEPORT * (size + speed() * time * time)
+    }
+
+    /// The same for an agent that thinks. It also fills in what the game left out of `body`.
     #[inline(always)]
     pub fn recall(&mut self, world: &World<'_>, body: &mut Body) {
         if !self.seen {
             self.position = body.position;
         }
         let moved = world.space.offset(self.position, body.position);
-        let speed = max(body.max_speed * body.max_speed, self.velocity.length_squared());
-        let (time, size) = (max(world.dt, world.last_dt), body.radius * body.radius);
-        let explained = TELEPORT * TELEPORT * (size + speed * time * time);
-        body.jumped = moved.length_squared() > explained;
+        body.jumped = self.is_teleport(world, body, moved);
         let same_goal = self.keep_goal(body);
         if let GoalMemory::Scripted(script) = &mut self.goal {
             // Passing a field of `body` by reference would keep all of `body` out of registers.
@@ -109,15 +134,10 @@ impl Memory {
                 _ => {}
             }
         }
-        let cooling = self.cooldown > 0.0;
         self.cooldown = with_remainder(self.cooldown, world.dt);
-        let fresh = body.jumped | !same_goal;
-        let disturbed = fresh | body.pushed | cooling & (self.cooldown <= 0.0);
-        body.coasts = self.thought.tick(body, world.dt, disturbed);
-        if let Some(interval) = scan_interval(body, world.params(body))
-            && !body.coasts
-        {
-            body.scan_due = self.tick_scan(world, body.agent, interval, fresh);
+        self.thought.begin(body);
+        if let Some(interval) = scan_interval(body, world.params(body)) {
+            body.scan_due = self.tick_scan(world, body.agent, interval, body.jumped | !same_goal);
         }
     }
 

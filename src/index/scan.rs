@@ -24,6 +24,12 @@ pub(crate) trait Kernel: Sync {
     /// Anything else that it collects; each job has one.
     type Extra: Default + Send;
 
+    /// Whether to pass over the packet of queries with this index, and leave its outputs stale.
+    #[inline(always)]
+    fn skips(&self, _packet: usize) -> bool {
+        false
+    }
+
     /// Fills `out`, which has one item for each live lane. Must be `inline(always)`.
     fn run<S: Simd, const IS_3D: bool>(
         &self,
@@ -57,13 +63,19 @@ impl<O: Clone + Default + Send, E: Default + Send> Scanner<O, E> {
         mut take: impl FnMut(usize, &[O], &mut E),
     ) -> usize {
         let mut capped = 0;
-        let work = |packets: &[Packet], scratch: &mut WorkerScratch<O, E>| {
-            (packets[0].start as usize, Job { tree, queries, packets, kernel, scratch }.dispatch())
+        let work = |(job, packets): (usize, &[Packet]), scratch: &mut WorkerScratch<O, E>| {
+            let job = Job { tree, queries, packets, first_packet: job * JOB, kernel, scratch };
+            (packets[0].start as usize, job.dispatch())
         };
-        threads::relay(queries.list.chunks(JOB), &mut self.0, work, |(first, count), scratch| {
-            take(first, &scratch.out, &mut scratch.extra);
-            capped += count;
-        });
+        threads::relay(
+            queries.list.chunks(JOB).enumerate(),
+            &mut self.0,
+            work,
+            |(first, count), scratch| {
+                take(first, &scratch.out, &mut scratch.extra);
+                capped += count;
+            },
+        );
         capped
     }
 }
@@ -72,6 +84,7 @@ struct Job<'a, K: Kernel> {
     tree: &'a Tree,
     queries: &'a Packets,
     packets: &'a [Packet],
+    first_packet: usize,
     kernel: &'a K,
     scratch: &'a mut WorkerScratch<K::Output, K::Extra>,
 }
@@ -90,15 +103,16 @@ impl<K: Kernel> Job<'_, K> {
 
     #[inline(always)]
     fn run<S: Simd, const IS_3D: bool>(self, simd: S) -> usize {
-        let Self { tree, queries, packets, kernel, scratch: WorkerScratch { cursor, out, extra } } =
-            self;
+        let Self { tree, queries, packets, first_packet, kernel, scratch } = self;
+        let WorkerScratch { cursor, out, extra } = scratch;
         let (first, mut capped) = (packets[0].start as usize, 0);
         set_len(out, packets[packets.len() - 1].ordinals().end - first, K::Output::default());
         cursor.reset();
-        for shared in packets.chunks(SHARED) {
+        for (shared, index) in packets.chunks(SHARED).zip((first_packet..).step_by(SHARED)) {
             let mut halves = [(0, 0, 0, Bounds::EMPTY); 2 * SHARED];
             let (mut count, mut ahead) = (0, Bounds::EMPTY);
-            for packet in shared {
+            for (packet, _) in shared.iter().zip(index..).filter(|&(_, index)| !kernel.skips(index))
+            {
                 for start in packet.ordinals().step_by(LANES) {
                     let end = packet.ordinals().end.min(start + LANES);
                     let bounds = queries.bounds_of_lanes(simd, start..end);

@@ -1,7 +1,10 @@
 //! Angles from short polynomials: several times faster than `libm`, and good to 2e-5 rad.
 
+use super::mask::Compare;
+use super::wide::Wide;
 use super::{max, min, unit_and_length, unit_or_zero};
 use core::f32::consts::{FRAC_PI_2, PI, TAU};
+use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 
 /// The cosine and sine of a right angle, for [`turn_towards`].
@@ -72,15 +75,17 @@ pub(crate) fn turn_towards(from: Vec3, to: Vec3, most: Vec2) -> Vec3 {
     unit_or_zero(from * most.x + across * most.y)
 }
 
-/// [`turn_towards`] for level vectors, which need no root and no branch.
-#[inline(always)]
-pub(crate) fn turn_on_plan(from: Vec2, to: Vec2, most: Vec2) -> Vec2 {
-    let (along, across) = (from.dot(to), from.perp_dot(to));
-    let turned = from * most.x + from.perp() * (most.y * 1f32.copysign(across + OPPOSITE));
-    // One step of Newton's method keeps rounding from changing its length.
-    let turned = turned * (1.5 - 0.5 * turned.length_squared());
-    let arrives = (along >= most.x) | (along > 0.0) & (across.abs() < OPPOSITE);
-    core::hint::select_unpredictable(arrives, to, turned)
+impl<S: Simd> Wide<S, false> {
+    /// [`turn_towards`] for eight level vectors, which need no root and no branch.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn turn_on_plan(self, to: Self, most: Self) -> Self {
+        let (along, across) = (self.dot(to), self.cross(to));
+        let left = Self { x: -self.y, y: self.x, ..self };
+        let turned = self * most.x + left * most.y.copysign(across + OPPOSITE);
+        // One step of Newton's method keeps rounding from changing its length.
+        let turned = turned * (turned.dot(turned) * -0.5 + 1.5);
+        to.select(along.is_ge(most.x) | along.is_gt(0.0) & across.abs().is_lt(OPPOSITE), turned)
+    }
 }
 
 #[cfg(test)]

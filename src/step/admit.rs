@@ -136,22 +136,28 @@ impl Input {
         // the last left in the cache.
         let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate().rev();
         threads::run_all(jobs, |(batch, ((locations, velocities), memories))| {
-            for (i, ((location, velocity), memory)) in
-                locations.iter_mut().zip(velocities).zip(memories).enumerate()
+            let (world, profiles, points) =
+                (&{ *world }, &self.profiles.list[..], &self.points[..]);
+            for (agent, ((location, velocity), memory)) in
+                (batch * BATCH..).zip(locations.iter_mut().zip(velocities).zip(memories))
             {
                 fetch_ahead(memory, LEAD);
-                let agent = batch * BATCH + i;
-                let vectors = [*velocity, self.points.get(agent).copied().unwrap_or_default()];
-                let mut body = Body::new(agent, location, vectors, &self.profiles.list);
-                if body.fault.is_none() {
+                let vectors = [*velocity, points.get(agent).copied().unwrap_or_default()];
+                let mut body = Body::new(agent, location, vectors, profiles);
+                if let Some(fault) = body.fault {
+                    memory.thought.next_in = 0.0;
+                    if fault == BadField::Position {
+                        location.position = memory.position;
+                    }
+                } else if memory.coast(world, &body) {
+                    location.coast();
+                    if !body.velocity_given {
+                        *velocity = body.movable(memory.velocity);
+                    }
+                } else {
                     memory.recall(world, &mut body);
                     location.flag(&body, memory.seen);
                     *velocity = body.velocity;
-                    continue;
-                }
-                memory.thought.next_in = 0.0;
-                if body.fault == Some(BadField::Position) {
-                    location.position = memory.position;
                 }
             }
         });

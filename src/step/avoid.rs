@@ -3,19 +3,21 @@
 use super::batch::{Batch, LEAD};
 use super::census::Census;
 use super::index::Index;
-use super::movers::{attainable, look_ahead, mover_for, role_of};
+use super::movers::{attainable, coaster_for, look_ahead, mover_for, role_of};
 use crate::crowd::{self, Cast, Findings, Memories, Mover, OrcaKernel, Outcome, Role};
 use crate::goal::{Intent, Memory, World};
 use crate::index::{Packet, Scanner};
-use crate::math::{fetch_ahead, refill, set_len, threads};
+use crate::math::threads::{self, BATCH};
+use crate::math::wide::{LANES, set_bits, with_simd};
+use crate::math::{fetch_ahead, refill, set_len};
 use crate::types::Counters;
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
 use glam::Vec3;
 
 #[derive(Default)]
 pub(super) struct Avoidance {
-    /// These two are by ordinal, and empty if nothing can hinder anybody.
+    /// These two are by ordinal, and empty if nothing can hinder anybody. Until the limits are
+    /// applied, only those who think have outcomes.
     pub movers: Vec<Mover>,
     pub outcomes: Vec<Outcome>,
     /// Every role that any mover has.
@@ -24,7 +26,8 @@ pub(super) struct Avoidance {
     /// The movers of the batch that each thread is on.
     batches: Vec<Vec<Mover>>,
     profile_roles: Vec<Role>,
-    stirring: Vec<bool>,
+    /// By packet: every role that any of its movers has, but [`Role::COASTS`] only if all do.
+    packet_roles: Vec<Role>,
     orca: Scanner<Outcome, Findings>,
     found: Findings,
 }
@@ -52,21 +55,23 @@ impl Avoidance {
         if count == 0 {
             return;
         }
-        let (tree, roles) = (index.tree, self.fill_movers(world, index, memories, intents));
+        self.fill_movers(world, index, memories, intents);
+        let Self { movers, outcomes, packet_roles, .. } = self;
+        let tree = index.tree;
+        let roles_of =
+            |packet: &Packet| Role::of_all(movers[packet.ordinals()].iter().map(|m| m.role));
+        refill(packet_roles, tree.packets.list.iter().map(roles_of));
+        let roles = Role::of_all(packet_roles.iter().copied());
         self.roles = roles;
-        let Self { movers, outcomes, .. } = self;
         let looks = census.avoiders && roles.has(Role::STIRS);
         if looks {
-            let stirs =
-                |packet: &Packet| movers[packet.ordinals()].iter().any(|m| m.role.has(Role::STIRS));
-            refill(&mut self.stirring, tree.packets.list.iter().map(stirs));
             let (cast, kinds) = (cast(world, census, movers, roles), world.kinds);
             let remembered = Memories {
                 progress: &|agent| &memories[agent as usize].progress,
                 luck: &|agent| world.dice(agent as usize).share(),
                 dt: world.dt,
             };
-            let kernel = OrcaKernel { memories: remembered, cast, kinds, stirring: &self.stirring };
+            let kernel = OrcaKernel { memories: remembered, cast, kinds, packet_roles };
             let capped = self.orca.scan(tree, &tree.packets, &kernel, |first, dodged, found| {
                 outcomes[first..first + dodged.len()].copy_from_slice(dodged);
                 counters.avoiding += core::mem::take(&mut found.looked);
@@ -89,53 +94,59 @@ impl Avoidance {
         }
     }
 
-    /// Cuts each velocity that ORCA chose down to what its body can reach in this step.
+    /// Cuts the velocity that each has chosen down to what its body can reach in this step.
     pub fn apply_limits(&mut self, world: &World<'_>, index: Index<'_>, memories: &[Memory]) {
         let Self { movers, outcomes, .. } = self;
         let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
-        let dodged = watched.and_then(|at| Some((at, outcomes.get(at)?.velocity)));
-        threads::for_each(outcomes, |ordinal, outcome| {
-            let mover = &movers[ordinal];
-            outcome.velocity = if mover.role.has(Role::PLAIN) {
-                within_limits(world, mover, outcome.velocity)
-            } else {
-                let body = &world.body(mover.agent as usize);
-                attainable(world, body, &memories[body.agent], outcome.velocity - body.push)
-            };
+        let dodged = watched.and_then(|at| Some((at, movers.get(at)?.choice(&outcomes[at]))));
+        let (level, profiles) = (index.tree.simd, world.bodies.profiles);
+        let jobs = movers.chunks(BATCH).zip(outcomes.chunks_mut(BATCH));
+        threads::run_all(jobs, |(movers, outcomes)| {
+            with_simd!(level, simd => {
+                for (movers, outcomes) in movers.chunks(LANES).zip(outcomes.chunks_mut(LANES)) {
+                    for lane in set_bits(crowd::limit_plain(simd, movers, profiles, outcomes, world.dt)) {
+                        limit_other(world, movers[lane].agent as usize, memories, &mut outcomes[lane]);
+                    }
+                }
+            })
         });
         self.watched =
             dodged.map(|(at, dodged)| Avoided { dodged, limited: outcomes[at].velocity });
     }
 
-    /// Copies the agents into the index's order, and returns every role that any of them has.
+    /// Copies the agents into the index's order.
     fn fill_movers(
         &mut self,
         world: &World<'_>,
         index: Index<'_>,
         memories: &mut [Memory],
         intents: &mut [Intent],
-    ) -> Role {
+    ) {
         let role = |profile| role_of(world, profile);
         refill(&mut self.profile_roles, world.bodies.profiles.iter().map(role));
         let make = |batch: Batch<'_>, movers: &mut Vec<Mover>| {
-            let first = batch.first;
-            batch.map_into(
-                world,
-                movers,
-                Mover::default(),
+            let (world, first) = (&{ *world }, batch.first);
+            set_len(movers, batch.intents.len(), Mover::default());
+            let agents = batch.intents.iter().zip(world.bodies.iter_from(first));
+            if world.bodies.locations[first..][..movers.len()].iter().any(|at| at.coasts()) {
+                // Thinkers too, which costs less than a branch that is so often mispredicted.
+                for (mover, (intent, body)) in movers.iter_mut().zip(agents) {
+                    fetch_ahead(intent, LEAD);
+                    *mover = coaster_for(world, &body, intent);
+                }
+            }
+            batch.thinkers(world).each(
                 #[inline(always)]
-                |body, memory, intent| {
+                |_, body, memory, intent| {
                     let role = self.profile_roles[body.profile_index as usize];
                     let mut mover = mover_for(world, role, body, intent, memory);
-                    if !body.coasts {
-                        look_ahead(world, body, intent, memory, &mut mover);
-                    }
-                    mover
+                    look_ahead(world, body, intent, memory, &mut mover);
+                    movers[body.agent - first] = mover;
                 },
             );
             first
         };
-        let (all, mut roles) = (&mut self.movers[..], 0);
+        let all = &mut self.movers[..];
         threads::relay(Batch::all(memories, intents), &mut self.batches, make, |first, movers| {
             let ordinals = &index.ordinals[first..];
             for (i, (&ordinal, mover)) in ordinals.iter().zip(movers).enumerate() {
@@ -143,11 +154,10 @@ impl Avoidance {
                     fetch_ahead(later, 0);
                 }
                 if let Some(place) = all.get_mut(ordinal as usize) {
-                    (*place, roles) = (*mover, roles | mover.role.0);
+                    *place = *mover;
                 }
             }
         });
-        Role(roles)
     }
 }
 
@@ -169,11 +179,9 @@ pub(super) fn cast<'a>(
     }
 }
 
-/// [`attainable`] for a plain mover, which has no need to look up its agent.
-#[inline(always)]
-fn within_limits(world: &World<'_>, mover: &Mover, preferred: Vec3) -> Vec3 {
-    let acceleration = world.bodies.profiles[mover.profile as usize].acceleration;
-    let given = &world.bodies.velocities[mover.agent as usize];
-    let current = select_unpredictable(mover.role.has(Role::SETS_OFF), given, &mover.velocity);
-    crowd::limit_change(*current, preferred, mover.speed_limit, acceleration, world.dt)
+/// The limits of an agent that [`crowd::limit_plain`] passed over.
+#[inline(never)]
+fn limit_other(world: &World<'_>, agent: usize, memories: &[Memory], outcome: &mut Outcome) {
+    let body = &world.body(agent);
+    outcome.velocity = attainable(world, body, &memories[agent], outcome.velocity - body.push);
 }

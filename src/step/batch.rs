@@ -1,10 +1,9 @@
 //! Cuts the per-agent arrays into jobs.
 
 use crate::goal::{Intent, Memory, World};
+use crate::math::fetch_ahead;
 use crate::math::threads::BATCH;
-use crate::math::{fetch_ahead, set_len};
 use crate::types::Body;
-use alloc::vec::Vec;
 
 /// How many agents ahead their records are prefetched.
 pub(super) const LEAD: usize = 16;
@@ -36,26 +35,6 @@ impl<'a> Batch<'a> {
         batches.map(|(i, (memories, intents))| Self { first: i * BATCH, memories, intents })
     }
 
-    /// Replaces `items` with what `make` gives for each agent.
-    #[inline(always)]
-    pub fn map_into<T: Clone>(
-        self,
-        world: &World<'_>,
-        items: &mut Vec<T>,
-        blank: T,
-        mut make: impl FnMut(&Body<'_>, &mut Memory, &mut Intent) -> T,
-    ) {
-        let Self { first, memories, intents } = self;
-        set_len(items, memories.len(), blank);
-        for (agent, ((memory, intent), item)) in
-            (first..).zip(memories.iter_mut().zip(intents).zip(items))
-        {
-            fetch_ahead(memory, LEAD);
-            fetch_ahead(intent, LEAD);
-            *item = make(&world.body(agent), memory, intent);
-        }
-    }
-
     #[inline(always)]
     pub fn thinkers(self, world: &'a World<'a>) -> Thinkers<'a> {
         let (mut places, mut count) = ([0; BATCH + AHEAD], 0);
@@ -76,6 +55,17 @@ impl Thinkers<'_> {
         self.places[..self.count]
             .iter()
             .for_each(|&place| fetch_ahead(&items[usize::from(place)], 0));
+    }
+
+    /// The same for `items` that are in the index's order. `ordinals` has one for every agent.
+    #[inline(always)]
+    pub fn fetch_ordered<T>(&self, ordinals: &[u32], items: &[T]) {
+        let ordinals = &ordinals[self.batch.first..];
+        for &place in &self.places[..self.count] {
+            if let Some(item) = items.get(ordinals[usize::from(place)] as usize) {
+                fetch_ahead(item, 0);
+            }
+        }
     }
 
     /// `work` gets the world as each one sees it: as if the game had stepped only when it thought.

@@ -164,7 +164,7 @@ impl Core {
         avoidance.run(world, census, index, memories, intents, counters);
         let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);
         *hand = sweep.hand;
-        sweep.hold_courses(world, index, &avoidance.outcomes, memories, intents);
+        sweep.hold_courses(world, index, avoidance, memories, intents);
         avoidance.apply_limits(world, index, memories);
         done(Phase::Avoid);
 

@@ -49,8 +49,29 @@ pub(super) fn role_of(world: &World<'_>, profile: &Profile) -> Role {
         .and_if(!scripted && !profile.pushed && profile.holonomic, Role::PLAIN)
 }
 
-/// All that others need to know of an agent, and all that it needs in order to coast. `role` is
-/// [its profile's](role_of).
+/// The mover of an agent that coasts.
+#[inline(always)]
+pub(super) fn coaster_for(world: &World<'_>, body: &Body, intent: &Intent) -> Mover {
+    let course = &intent.course;
+    Mover {
+        velocity: body.velocity,
+        radius: body.radius,
+        mass: course.mass,
+        role: course.role(),
+        profile: body.profile_index,
+        shared_goal: world.space.fold(intent.shared_goal).truncate(),
+        goal_distance: course.goal_distance,
+        preferred: course.velocity(body),
+        speed_limit: body.max_speed,
+        time_horizon: world.dt,
+        frustration: course.frustration(),
+        agent: body.agent as u32,
+        target: intent.chased().unwrap_or(NOBODY),
+        squeeze: world.params(body).crowd.squeeze,
+    }
+}
+
+/// What others need to know of an agent that thinks. `role` is [its profile's](role_of).
 #[inline(always)]
 pub(super) fn mover_for(
     world: &World<'_>,
@@ -69,8 +90,7 @@ pub(super) fn mover_for(
         .and_if(driven, Role::DRIVEN)
         .and_if(intent.aim == Aim::Sleep && !gives_way, Role::ASLEEP)
         .and_if(stuck, Role::STUCK)
-        .and_if(progress.claim.is_live(), Role::IN_CLAIM)
-        .and_if(body.coasts, Role::COASTS);
+        .and_if(progress.claim.is_live(), Role::IN_CLAIM);
 
     let (way, purpose) = match intent.aim {
         Aim::Stand => (0.0, f32::from(driven)),
@@ -107,8 +127,10 @@ pub(super) fn mover_for(
         goal_distance: if gives_way { f32::MIN_POSITIVE } else { goal_distance },
         preferred: if stuck {
             progress.heading.get().extend(0.0) * body.max_speed
+        } else if body.is_scripted() {
+            body.velocity
         } else {
-            memory.thought.course(body)
+            intent.velocity + body.push
         },
         speed_limit: body.speed_limit(),
         time_horizon: world.dt,
@@ -119,7 +141,7 @@ pub(super) fn mover_for(
     }
 }
 
-/// Adds what avoidance needs to know of an agent that thinks in this step.
+/// Adds what its own avoidance needs to know.
 #[inline(always)]
 pub(super) fn look_ahead(
     world: &World<'_>,
@@ -130,10 +152,6 @@ pub(super) fn look_ahead(
 ) {
     let (params, progress, stuck) =
         (world.params(body), &memory.progress, mover.role.has(Role::STUCK));
-    if !stuck {
-        mover.preferred =
-            if body.is_scripted() { body.velocity } else { intent.velocity + body.push };
-    }
     if !is_zero(memory.carried) {
         mover.role.0 &= !Role::PLAIN.0;
     }

@@ -138,6 +138,11 @@ impl Key {
             holonomic: params.motion.max_turn_rate.is_none()
                 && min_speed == 0.0
                 && !(flies && params.flight.max_climb_rate.is_some()),
+            walks_plainly: fault.is_none()
+                && given.goal != Goal::Scripted
+                && is_zero(push)
+                && !(flies || stunned)
+                && params.motion.max_turn_rate.is_none(),
             velocity_given: self.velocity_given,
             digest: self.digest(),
         }

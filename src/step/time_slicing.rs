@@ -3,9 +3,10 @@
 //! A hand sweeps along the Hilbert order, and an agent thinks as it passes. So every step has the
 //! same share of the work, and those who think together stand together, which keeps lanes full.
 
+use super::avoid::Avoidance;
 use super::batch::Batch;
 use super::index::Index;
-use crate::crowd::{Outcome, Post};
+use crate::crowd::{Course, Post};
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::math::{clamp, is_zero, max, min, sqrt, threads, unit_and_length};
 use crate::types::{Body, Status};
@@ -44,7 +45,7 @@ impl Sweep {
         &self,
         world: &World<'_>,
         index: Index<'_>,
-        outcomes: &[Outcome],
+        Avoidance { movers, outcomes, .. }: &Avoidance,
         memories: &mut [Memory],
         intents: &mut [Intent],
     ) {
@@ -55,16 +56,19 @@ impl Sweep {
         }
         // Backwards, so that it starts on what the last pass left in the cache.
         threads::run_all(Batch::all(memories, intents).rev(), |batch| {
-            batch.thinkers(world).each(|_, body, memory, intent| {
+            let mut thinkers = batch.thinkers(world);
+            thinkers.fetch_ordered(index.ordinals, movers);
+            thinkers.fetch_ordered(index.ordinals, outcomes);
+            thinkers.each(|_, body, memory, intent| {
                 if let Some(at) = index.ordinal_of(body.agent) {
                     let course = carry_on(body, outcomes[at].velocity, intent.velocity);
                     // One that starts to make way must note where it stood.
                     let leaves = intent.status == Status::Idle
                         && memory.progress.post == Post::None
                         && !is_zero(course);
-                    let rest =
+                    memory.thought.next_in =
                         if leaves { 0.0 } else { self.rest_for(world, body, at, intent, memory) };
-                    memory.thought.hold(body, course, rest);
+                    intent.course = Course::new(&movers[at], body, course);
                 }
             });
         });

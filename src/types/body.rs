@@ -47,6 +47,8 @@ pub(crate) struct Profile {
     pub pushed: bool,
     /// Whether acceleration and top speed are its only limits.
     pub holonomic: bool,
+    /// Whether it is a valid walker that steers, has no push, and may face any way as it moves.
+    pub walks_plainly: bool,
     pub velocity_given: bool,
     /// A hash of the settings that it was made from.
     pub digest: u32,
@@ -123,8 +125,12 @@ impl Location {
     pub fn flag(&mut self, body: &Body<'_>, seen: bool) {
         self.tag |= (u32::from(!seen) * Self::UNSEEN)
             | (u32::from(body.jumped) * Self::JUMPED)
-            | (u32::from(body.scan_due) * Self::SCAN_DUE)
-            | (u32::from(body.coasts) * Self::COASTS);
+            | (u32::from(body.scan_due) * Self::SCAN_DUE);
+    }
+
+    #[inline(always)]
+    pub fn coast(&mut self) {
+        self.tag |= Self::COASTS;
     }
 }
 
