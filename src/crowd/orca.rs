@@ -138,10 +138,16 @@ fn nearest_allowed<S: Simd, const IS_3D: bool>(
     for _ in 0..SWEEPS {
         // The nearest neighbour has the last word.
         for half in half_spaces.iter_mut().rev() {
-            let short = half.bound - half.normal.dot(velocity) + half.applied;
-            let applied = greater(short * half.firmness, splat(short.simd, 0.0));
-            velocity = velocity + half.normal * (applied - half.applied);
-            half.applied = applied;
+            // Arranged so that as little as possible waits for the velocity.
+            let (stiff, applied) = (half.normal * half.firmness, half.applied);
+            let mut change = (half.bound + applied) * half.firmness - applied;
+            change = change - stiff.x * velocity.x - stiff.y * velocity.y;
+            if IS_3D {
+                change -= stiff.z * velocity.z;
+            }
+            change = greater(change, -applied);
+            velocity = velocity + half.normal * change;
+            half.applied += change;
         }
     }
     velocity

@@ -73,7 +73,7 @@ impl<S: Simd> Spacing<S> {
             & other.preferred.dot(other.towards).is_gt(0.0);
         let pace = greater(other.velocity.dot(heading), zero) + other.distance - one;
         let least = greater(one - other.frustration * (1.0 / HINDERED), zero);
-        self.pace = leads.select(lesser(self.pace, greater(pace, least)), self.pace);
+        self.pace = lesser(self.pace, leads.select(greater(pace, least), splat(simd, f32::MAX)));
 
         let intrusion =
             keep(other.counted, greater(splat(simd, ELBOW_ROOM) - other.distance, zero));

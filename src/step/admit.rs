@@ -72,17 +72,17 @@ impl Input {
         if index == self.locations.capacity() {
             self.make_room(index + 1);
         }
-        let (profile, mut velocity) =
-            (&self.profiles.list[profile_index as usize], agent.velocity.unwrap_or_default());
+        let (profile, mut velocity) = (&self.profiles.list[profile_index as usize], Vec3::ZERO);
         if profile.fault.is_some() {
-            velocity = Vec3::ZERO;
             self.invalid.push(index as u32);
-        } else if let Some(facing) = agent.facing {
-            let facing = unit_or_zero(profile.movable(facing));
-            self.facings.extend((!is_zero(facing)).then_some((index as u32, facing)));
-        }
-        if !profile.is_scripted() {
-            velocity = profile.movable(velocity);
+        } else {
+            if let Some(given) = agent.velocity {
+                velocity = if profile.is_scripted() { given } else { profile.movable(given) };
+            }
+            if let Some(facing) = agent.facing {
+                let facing = unit_or_zero(profile.movable(facing));
+                self.facings.extend((!is_zero(facing)).then_some((index as u32, facing)));
+            }
         }
         self.ids.push(agent.id);
         self.locations.push(Location::new(agent.position, profile_index));

@@ -1,6 +1,6 @@
 //! The avoid phase: steers round the nearest neighbours with ORCA, then applies the limits on motion.
 
-use super::batch::{Batch, LEAD};
+use super::batch::LEAD;
 use super::census::Census;
 use super::index::Index;
 use super::movers::{attainable, coaster_for, look_ahead, mover_for, role_of};
@@ -10,7 +10,7 @@ use crate::index::{Packet, Scanner};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
 use crate::math::{fetch_ahead, refill, set_len};
-use crate::types::Counters;
+use crate::types::{Bodies, Counters};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -23,8 +23,6 @@ pub(super) struct Avoidance {
     /// Every role that any mover has.
     pub roles: Role,
     pub watched: Option<Avoided>,
-    /// The movers of the batch that each thread is on.
-    batches: Vec<Vec<Mover>>,
     profile_roles: Vec<Role>,
     /// By packet: every role that any of its movers has, but [`Role::COASTS`] only if all do.
     packet_roles: Vec<Role>,
@@ -46,7 +44,7 @@ impl Avoidance {
         census: &Census,
         index: Index<'_>,
         memories: &mut [Memory],
-        intents: &mut [Intent],
+        intents: &[Intent],
         counters: &mut Counters,
     ) {
         let count = if census.can_hinder(world) { index.agents.len() } else { 0 };
@@ -119,45 +117,46 @@ impl Avoidance {
         &mut self,
         world: &World<'_>,
         index: Index<'_>,
-        memories: &mut [Memory],
-        intents: &mut [Intent],
+        memories: &[Memory],
+        intents: &[Intent],
     ) {
         let role = |profile| role_of(world, profile);
         refill(&mut self.profile_roles, world.bodies.profiles.iter().map(role));
-        let make = |batch: Batch<'_>, movers: &mut Vec<Mover>| {
-            let (world, first) = (&{ *world }, batch.first);
-            set_len(movers, batch.intents.len(), Mover::default());
-            let agents = batch.intents.iter().zip(world.bodies.iter_from(first));
-            if world.bodies.locations[first..][..movers.len()].iter().any(|at| at.coasts()) {
-                // Thinkers too, which costs less than a branch that is so often mispredicted.
-                for (mover, (intent, body)) in movers.iter_mut().zip(agents) {
-                    fetch_ahead(intent, LEAD);
-                    *mover = coaster_for(world, &body, intent);
-                }
-            }
-            batch.thinkers(world).each(
-                #[inline(always)]
-                |_, body, memory, intent| {
-                    let role = self.profile_roles[body.profile_index as usize];
-                    let mut mover = mover_for(world, role, body, intent, memory);
-                    look_ahead(world, body, intent, memory, &mut mover);
-                    movers[body.agent - first] = mover;
-                },
-            );
-            first
-        };
-        let all = &mut self.movers[..];
-        threads::relay(Batch::all(memories, intents), &mut self.batches, make, |first, movers| {
-            let ordinals = &index.ordinals[first..];
-            for (i, (&ordinal, mover)) in ordinals.iter().zip(movers).enumerate() {
-                if let Some(later) = ordinals.get(i + LEAD).and_then(|&at| all.get(at as usize)) {
-                    fetch_ahead(later, 0);
-                }
-                if let Some(place) = all.get_mut(ordinal as usize) {
-                    *place = *mover;
-                }
-            }
+        let jobs = self.movers.chunks_mut(BATCH).enumerate();
+        threads::run_all(jobs, |(batch, movers)| {
+            let agents = &index.agents[batch * BATCH..];
+            make_movers(world, &self.profile_roles, agents, memories, intents, movers)
         });
+    }
+}
+
+/// `agents` has the index of each of the `movers`, and may go on.
+#[inline(never)]
+fn make_movers(
+    world: &World<'_>,
+    profile_roles: &[Role],
+    agents: &[u32],
+    memories: &[Memory],
+    intents: &[Intent],
+    movers: &mut [Mover],
+) {
+    let Bodies { locations, velocities, .. } = world.bodies;
+    for (i, (mover, &agent)) in movers.iter_mut().zip(agents).enumerate() {
+        let (body, intent) = (&world.body(agent as usize), &intents[agent as usize]);
+        let later = agents.get(i + LEAD).map_or(0, |&later| later as usize);
+        fetch_ahead(&locations[0], later);
+        fetch_ahead(&velocities[0], later);
+        fetch_ahead(&intents[0], later);
+        if body.coasts {
+            *mover = coaster_for(world, body, intent);
+        } else {
+            // Those who think stand together.
+            fetch_ahead(&memories[0], later);
+            let (role, memory) =
+                (profile_roles[body.profile_index as usize], &memories[body.agent]);
+            *mover = mover_for(world, role, body, intent, memory);
+            look_ahead(world, body, intent, memory, mover);
+        }
     }
 }
 

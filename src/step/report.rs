@@ -74,8 +74,6 @@ impl<'a> Results<'a> {
 /// It takes several short loops, so that the processor can work on several agents at once.
 fn report(world: &World<'_>, results: Results<'_>, batch: Batch<'_>, moves: &mut Vec<Move<Vec3>>) {
     let first = batch.first;
-    let ordinals = results.ordinals.iter().skip(first).take(batch.memories.len());
-    ordinals.filter_map(|&at| results.outcomes.get(at as usize)).for_each(|it| fetch_ahead(it, 0));
     set_len(moves, batch.memories.len(), Move::BLANK);
     let runs =
         batch.memories.chunks_mut(RUN).zip(batch.intents.chunks(RUN)).zip(moves.chunks_mut(RUN));
@@ -109,6 +107,7 @@ fn take_velocities(
         fetch_ahead(memory, LEAD);
         fetch_ahead(intent, LEAD);
         let (agent, profile) = (first + place, &profiles[location.profile() as usize]);
+        results.outcome_of(agent + LEAD).into_iter().for_each(|later| fetch_ahead(later, 0));
         let (outcome, turn) = (results.outcome_of(agent), &results.turns[profile.kind.index()]);
         if !(profile.walks_plainly && world.dt > 0.0 && is_level(memory.facing)) {
             move_freely(world, agent, outcome, turn, intent, memory);
