@@ -112,11 +112,11 @@ impl Kernel for OrcaKernel<'_> {
                 let (offset, same_floor) =
                     storeys.see(at.offset_to(columns.splat(simd, ordinal), wrap));
                 let distance = greater(offset.dot(offset).sqrt() - other.radius, splat(simd, 0.0));
-                let mut minded = !own_ordinals.is_eq(ordinal as i32);
-                if blind_spots {
-                    minded &=
-                        !(own.mask & all_profiles[other.profile as usize].layers as i32).is_eq(0);
-                }
+                let layers = match blind_spots {
+                    true => all_profiles[other.profile as usize].layers as i32,
+                    false => -1,
+                };
+                let minded = !own_ordinals.is_eq(ordinal as i32) & !(own.mask & layers).is_eq(0);
                 (distance, same_floor & minded & distance.is_le(range))
             },
         );

@@ -4,7 +4,7 @@ use super::colouring::Pair;
 use super::mover::Role;
 use super::narrow_phase::FEEL;
 use super::right_of_way::Cast;
-use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, Tree, load};
+use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, Tree, load, precedence};
 use crate::math::mask::Compare;
 use crate::math::wide::{LANES, each, keep, set_bits, splat, write_set_bits};
 use crate::math::{MAX_LENGTH, flat, max, min};
@@ -35,8 +35,12 @@ pub(crate) struct ContactKernel<'a> {
 #[derive(Default)]
 pub(crate) struct Found {
     pub pairs: Vec<Pair>,
+    /// The ordinals of those who are crushed in a pile.
+    pub crushed: Vec<u32>,
     /// Scratch. Each is the other's ordinal times [`LANES`], plus the agent's lane.
     near: Vec<u32>,
+    /// Scratch. For each candidate, a bit for each lane that brings a pair with it.
+    masks: Vec<u8>,
 }
 
 #[inline(always)]
@@ -45,20 +49,18 @@ fn lane_and_other(pair: u32) -> (usize, usize) {
 }
 
 impl Kernel for ContactKernel<'_> {
-    /// Whether the agent is crushed in a pile.
-    type Output = bool;
+    type Output = ();
     type Extra = Found;
 
     #[inline(always)]
     fn run<S: Simd, const IS_3D: bool>(
         &self,
         probe: &mut Probe<'_, S>,
-        crushed: &mut [bool],
-        Found { pairs, near }: &mut Found,
+        _: &mut [()],
+        Found { pairs, crushed, near, masks }: &mut Found,
     ) {
         let (cast, simd, points) = (&self.cast, probe.simd, &probe.tree.packets);
         let (first, mut solid) = (probe.ordinals.start, probe.live());
-        crushed.fill(false);
         if cast.phantoms {
             let is_solid = |&ordinal: &usize| f32::from(cast.movers[ordinal].role.has(Role::SOLID));
             solid &= each(simd, &probe.lanes(), is_solid).is_gt(0.0);
@@ -79,45 +81,53 @@ impl Kernel for ContactKernel<'_> {
         let storeys = Storeys::new(heights);
         let height =
             (!storeys.flies.all_true()).then(|| storeys.flies.select(extent, heights).reduce_max());
-        // The smaller of two bodies brings their pair, so a giant need not look at the runts round it.
-        probe.gather::<IS_3D>(
-            Sieve::Bodies,
-            &Search {
-                reach: Reach { radius: widest, height },
-                cap: MOST_BODIES,
-                filter: Filter::AtLeast(0.5 * narrowest),
-            },
-        );
+        let filter = Filter::AtLeast(0.5 * narrowest);
+        let search = &Search { reach: Reach { radius: widest, height }, cap: MOST_BODIES, filter };
+        // Of two bodies, the one with less precedence brings their pair.
+        probe.gather::<IS_3D>(Sieve::BodiesFrom(precedence(narrowest, first as u32)), search);
 
         let (at, wrap, positions) =
             (probe.positions::<IS_3D>(), probe.wrap(), points.positions.borrow());
-        let own_ordinals = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as i32;
-        let (mut count, mut within_reach) = (0, i32x8::splat(simd, 0));
-        near.resize(near.len().max(LANES * probe.candidates().len()), 0);
-        for &ordinal in probe.candidates() {
+        let own = extent.bitcast::<i32x8<S>>() & precedence(f32::INFINITY, 0)
+            | i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as i32;
+        let (candidates, mut brought) = (probe.candidates(), i32x8::splat(simd, 0));
+        if masks.len() < candidates.len() {
+            masks.resize(candidates.len(), 0);
+            near.resize(LANES * candidates.len(), 0);
+        }
+        let extents = &points.extents[..];
+        for (mask, &ordinal) in masks.iter_mut().zip(candidates) {
             if cast.phantoms && !cast.movers[ordinal as usize].role.has(Role::SOLID) {
+                *mask = 0;
                 continue;
             }
-            let other_extent = points.extents[ordinal as usize];
+            let other_extent = extents[ordinal as usize];
             let (offset, same_floor) =
                 storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
             let reach = extent + other_extent;
-            let reaches = solid & same_floor & offset.dot(offset).is_le(reach * reach);
-            within_reach -= reaches.to_vector();
-            let brings = extent.is_lt(other_extent)
-                | extent.is_eq(other_extent) & own_ordinals.is_lt(ordinal as i32);
-            let lanes = (reaches & brings).to_bitmask() as u8;
-            count += write_set_bits(simd, lanes, ordinal * LANES as u32, &mut near[count..]);
+            let brings = solid
+                & same_floor
+                & offset.dot(offset).is_le(reach * reach)
+                & own.is_lt(precedence(other_extent, ordinal));
+            brought -= brings.to_vector();
+            *mask = brings.to_bitmask() as u8;
         }
-        if within_reach.is_gt(CRUSH + 1).any_true() {
-            let piled = solid & self.overlaps::<S, IS_3D>(probe, storeys).is_gt(CRUSH + 1);
-            set_bits(piled.to_bitmask()).for_each(|lane| crushed[lane] = true);
-            near.truncate(count);
-            near.retain(|&pair| !crushed[lane_and_other(pair).0]);
-            if self.keep_nearest(probe.tree, probe.lanes(), near) {
+        // In one loop, each candidate's loads would wait to learn where the last one was written.
+        let (near, mut count) = (&mut near[..], 0);
+        for (&mask, &ordinal) in masks.iter().zip(candidates) {
+            count += write_set_bits(simd, mask, ordinal * LANES as u32, &mut near[count..]);
+        }
+        // An agent brings about half of its pairs.
+        if brought.is_gt(CRUSH / 2).any_true() {
+            probe.gather::<IS_3D>(Sieve::Bodies, search);
+            let overlaps = self.overlaps::<S, IS_3D>(probe, storeys);
+            let piled = (solid & overlaps.is_gt(CRUSH + 1)).to_bitmask();
+            crushed.extend(set_bits(piled).map(|lane| (first + lane) as u32));
+            count = retain(&mut near[..count], |pair| piled >> lane_and_other(pair).0 & 1 == 0);
+            let kept = self.keep_nearest(probe.tree, probe.lanes(), &mut near[..count]);
+            if core::mem::replace(&mut count, kept) > kept {
                 probe.note_capped();
             }
-            count = near.len();
         }
         pairs.extend(near[..count].iter().map(|&pair| {
             let (lane, other) = lane_and_other(pair);
@@ -155,12 +165,12 @@ impl ContactKernel<'_> {
         overlaps
     }
 
-    /// Cuts the pairs of each of the `agents` down to the nearest. Returns whether any were cut.
-    fn keep_nearest(&self, tree: &Tree, agents: [usize; LANES], pairs: &mut Vec<u32>) -> bool {
+    /// Cuts the pairs of each of the `agents` down to the nearest. Returns how many are left.
+    fn keep_nearest(&self, tree: &Tree, agents: [usize; LANES], pairs: &mut [u32]) -> usize {
         let mut counts = [0; LANES];
         pairs.iter().for_each(|&pair| counts[lane_and_other(pair).0] += 1);
         if counts.iter().all(|&count| count <= MOST_PAIRS) {
-            return false;
+            return pairs.len();
         }
         pairs.sort_unstable_by_key(|&pair| {
             let ((lane, other), positions) = (lane_and_other(pair), &tree.packets.positions);
@@ -169,11 +179,20 @@ impl ContactKernel<'_> {
             (if flies { offset } else { flat(offset) }.length_squared().to_bits(), lane, other)
         });
         let mut counts = [0; LANES];
-        pairs.retain(|&pair| {
+        retain(pairs, |pair| {
             let count = &mut counts[lane_and_other(pair).0];
             *count += 1;
             *count <= MOST_PAIRS
-        });
-        true
+        })
     }
+}
+
+/// Moves the pairs to `keep` to the front, and returns their number.
+fn retain(pairs: &mut [u32], mut keep: impl FnMut(u32) -> bool) -> usize {
+    let mut count = 0;
+    for i in 0..pairs.len() {
+        pairs[count] = pairs[i];
+        count += usize::from(keep(pairs[i]));
+    }
+    count
 }

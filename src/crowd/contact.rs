@@ -1,5 +1,6 @@
 //! Pairs of bodies that may touch within the step.
 
+use super::blocks::Blocks;
 use super::outcome::PARTING_TIME;
 use crate::math::mask::{Compare, Mask};
 use crate::math::max;
@@ -16,6 +17,8 @@ const SLOP: f32 = 0.01;
 const TANGLED: f32 = 0.08;
 /// An error this small in one step is not worth a push.
 const CONVERGED: f32 = 0.0005;
+/// After a push that mends less than this in one step, the neighbours can wait for the next step.
+const SLIGHT: f32 = 0.006;
 /// A deeper overlap than this is pushed out no faster, or a pile would boil.
 const GENTLE: f32 = 0.12;
 
@@ -58,6 +61,8 @@ impl Side {
 pub(super) struct ContactLanes {
     /// The [`Side`]s of the first bodies, and of the second.
     pub sides: [[i32; LANES]; 2],
+    /// Those that hold them.
+    pub blocks: Blocks,
     /// From the first body to the second, by axis.
     pub normal: [[f32; LANES]; 3],
     /// The share of a push that the first takes; the second takes the rest.
@@ -105,13 +110,20 @@ pub(super) struct Tolerance {
     pub apart: f32,
     /// Braking goes this much too far, or rounding and loops of bodies would keep the passes going.
     pub braking: f32,
+    /// A smaller push than this is not passed on.
+    pub spreading: f32,
 }
 
 impl Tolerance {
     #[inline(always)]
     pub fn new(dt: f32) -> Self {
         let braking = CONVERGED / dt;
-        Self { touching: CONVERGED / max(dt, PARTING_TIME), apart: 4.0 * braking, braking }
+        Self {
+            touching: CONVERGED / max(dt, PARTING_TIME),
+            apart: 4.0 * braking,
+            braking,
+            spreading: SLIGHT / dt,
+        }
     }
 }
 

@@ -3,14 +3,21 @@
 //! A district is a fixed run of ordinals, and so a patch of the crowd. The division is the same for any
 //! number of threads, and so are the results.
 
-use super::colouring::{BODIES, Colouring, Pair};
+use super::blocks::{Changes, DISTRICT};
+use super::colouring::{Colouring, Pair};
 use super::contact::ContactLanes;
 use super::outcome::Outcome;
-use crate::math::threads;
+use crate::math::{refill, threads};
 use alloc::vec::Vec;
 
-/// Ordinals in a district: enough that few contacts cross a border, where one thread sweeps them.
-const DISTRICT: usize = BODIES;
+/// The contacts within one district, or all that cross a border, and what they act on.
+pub(super) struct Part<'a> {
+    pub contacts: &'a [ContactLanes],
+    /// These two start at the ordinal `first`, and at its district.
+    pub outcomes: &'a mut [Outcome],
+    pub changes: &'a mut [Changes],
+    pub first: usize,
+}
 
 #[derive(Default)]
 pub(crate) struct Contacts {
@@ -18,12 +25,16 @@ pub(crate) struct Contacts {
     pub(super) list: Vec<ContactLanes>,
     /// Where in the list each district's contacts end.
     ends: Vec<usize>,
+    /// By district.
+    pub(super) changes: Vec<Changes>,
     colouring: Colouring,
     border: Vec<Pair>,
 }
 
 impl Contacts {
-    pub fn clear(&mut self) {
+    /// Makes ready for the contacts among `count` bodies.
+    pub fn reset(&mut self, count: usize) {
+        refill(&mut self.changes, (0..count.div_ceil(DISTRICT)).map(|_| Changes::ALL));
         self.list.clear();
         self.ends.clear();
     }
@@ -55,25 +66,26 @@ impl Contacts {
         self.ends.push(self.list.len());
     }
 
-    /// Visits the contacts of each district with its outcomes and its first ordinal, and then those
-    /// on the borders with all outcomes. Returns the most that any visit gave.
+    /// Visits each district, and then the borders. Returns the most that any visit gave.
     #[inline(always)]
     pub(super) fn sweep<R: Copy + Ord + Default + Send>(
-        &self,
+        &mut self,
         outcomes: &mut [Outcome],
-        visit: impl Fn(&[ContactLanes], &mut [Outcome], usize) -> R + Sync,
+        visit: impl Fn(Part<'_>) -> R + Sync,
     ) -> R {
+        let Self { list, ends, changes, .. } = self;
         let (mut start, mut most) = (0, R::default());
-        let districts = outcomes.chunks_mut(DISTRICT).zip(&self.ends).enumerate();
-        let districts = districts.map(|(index, (outcomes, &end))| {
-            (&self.list[core::mem::replace(&mut start, end)..end], outcomes, index * DISTRICT)
+        let districts = outcomes.chunks_mut(DISTRICT).zip(changes.chunks_mut(1)).zip(&*ends);
+        let districts = districts.enumerate().map(|(index, ((outcomes, changes), &end))| {
+            let contacts = &list[core::mem::replace(&mut start, end)..end];
+            Part { contacts, outcomes, changes, first: index * DISTRICT }
         });
         threads::relay(
             districts,
             &mut Vec::new(),
-            |(contacts, outcomes, first), ()| visit(contacts, outcomes, first),
-            |result, ()| most = most.max(result),
+            |part, ()| visit(part),
+            |it, ()| most = most.max(it),
         );
-        most.max(visit(&self.list[start..], outcomes, 0))
+        most.max(visit(Part { contacts: &list[start..], outcomes, changes, first: 0 }))
     }
 }

@@ -3,6 +3,7 @@
 //! When limits clash the earlier wins: walls, top speed, overlap, acceleration, the goal.
 
 mod avoidance;
+mod blocks;
 mod broad_phase;
 mod claim;
 mod colouring;

@@ -61,6 +61,7 @@ impl NarrowPhase<'_> {
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn collide<S: Simd, const IS_3D: bool>(&self, simd: S, lanes: &mut ContactLanes) -> Mask<S> {
         let (a, b) = (&lanes.ordinals(0, 0), &lanes.ordinals(1, 0));
+        a.iter().chain(b).for_each(|&ordinal| lanes.blocks.add(ordinal));
         let (wrap, columns) = (self.tree.wrap(), self.tree.packets.positions.borrow());
         let first = MoverLanes::<S, false>::of(simd, &self.cast, a);
         let second = MoverLanes::of(simd, &self.cast, b);

@@ -39,16 +39,4 @@ impl Outcome {
         );
         Wide { x, y, z: if IS_3D { z } else { splat(simd, 0.0) } }
     }
-
-    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub(super) fn set_velocities<S: Simd, const IS_3D: bool>(
-        all: &mut [Self],
-        indices: &[usize; LANES],
-        velocities: Wide<S, IS_3D>,
-    ) {
-        for (lane, &index) in indices.iter().enumerate() {
-            let (velocity, new) = (&mut all[index].velocity, velocities.lane(lane));
-            *velocity = if IS_3D { new } else { new.with_z(velocity.z) };
-        }
-    }
 }

@@ -4,8 +4,9 @@
 //! still sink too far into another is slowed down, which always succeeds, because standing still
 //! is always safe.
 
+use super::blocks::{Changes, DISTRICT};
 use super::contact::{ContactLanes, Side, Tolerance};
-use super::districts::Contacts;
+use super::districts::{Contacts, Part};
 use super::mover::Mover;
 use super::outcome::Outcome;
 use super::solids::Solids;
@@ -56,41 +57,43 @@ impl Barriers {
 /// Takes velocities that are already [confined](Barriers::confine), and returns the number of passes made.
 pub(crate) fn solve(
     tree: &Tree,
-    contacts: &Contacts,
+    contacts: &mut Contacts,
     barriers: &mut Barriers,
     movers: &[Mover],
     outcomes: &mut [Outcome],
     dt: f32,
 ) -> usize {
-    contacts.sweep(outcomes, |contacts, outcomes, first| feel(contacts, movers, outcomes, first));
+    contacts.sweep(outcomes, |part| feel(part, movers));
     let tolerance = Tolerance::new(dt);
-    let make_pass = |outcomes: &mut [Outcome], number: u8, task: Task| {
+    let make_pass = |contacts: &mut Contacts, outcomes: &mut [Outcome], number: u8, task: Task| {
         // Passes go forward and back by turns, so that a push travels either way along a row.
         let pass = Pass { task, forward: number % 2 == 1, tolerance };
-        contacts
-            .sweep(outcomes, |contacts, outcomes, first| pass.run(tree, contacts, outcomes, first))
+        contacts.changes.iter_mut().for_each(Changes::start_pass);
+        contacts.sweep(outcomes, |part| pass.run(tree, part))
     };
     let (mut pass, mut effect) = (0, Effect::None);
     while pass < if effect == Effect::Rammed { RAMMED_PASSES } else { PUSH_PASSES } {
         pass += 1;
-        effect = make_pass(outcomes, pass, Task::Push);
+        effect = make_pass(contacts, outcomes, pass, Task::Push);
         if effect == Effect::None {
             break;
         }
         barriers.confine(outcomes, dt);
     }
+    contacts.changes.fill(Changes::ALL);
     for _ in 0..BRAKE_PASSES {
         pass += 1;
-        if make_pass(outcomes, pass, Task::Brake { trust_retreat: true }) == Effect::None {
+        if make_pass(contacts, outcomes, pass, Task::Brake { trust_retreat: true }) == Effect::None
+        {
             return pass.into();
         }
     }
-    make_pass(outcomes, pass + 1, Task::Brake { trust_retreat: false });
+    contacts.changes.fill(Changes::ALL);
+    make_pass(contacts, outcomes, pass + 1, Task::Brake { trust_retreat: false });
     usize::from(pass) + 1
 }
 
-/// `outcomes` start at the ordinal `first`.
-fn feel(contacts: &[ContactLanes], movers: &[Mover], outcomes: &mut [Outcome], first: usize) {
+fn feel(Part { contacts, outcomes, first, .. }: Part<'_>, movers: &[Mover]) {
     for ContactLanes { sides, normal, .. } in contacts {
         let feels = |bits: u64, &side: &i32| bits << 1 | u64::from(Side(side).has(Side::FEELS));
         for bit in set_bits(sides.as_flattened().iter().rfold(0, feels)) {
@@ -110,65 +113,66 @@ struct Pass {
 }
 
 impl Pass {
-    /// `outcomes` start at the ordinal `first`.
     #[inline(never)]
-    fn run(
-        &self,
-        tree: &Tree,
-        contacts: &[ContactLanes],
-        outcomes: &mut [Outcome],
-        first: usize,
-    ) -> Effect {
+    fn run(&self, tree: &Tree, part: Part<'_>) -> Effect {
         if tree.is_3d {
-            with_simd!(tree.simd, simd => self.sweep::<_, true>(simd, contacts, outcomes, first))
+            with_simd!(tree.simd, simd => self.sweep::<_, true>(simd, part))
         } else {
-            with_simd!(tree.simd, simd => self.sweep::<_, false>(simd, contacts, outcomes, first))
+            with_simd!(tree.simd, simd => self.sweep::<_, false>(simd, part))
         }
     }
 
     #[inline(always)]
-    fn sweep<S: Simd, const IS_3D: bool>(
-        &self,
-        simd: S,
-        contacts: &[ContactLanes],
-        outcomes: &mut [Outcome],
-        first: usize,
-    ) -> Effect {
-        let mut most = Effect::None;
+    fn sweep<S: Simd, const IS_3D: bool>(&self, simd: S, part: Part<'_>) -> Effect {
+        let (Part { contacts, outcomes, changes, first }, mut most) = (part, Effect::None);
+        let is_border = changes.len() > 1;
         for i in 0..contacts.len() {
             let lanes = &contacts[if self.forward { i } else { contacts.len() - 1 - i }];
-            let bodies = [lanes.ordinals(0, first), lanes.ordinals(1, first)];
+            if !is_border && !lanes.blocks.meets(&changes[0].recent) {
+                continue;
+            }
             let mut velocities = [
-                Outcome::velocities::<S, IS_3D>(simd, outcomes, &bodies[0]),
-                Outcome::velocities(simd, outcomes, &bodies[1]),
+                Outcome::velocities::<S, IS_3D>(simd, outcomes, &lanes.ordinals(0, first)),
+                Outcome::velocities(simd, outcomes, &lanes.ordinals(1, first)),
             ];
-            let effect = match self.task {
+            let [changed, spreads] = match self.task {
                 Task::Push => push(lanes, &self.tolerance, &mut velocities),
                 Task::Brake { trust_retreat } => {
-                    brake(lanes, &self.tolerance, &mut velocities, trust_retreat)
+                    [brake(lanes, &self.tolerance, &mut velocities, trust_retreat); 2]
                 }
             };
-            if effect != Effect::None {
-                Outcome::set_velocities(outcomes, &bodies[0], velocities[0]);
-                Outcome::set_velocities(outcomes, &bodies[1], velocities[1]);
-                most = most.max(effect);
+            for lane in set_bits(changed.to_bitmask()).map(|lane| lane % LANES) {
+                for (side, velocities) in lanes.sides.iter().zip(&velocities) {
+                    let index = Side(side[lane]).ordinal() - first;
+                    let (velocity, new) = (&mut outcomes[index].velocity, velocities.lane(lane));
+                    *velocity = if IS_3D { new } else { new.with_z(velocity.z) };
+                }
+            }
+            for lane in set_bits(spreads.to_bitmask()).map(|lane| lane % LANES) {
+                for side in &lanes.sides {
+                    let index = Side(side[lane]).ordinal() - first;
+                    changes[index / DISTRICT].add(index);
+                }
+                let rammed = Side(lanes.sides[0][lane]).has(Side::RAMMED);
+                most = most.max(if rammed { Effect::Rammed } else { Effect::Changed });
             }
         }
         most
     }
 }
 
+/// Returns the lanes that it changed, and those in which that is worth passing on.
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn push<S: Simd, const IS_3D: bool>(
     lanes: &ContactLanes,
     tolerance: &Tolerance,
     [a, b]: &mut [Wide<S, IS_3D>; 2],
-) -> Effect {
+) -> [Mask<S>; 2] {
     let (simd, normal) = (a.x.simd, lanes.normal(a.x.simd));
     let short = f32x8::load_array(simd, lanes.push_below) - (*b - *a).dot(normal);
     let pushes = short.is_gt(0.0);
     if !pushes.any_true() {
-        return Effect::None;
+        return [pushes; 2];
     }
     let slack = (lanes.has(simd, 0, Side::APART))
         .select(splat(simd, tolerance.apart), splat(simd, tolerance.touching));
@@ -186,28 +190,24 @@ fn push<S: Simd, const IS_3D: bool>(
         let pushed = (*velocity + change).limit(f32x8::load_array(simd, lanes.speed_limits[side]));
         *velocity = pushed.select(pushes & !share.is_eq(0.0), *velocity);
     }
-    if (pushes & lanes.has(simd, 0, Side::RAMMED)).any_true() {
-        Effect::Rammed
-    } else {
-        Effect::Changed
-    }
+    [pushes, pushes & short.is_gt(f32x8::load_array(simd, lanes.size) * tolerance.spreading)]
 }
 
-/// Slows whichever of two close in, until they fit in the room that is left.
+/// Slows whichever of two close in, until they fit in the room that is left. Returns those lanes.
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn brake<S: Simd, const IS_3D: bool>(
     lanes: &ContactLanes,
     tolerance: &Tolerance,
     [a, b]: &mut [Wide<S, IS_3D>; 2],
     trust_retreat: bool,
-) -> Effect {
+) -> Mask<S> {
     let (simd, normal) = (a.x.simd, lanes.normal(a.x.simd));
     let (zero, trusts) = (splat(simd, 0.0), Mask::splat(simd, trust_retreat));
     let (towards, mut room) =
         ([a.dot(normal), -b.dot(normal)], f32x8::load_array(simd, lanes.brake_above));
     let fits = trusts & (towards[0] + towards[1]).is_le(room);
     if fits.all_true() {
-        return Effect::None;
+        return !fits;
     }
     let (mut closing, mut slows) = (zero, [fits; 2]);
     for (side, towards) in towards.into_iter().enumerate() {
@@ -220,5 +220,5 @@ fn brake<S: Simd, const IS_3D: bool>(
     let scale = greater(room - margin, zero) / closing;
     *a = (*a * scale).select(brakes & slows[0], *a);
     *b = (*b * scale).select(brakes & slows[1], *b);
-    if brakes.any_true() { Effect::Changed } else { Effect::None }
+    brakes
 }

@@ -24,6 +24,8 @@ const SHIFT_ROUNDING: f32 = 4.0 * f32::EPSILON;
 pub(crate) enum Sieve {
     /// Its body is within reach of the box round the query points.
     Bodies,
+    /// The same, but those of less [`precedence`](super::precedence) than this may be left out.
+    BodiesFrom(i32),
     /// Its centre is within reach of one of the query points. This test is slower, but in 3D it
     /// passes under half as many points.
     Centres,
@@ -81,19 +83,19 @@ impl<S: Simd> Probe<'_, S> {
         } else {
             &[Vec3::ZERO]
         };
-        let at = self.positions::<IS_3D>();
-        let at = at.keep(self.live()) + Wide::splat(simd, at.lane(0)).keep(!self.live());
+        let least = if let Sieve::BodiesFrom(least) = sieve { least } else { 0 };
         for &shift in images {
             let query = self.bounds.shifted(shift);
             let Cursor { shortlist, candidates, found, .. } = self.cursor;
             let boxes = [&query, &self.ahead];
             let Some(halves) =
-                shortlist.near::<S, IS_3D>(simd, tree, boxes, Search { reach, cap, filter })
+                shortlist.near::<S, IS_3D>(simd, tree, boxes, Search { reach, cap, filter }, least)
             else {
                 return false;
             };
             if sieve == Sieve::Centres && images.len() == 1 {
-                sift_centres(&tree.packets, halves, at, reach);
+                let at = self.queries.positions.borrow().load(simd, self.ordinals.start);
+                sift_centres::<S, IS_3D>(&tree.packets, halves, at, self.ordinals.len(), reach);
             } else {
                 sift_bodies::<S, IS_3D>(simd, &tree.packets, halves, &query, reach);
             }
@@ -175,13 +177,14 @@ fn sift_centres<S: Simd, const IS_3D: bool>(
     points: &Packets,
     halves: &mut [Half],
     queries: Wide<S, IS_3D>,
+    count: usize,
     reach: Reach,
 ) {
     let (simd, positions) = (queries.x.simd, points.positions.borrow());
     let ball = Mask::splat(simd, reach.height.is_none());
     let (queries, mut lanes) = (queries.keep_height(ball), [queries; LANES]);
     for (lane, query) in lanes.iter_mut().enumerate() {
-        *query = Wide::splat(simd, queries.lane(lane));
+        *query = Wide::splat(simd, queries.lane(lane.min(count - 1)));
     }
     for half in halves {
         let at = positions.load::<S, IS_3D>(simd, half.start as usize).keep_height(ball);

@@ -25,7 +25,7 @@ mod tree;
 pub(crate) use gather::Sieve;
 pub(crate) use nearest::{MOST_NEAREST, Nearest};
 pub(crate) use order::Sorter;
-pub(crate) use packets::{Columns, PACKET, Packet, Packets, load};
+pub(crate) use packets::{Columns, PACKET, Packet, Packets, load, precedence};
 pub(crate) use probe::Probe;
 pub(crate) use scan::{Kernel, Scanner};
 pub(crate) use search::{Filter, Reach, Search, Storeys};

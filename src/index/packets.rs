@@ -5,6 +5,7 @@ use crate::math::mask::{Compare, Mask};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, splat, with_simd};
 use crate::math::{all_in_range, clone_by_field, max, set_len};
+use crate::types::MAX_AGENTS;
 use alloc::vec::Vec;
 use core::ops::Range;
 use fearless_simd::{Level, f32x8, prelude::*};
@@ -123,6 +124,14 @@ impl ColumnsRef<'_> {
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, column: &[f32], ordinal: usize) -> f32x8<S> {
     f32x8::from_slice(simd, &column[ordinal..ordinal + LANES])
+}
+
+/// An order in which each body need look only at those after it: by the power of two in its extent,
+/// and then by ordinal. So a giant need not look at the runts round it.
+#[inline(always)]
+pub(crate) fn precedence(extent: f32, ordinal: u32) -> i32 {
+    const { assert!(MAX_AGENTS <= 1 << (f32::MANTISSA_DIGITS - 1)) };
+    (extent.to_bits() & f32::INFINITY.to_bits() | ordinal) as i32
 }
 
 /// A run of nearby points that share a tag.

@@ -3,13 +3,14 @@
 //! Neighbouring queries share one list, which saves most descents of the tree and most sorting.
 
 use super::bounds::Bounds;
-use super::packets::Packet;
+use super::packets::{Packet, precedence};
 use super::row::Row;
 use super::search::{Filter, Search};
 use super::tree::{Stack, Tree};
+use crate::math::mask::Compare;
 use crate::math::wide::{LANES, write_set_bits};
 use alloc::vec::Vec;
-use fearless_simd::Simd;
+use fearless_simd::{i32x8, prelude::*};
 use glam::Vec3;
 
 /// A list is shared only if its region is at most this many times as wide as one query and its
@@ -45,9 +46,10 @@ pub(super) struct Shortlist {
     crowded: Option<Bounds>,
     reaches_vary: bool,
     packets: Vec<u32>,
-    /// The listed halves, in ordinal order. `rows` holds their boxes, eight to a row.
+    /// The listed halves, in ordinal order. `rows` holds their boxes, eight to a row, and
+    /// the highest [`precedence`] that each could have.
     halves: Vec<Half>,
-    rows: Vec<Row>,
+    rows: Vec<(Row, [i32; LANES])>,
     /// For each row, a bit for each box that is near.
     masks: Vec<u8>,
     /// Indices into `halves`.
@@ -61,7 +63,8 @@ impl Shortlist {
     }
 
     /// The halves of accepted packets whose boxes are within `reach` of `query`, in order; `None` if
-    /// they hold more than `cap` points. `ahead` is the box round the queries to come.
+    /// they hold more than `cap` points. `ahead` is the box round the queries to come. Halves whose
+    /// bodies all have less precedence than `least` are left out.
     #[inline(always)]
     pub fn near<S: Simd, const IS_3D: bool>(
         &mut self,
@@ -69,6 +72,7 @@ impl Shortlist {
         tree: &Tree,
         [query, ahead]: [&Bounds; 2],
         Search { reach, cap, filter }: Search,
+        least: i32,
     ) -> Option<&mut [Half]> {
         let own = Cover { region: *query, reach: reach.along_axes(), filter };
         if !self.covers(&own) && !self.share(simd, tree, ahead, own) {
@@ -76,8 +80,9 @@ impl Shortlist {
         }
         // Two loops, because in one each write would stall until the previous row's test had
         // finished.
-        for (mask, row) in self.masks.iter_mut().zip(&self.rows) {
-            *mask = row.within::<S, IS_3D>(simd, query, reach);
+        for (mask, (row, highest)) in self.masks.iter_mut().zip(&self.rows) {
+            let follow = i32x8::load_array(simd, *highest).is_ge(least).to_bitmask();
+            *mask = row.within::<S, IS_3D>(simd, query, reach) & follow as u8;
         }
         let (mut count, picks, halves) = (0, &mut self.picks[..], &self.halves[..]);
         for (row, &mask) in self.masks.iter().enumerate() {
@@ -146,17 +151,20 @@ impl Shortlist {
         halves.clear();
         rows.clear();
         for packets in packets.chunks(LANES / 2) {
-            let (mut row, mut spans) = (Row::EMPTY, [Half::default(); LANES]);
+            let (mut row, mut spans, mut highest) =
+                (Row::EMPTY, [Half::default(); LANES], [0; LANES]);
             for (lane, &packet) in (0..LANES).step_by(2).zip(packets) {
-                let Packet { start, len, .. } = tree.packets.list[packet as usize];
+                let Packet { start, len, extent, .. } = tree.packets.list[packet as usize];
                 let ([first, second], members) = (&tree.halves[packet as usize], (1u32 << len) - 1);
                 row.set(lane, first);
                 row.set(lane + 1, second);
+                highest[lane] = precedence(extent, start + len.min(LANES as u32) - 1);
+                highest[lane + 1] = precedence(extent, start + len - 1);
                 spans[lane] = Half { start, members: members as u8 };
                 spans[lane + 1] =
                     Half { start: start + LANES as u32, members: (members >> LANES) as u8 };
             }
-            rows.push(row);
+            rows.push((row, highest));
             halves.extend(spans);
         }
         self.masks.resize(rows.len(), 0);

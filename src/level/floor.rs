@@ -8,6 +8,9 @@ use super::store::Store;
 use glam::Vec2;
 use smallvec::SmallVec;
 
+/// Neighbours that share one look at the level.
+pub(crate) const RUN: usize = 32;
+
 /// Among more obstacles than this, each body may as well ask the trees for itself.
 const MOST_OBSTACLES: usize = 32;
 
@@ -19,20 +22,37 @@ pub(crate) struct Floor<'a> {
 }
 
 impl<'a> Floor<'a> {
-    /// The box that must be open for a body that can touch what is within `reach`.
-    #[inline(always)]
-    pub fn needed(centre: Vec2, reach: f32) -> Rect {
-        Rect::around(centre, reach + (SKIN + 1.0) * blur(centre))
+    /// A bit for each of up to [`RUN`] bodies that may have something solid within its `reach`.
+    #[inline]
+    pub fn shut(store: &'a Store, [x, y]: [&[f32]; 2], reach: &[f32]) -> u64 {
+        // By side, so that these loops can take several bodies at once.
+        let mut sides = [[0.0; RUN]; 4];
+        for (i, ((&x, &y), &reach)) in (0..RUN).zip(x.iter().zip(y).zip(reach)) {
+            let reach = reach + (SKIN + 1.0) * blur(Vec2::new(x, y));
+            [sides[0][i], sides[1][i], sides[2][i], sides[3][i]] =
+                [x - reach, y - reach, x + reach, y + reach];
+        }
+        let needed = |i: usize| Rect {
+            low: Vec2::new(sides[0][i], sides[1][i]),
+            high: Vec2::new(sides[2][i], sides[3][i]),
+        };
+        let floor = Self::new(store, (0..x.len()).map(needed));
+        let mut shut = floor.grid.map_or(0, |grid| grid.shut(&sides)) & ((1 << x.len()) - 1);
+        for obstacle in &floor.obstacles {
+            shut |=
+                (0..x.len()).rfold(0, |bits, i| bits << 1 | u64::from(obstacle.meets(needed(i))));
+        }
+        shut
     }
 
     /// The floor round the boxes that are `needed`.
     #[inline]
-    pub fn new(store: &'a Store, needed: &[Rect]) -> Self {
+    fn new(store: &'a Store, needed: impl Iterator<Item = Rect> + Clone) -> Self {
         let mut floor = Self { grid: None, obstacles: SmallVec::new() };
         let mut area = None;
         let mut area = || {
             *area.get_or_insert_with(|| {
-                needed.iter().copied().reduce(Rect::union).unwrap_or(Rect::EVERYWHERE)
+                needed.clone().reduce(Rect::union).unwrap_or(Rect::EVERYWHERE)
             })
         };
         let is_whole = store.enclosures.iter().all(|(_, shape)| match shape {
@@ -65,12 +85,5 @@ impl<'a> Floor<'a> {
                     _ => add(solid.bounds),
                 },
             )
-    }
-
-    /// Whether there is certainly nothing solid in one of the boxes that it was made for.
-    #[inline(always)]
-    pub fn is_open(&self, needed: Rect) -> bool {
-        self.grid.is_none_or(|grid| grid.is_open(needed))
-            & !self.obstacles.iter().fold(false, |any, obstacle| any | obstacle.meets(needed))
     }
 }

@@ -225,16 +225,19 @@ impl Grid {
     /// The tile under `point`, or one in the ring just outside the grid.
     #[inline]
     fn tile_at(&self, point: Vec2) -> (i32, i32) {
+        (self.index_along(0, point.x), self.index_along(1, point.y))
+    }
+
+    /// The same for one coordinate.
+    #[inline(always)]
+    fn index_along(&self, axis: usize, x: f32) -> i32 {
         /// Adding this rounds to a whole number and leaves it in the low bits, faster than a cast.
         const WHOLE: f32 = (3 << 22) as f32;
         const { assert!(MAX_TILES < 1 << 22, "tile numbers must fit those bits") };
-        let local = (point - self.layout.origin) * self.per_size;
-        let held = |x: f32, count: usize| {
-            let x = min(max(x, -1.0), count as i32 as f32);
-            let nearest = x + WHOLE;
-            nearest.to_bits() as i32 - WHOLE.to_bits() as i32 - i32::from(nearest - WHOLE > x)
-        };
-        (held(local.x, self.layout.columns), held(local.y, self.layout.rows))
+        let count = [self.layout.columns, self.layout.rows][axis] as i32 as f32;
+        let x = min(max((x - self.layout.origin[axis]) * self.per_size, -1.0), count);
+        let nearest = x + WHOLE;
+        nearest.to_bits() as i32 - WHOLE.to_bits() as i32 - i32::from(nearest - WHOLE > x)
     }
 
     /// The bits of 64 tiles of `row`, from `column` on.
@@ -260,14 +263,28 @@ impl Grid {
     pub fn walls(&self, area: Rect, visit: &mut impl FnMut(&Wall) -> bool) -> bool {
         // Most bodies, most of the time, are among open tiles alone.
         let window = |column, row| self.window(column, row);
-        self.is_open(area)
-            || self.faces(window, self.tile_at(area.low), self.tile_at(area.high), visit)
+        let (low, high) = (self.tile_at(area.low), self.tile_at(area.high));
+        self.is_open(low, high) || self.faces(window, low, high, visit)
     }
 
-    /// Whether `area` is small, and all its tiles are open.
+    /// A bit for each box that is large, or has a solid tile. `sides` are left, bottom, right and top.
+    #[inline]
+    pub fn shut<const N: usize>(&self, sides: &[[f32; N]; 4]) -> u64 {
+        let mut tiles = [[0; N]; 4];
+        for (side, (tiles, places)) in tiles.iter_mut().zip(sides).enumerate() {
+            tiles
+                .iter_mut()
+                .zip(places)
+                .for_each(|(tile, &x)| *tile = self.index_along(side % 2, x));
+        }
+        let is_open =
+            |i: usize| self.is_open((tiles[0][i], tiles[1][i]), (tiles[2][i], tiles[3][i]));
+        (0..N).rfold(0, |bits, i| bits << 1 | u64::from(!is_open(i)))
+    }
+
+    /// Whether the tiles from one corner to the other are few, and all open.
     #[inline(always)]
-    pub fn is_open(&self, area: Rect) -> bool {
-        let ((left, bottom), (right, top)) = (self.tile_at(area.low), self.tile_at(area.high));
+    fn is_open(&self, (left, bottom): (i32, i32), (right, top): (i32, i32)) -> bool {
         let (rows, stride) = (self.layout.rows as i32, self.layout.stride());
         // Nearly every body is inside the grid, within one word of each of three rows at most.
         if (left ^ right) >> 6 == 0

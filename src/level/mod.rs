@@ -35,7 +35,7 @@ pub(crate) use airspace::{Airspace, Solid};
 pub(crate) use body::CollisionPlane;
 pub(crate) use breakable::Breakable;
 pub use cast::Hit;
-pub(crate) use floor::Floor;
+pub(crate) use floor::{Floor, RUN};
 pub(crate) use journal::{Edit, Effect, MOST_EDITS, net_edits};
 pub(crate) use link::Link;
 pub(crate) use piece::{Footprint, PieceKey};

@@ -241,16 +241,13 @@ impl<V> Steering<V> {
     where
         V: Vector<N>,
     {
-        let (mut agents, up) = (agents.into_iter(), self.core.config.up);
+        let (agents, up) = (agents.into_iter(), self.core.config.up);
         self.core.config.is_3d = N == 3;
         let input = &mut self.core.scratch.input;
         input.begin(agents.size_hint().0, dt)?;
-        let kinds = &self.core.config.kinds[..];
-        // Unlike a `for`, this gives each part of a chain a loop of its own.
-        agents.try_for_each(
-            #[inline(always)]
-            |agent| input.add(&agent.borrow().inward(up), kinds, N == 3),
-        )?;
+        for agent in agents {
+            input.add(&agent.borrow().inward(up), &self.core.config.kinds, N == 3)?;
+        }
         let (count, moves) = (self.core.admit(dt)?, &mut self.moves);
         moves.clear();
         make_room(moves, count);

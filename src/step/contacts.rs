@@ -22,7 +22,7 @@ pub(super) struct Collisions {
     wall_finder: WallFinder,
     contacts: Contacts,
     barriers: Barriers,
-    nearness: Scanner<bool, Found>,
+    nearness: Scanner<(), Found>,
     /// The watched agent's velocity after walls, and before any contact.
     pub confined: Option<Vec3>,
 }
@@ -41,7 +41,7 @@ impl Collisions {
         }
         let (tree, &mut Avoidance { ref movers, ref mut outcomes, roles, .. }) =
             (index.tree, avoidance);
-        self.contacts.clear();
+        self.contacts.reset(movers.len());
         self.loose.clear();
         set_len(&mut self.loose, movers.len(), false);
         let cast = cast(world, census, movers, roles);
@@ -84,8 +84,8 @@ impl Collisions {
     fn find_pairs(&mut self, world: &World<'_>, tree: &Tree, cast: Cast<'_>) -> usize {
         let Self { loose, contacts, nearness, .. } = self;
         let kernel = ContactKernel { cast, kinds: world.kinds };
-        let capped = nearness.scan(tree, &tree.packets, &kernel, |first, crushed, found| {
-            loose[first..first + crushed.len()].copy_from_slice(crushed);
+        let capped = nearness.scan(tree, &tree.packets, &kernel, |_, _, found| {
+            found.crushed.drain(..).for_each(|ordinal| loose[ordinal as usize] = true);
             contacts.extend(found.pairs.drain(..));
         });
         contacts.close();

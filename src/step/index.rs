@@ -57,8 +57,9 @@ impl Indexing {
             input.invalid.iter().for_each(|&agent| self.valid[agent as usize].position = Vec3::NAN);
             locations = &self.valid;
         }
+        let has_bodies = census.minds_others() || !world.ground.is_open();
         let extent = |agent: usize| {
-            if census.minds_others() { extent(&bodies.at(agent), world.dt) } else { 0.0 }
+            if has_bodies { extent(&bodies.at(agent), world.dt) } else { 0.0 }
         };
 
         points.tree.space = world.space;

@@ -25,8 +25,7 @@ struct Key {
 pub(super) struct Profiles {
     pub list: Vec<Profile>,
     pub census: Census,
-    /// The [`words`] and the profile of the last agent, if it was valid and had no push.
-    last: Option<([u64; 7], u32)>,
+    last: Option<(Key, u32)>,
     /// The cache, indexed by hash. Only entries with a bit set in `current` are from this step.
     recent: Vec<(Key, u32)>,
     current: u64,
@@ -46,19 +45,21 @@ impl Profiles {
         kinds: &[SteeringParams],
         is_3d: bool,
     ) -> Result<u32, Error> {
-        let (words, fault) = (words(agent), bad_vector(agent));
-        let is_usual = fault.is_none() && agent.push.is_none();
-        if is_usual
-            && let Some((last, index)) = &self.last
-            && last.iter().zip(words).fold(0, |differ, (a, b)| differ | a ^ b) == 0
-        {
-            return Ok(*index);
+        let (velocity_given, fault) = (agent.velocity.is_some(), bad_vector(agent));
+        match &self.last {
+            Some((last, index))
+                if last.settings.matches(&agent.settings)
+                    && last.push == agent.push
+                    && (last.velocity_given, last.fault) == (velocity_given, fault) =>
+            {
+                Ok(*index)
+            }
+            _ => {
+                let key = Key { settings: agent.settings, push: agent.push, velocity_given, fault };
+                let index = self.look_up(&key, kinds, is_3d);
+                index.ok_or(Error::UnknownKind { kind: key.settings.kind, id: Some(agent.id) })
+            }
         }
-        let velocity_given = agent.velocity.is_some();
-        let key = Key { settings: agent.settings, push: agent.push, velocity_given, fault };
-        let index = self.look_up(&key, kinds, is_3d);
-        self.last = index.filter(|_| is_usual).map(|index| (words, index));
-        index.ok_or(Error::UnknownKind { kind: key.settings.kind, id: Some(agent.id) })
     }
 
     #[inline(never)]
@@ -74,6 +75,7 @@ impl Profiles {
             self.recent[place] = (*key, index as u32);
             self.current |= 1 << place;
         }
+        self.last = Some(self.recent[place]);
         Some(self.recent[place].1)
     }
 }
@@ -164,14 +166,6 @@ impl Hasher for Mixer {
         };
         self.0 = (self.0.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }
-}
-
-/// The settings, and whether a velocity is given.
-#[inline(always)]
-fn words(agent: &Agent<Vec3>) -> [u64; 7] {
-    let mut words = agent.settings.words();
-    words[6] |= u64::from(agent.velocity.is_some());
-    words
 }
 
 #[inline(always)]

@@ -3,15 +3,12 @@
 use crate::crowd::{Mover, Outcome, Role, Walls};
 use crate::goal::World;
 use crate::index::Packets;
-use crate::level::{Floor, plane::Rect};
+use crate::level::{Floor, RUN};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::set_bits;
 use crate::math::{MAX_LENGTH, limit, min};
 use crate::route::Ground;
 use alloc::vec::Vec;
-
-/// Neighbours in the index's order that share one look at the level.
-const RUN: usize = 32;
 
 #[derive(Default)]
 pub(super) struct WallFinder {
@@ -30,12 +27,13 @@ impl WallFinder {
         loose: &mut [bool],
         walls: &mut Walls,
     ) {
+        let barred = world.kinds.iter().fold(0, |all, kind| all | kind.route.barred());
         let find = |(batch, (outcomes, loose)): (usize, (&mut [Outcome], &mut [bool])),
                     found: &mut Walls| {
             for start in (0..outcomes.len()).step_by(RUN) {
                 let first = batch * BATCH + start;
                 let run = &movers[first..][..RUN.min(outcomes.len() - start)];
-                for i in set_bits(near_walls(world, packets, first, run)) {
+                for i in set_bits(near_walls(world, packets, first, run, barred)) {
                     loose[start + i] |=
                         fence(world, packets, first + i, &run[i], &mut outcomes[start + i], found);
                 }
@@ -52,22 +50,27 @@ fn travel(world: &World<'_>, mover: &Mover) -> f32 {
 }
 
 /// A bit for each of the `movers`, from ordinal `first` on, that may meet a wall in this step.
+/// `barred` has every terrain that any kind may not enter.
 #[inline]
-fn near_walls(world: &World<'_>, packets: &Packets, first: usize, movers: &[Mover]) -> u64 {
+fn near_walls(
+    world: &World<'_>,
+    packets: &Packets,
+    first: usize,
+    movers: &[Mover],
+    barred: u16,
+) -> u64 {
     let Some(level) = world.level.filter(|_| !matches!(world.ground, Ground::Lent(_))) else {
         return (1 << movers.len()) - 1;
     };
-    let needed = &mut [Rect::EVERYWHERE; RUN][..movers.len()];
-    for (i, (needed, mover)) in needed.iter_mut().zip(movers).enumerate() {
-        let centre = packets.positions.at(first + i).truncate();
-        *needed = Floor::needed(centre, mover.radius + travel(world, mover));
-    }
     let store = level.view().store;
-    let (floor, terrains, mut near) = (Floor::new(store, needed), store.terrain.in_use(), 0);
-    // With no branch waiting on each, these tests overlap.
-    for (&needed, mover) in needed.iter().zip(movers).rev() {
-        let barred = world.bodies.profiles[mover.profile as usize].barred & terrains;
-        near = near << 1 | u64::from(!floor.is_open(needed) | (barred != 0));
+    let [x, y, reach] = [&packets.positions.x, &packets.positions.y, &packets.extents]
+        .map(|column| &column[first..][..movers.len()]);
+    let mut near = Floor::shut(store, [x, y], reach);
+    if barred & store.terrain.in_use() != 0 {
+        for (i, mover) in movers.iter().enumerate() {
+            let barred = world.bodies.profiles[mover.profile as usize].barred;
+            near |= u64::from(barred & store.terrain.in_use() != 0) << i;
+        }
     }
     near
 }

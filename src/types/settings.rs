@@ -36,9 +36,9 @@ impl Settings {
         stunned: false,
     };
 
-    /// All of it as integers, which compare quickly. The last 16 bits are left free.
+    /// `==`, with few branches and no call.
     #[inline(always)]
-    pub fn words(&self) -> [u64; 7] {
+    pub fn matches(&self, other: &Self) -> bool {
         let Self {
             goal,
             radius,
@@ -52,18 +52,15 @@ impl Settings {
             kind,
             team,
             stunned,
-        } = *self;
-        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-        let (variant, wide, narrow) = goal.parts();
-        [
-            wide,
-            pair(variant, narrow),
-            pair(radius.0, max_speed.0),
-            pair(acceptance_radius.0, ground_height.0),
-            pair(layers, mask),
-            pair(group, u32::from(priority as u16) << 16 | u32::from(kind.0)),
-            pair(team.into(), u32::from(stunned) << 16),
-        ]
+        } = *other;
+        let sizes = (self.radius.0 ^ radius.0)
+            | (self.max_speed.0 ^ max_speed.0)
+            | (self.acceptance_radius.0 ^ acceptance_radius.0)
+            | (self.ground_height.0 ^ ground_height.0);
+        let sets = (self.group ^ group) | (self.layers ^ layers) | (self.mask ^ mask);
+        let state = (self.team == team) & (self.stunned == stunned);
+        ((sizes | sets == 0) & state & (self.priority == priority) & (self.kind == kind))
+            && self.goal.matches(&goal)
     }
 }
 

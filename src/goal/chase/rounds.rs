@@ -9,10 +9,10 @@ use super::ladder::DRAW_FAR;
 use super::memory::Stage;
 use super::seating::DEPTH;
 use super::target::Targets;
-use crate::goal::{GoalMemory, Memory, World};
+use crate::goal::{Memory, World};
 use crate::index::Sorter;
-use crate::math::{Dice, fetch_ahead, max, set_len, sqrt};
-use crate::types::{Body, MAX_AGENTS, NOBODY};
+use crate::math::{Dice, max, set_len, sqrt};
+use crate::types::{Body, Goal, MAX_AGENTS, NOBODY};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -23,8 +23,6 @@ const LEAST_SHARE: usize = 128;
 /// The shape of a pack that is seated in shares is judged from one chaser in this many, or from fewer
 /// if that would be more than twice [`LEAST_SHARE`].
 const SAMPLED: u32 = 8;
-/// How many agents ahead memories are prefetched.
-const AHEAD: usize = 24;
 
 /// A round's number, which repeats after 31.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -170,15 +168,12 @@ impl Rounds {
         let (mut listed, mut sampled) = (0, 0);
         let (mut profile, mut takes, mut key, mut index) = (NOBODY, false, NOBODY, NOBODY);
         for (body, &ordinal) in world.bodies.iter_from(0).zip(ordinals) {
-            if let Some(later) = memories.get(body.agent + AHEAD) {
-                fetch_ahead(&later.goal, 0);
-            }
             if core::mem::replace(&mut profile, body.profile_index) != body.profile_index {
                 takes = takes_slot(world, &body);
             }
-            let (GoalMemory::Chase(chase), true) = (&memories[body.agent].goal, takes) else {
+            if !takes {
                 continue;
-            };
+            }
             if core::mem::replace(&mut key, targets.key(&body)) != key {
                 index = self.tally_of(world, targets, body.agent, key);
             }
@@ -186,7 +181,10 @@ impl Rounds {
                 continue;
             };
             let given = &mut assignments[body.agent];
-            if chase.stage == Stage::New {
+            // An agent scans in the step in which it gets a new order.
+            if (body.scan_due || matches!(body.goal, Goal::ChaseNearest(_)))
+                && memories[body.agent].chase().is_some_and(|it| it.stage == Stage::New)
+            {
                 *given = Assignment::default();
             }
             // A newcomer waits for the next round, since this one may have passed its ring.
@@ -201,18 +199,22 @@ impl Rounds {
             tally.provisional += u32::from(current & open);
             tally.share.resumes |= current;
             tally.widest = max(tally.widest, body.radius);
-            let offset = match tally.point {
-                Some(point) => world.space.offset(point, body.position),
-                None => from_building(world, targets, body.agent),
-            };
-            let front = body.movable(offset).length() - body.radius;
             // Without a branch, which would be mispredicted for every other agent.
-            unseated_pairs[listed] = [index.into(), Ticket::new(body.priority, front, ordinal).0];
+            unseated_pairs[listed] = [index.into(), (body.agent as u64) << 32 | u64::from(ordinal)];
             listed += usize::from(unseated);
             self.sample[sampled] = (index, ordinal);
             sampled += usize::from(ordinal % SAMPLED == 0);
         }
         self.sample.truncate(sampled);
+        for [index, item] in &mut unseated_pairs[..listed] {
+            let body = &world.body((*item >> 32) as usize);
+            let offset = match self.tallies[*index as usize].point {
+                Some(point) => world.space.offset(point, body.position),
+                None => from_building(world, targets, body.agent),
+            };
+            let front = body.movable(offset).length() - body.radius;
+            *item = Ticket::new(body.priority, front, *item as u32).0;
+        }
         listed
     }
 
