@@ -42,6 +42,11 @@ impl Changes {
         self.recent = core::mem::take(&mut self.this_pass);
     }
 
+    /// Leaves the next pass nothing to do.
+    pub fn settle(&mut self) {
+        self.this_pass = Blocks::default();
+    }
+
     #[inline(always)]
     pub fn add(&mut self, ordinal: usize) {
         self.recent.add(ordinal);

@@ -4,7 +4,7 @@
 //! still sink too far into another is slowed down, which always succeeds, because standing still
 //! is always safe.
 
-use super::blocks::{Changes, DISTRICT};
+use super::blocks::{Blocks, Changes, DISTRICT};
 use super::contact::{ContactLanes, Side, Tolerance};
 use super::districts::{Contacts, Part};
 use super::mover::Mover;
@@ -67,7 +67,8 @@ pub(crate) fn solve(
     let tolerance = Tolerance::new(dt);
     let make_pass = |contacts: &mut Contacts, outcomes: &mut [Outcome], number: u8, task: Task| {
         // Passes go forward and back by turns, so that a push travels either way along a row.
-        let pass = Pass { task, forward: number % 2 == 1, tolerance };
+        let is_extra = number >= PUSH_PASSES && matches!(task, Task::Push);
+        let pass = Pass { task, forward: number % 2 == 1, is_extra, tolerance };
         contacts.changes.iter_mut().for_each(Changes::start_pass);
         contacts.sweep(outcomes, |part| pass.run(tree, part))
     };
@@ -75,10 +76,10 @@ pub(crate) fn solve(
     while pass < if effect == Effect::Rammed { RAMMED_PASSES } else { PUSH_PASSES } {
         pass += 1;
         effect = make_pass(contacts, outcomes, pass, Task::Push);
+        barriers.confine(outcomes, dt);
         if effect == Effect::None {
             break;
         }
-        barriers.confine(outcomes, dt);
     }
     contacts.changes.fill(Changes::ALL);
     for _ in 0..BRAKE_PASSES {
@@ -109,6 +110,8 @@ fn feel(Part { contacts, outcomes, first, .. }: Part<'_>, movers: &[Mover]) {
 struct Pass {
     task: Task,
     forward: bool,
+    /// Whether it goes on only in districts in which somebody is rammed.
+    is_extra: bool,
     tolerance: Tolerance,
 }
 
@@ -126,6 +129,9 @@ impl Pass {
     fn sweep<S: Simd, const IS_3D: bool>(&self, simd: S, part: Part<'_>) -> Effect {
         let (Part { contacts, outcomes, changes, first }, mut most) = (part, Effect::None);
         let is_border = changes.len() > 1;
+        if !changes.iter().any(|changes| changes.recent.meets(&Blocks::ALL)) {
+            return most;
+        }
         for i in 0..contacts.len() {
             let lanes = &contacts[if self.forward { i } else { contacts.len() - 1 - i }];
             if !is_border && !lanes.blocks.meets(&changes[0].recent) {
@@ -156,6 +162,9 @@ impl Pass {
                 let rammed = Side(lanes.sides[0][lane]).has(Side::RAMMED);
                 most = most.max(if rammed { Effect::Rammed } else { Effect::Changed });
             }
+        }
+        if self.is_extra && most != Effect::Rammed && !is_border {
+            changes[0].settle();
         }
         most
     }

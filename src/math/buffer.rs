@@ -36,6 +36,17 @@ pub(crate) fn clear_and_trim<T>(buffer: &mut Vec<T>) {
     }
 }
 
+/// Hands the room of a list that is done with to one whose items have the same size and alignment.
+#[inline]
+pub(crate) fn hand_on<T, U>(from: &mut Vec<T>, to: &mut Vec<U>) {
+    const { assert!(size_of::<T>() == size_of::<U>() && align_of::<T>() == align_of::<U>()) };
+    if from.capacity() > to.capacity() {
+        from.clear();
+        // `collect` keeps the allocation.
+        *to = core::mem::take(from).into_iter().filter_map(|_| None).collect();
+    }
+}
+
 /// Implements `Clone` field by field, so that `clone_from` reuses each field's allocation; the
 /// derived one does not.
 macro_rules! clone_by_field {

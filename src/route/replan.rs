@@ -20,11 +20,16 @@ use super::tile_cache::Work;
 use crate::level::digest::Digest;
 use crate::level::plane::{Rect, heading, length};
 use crate::level::{Level, Sweep};
+use crate::math::clamp;
 use alloc::sync::Arc;
 use glam::Vec2;
 
 /// Seconds after which an agent replans though nothing calls for it, plus up to half as much by its id.
 const REPLAN_INTERVAL: f32 = 2.0;
+
+/// With more radii than this to go after its waypoint, that time grows in proportion, up to so many times.
+const REMOTE: f32 = 200.0;
+const MOST_REMOTE: f32 = 3.0;
 
 /// A route is sought anew once its goal has moved by this share of the way left.
 const DRIFT: f32 = 0.2;
@@ -128,7 +133,8 @@ impl Replanner<'_> {
         }
         // Spread by id, so that a crowd spawned together does not replan together.
         let spread = 1.0 + (Digest(0).word(request.id).0 >> 56) as f32 / 512.0;
-        let interval = if advice.is_interim { 2.0 * SOON } else { REPLAN_INTERVAL };
+        let remoteness = clamp(target.waypoint.length / (REMOTE * radius), 1.0, MOST_REMOTE);
+        let interval = if advice.is_interim { 2.0 * SOON } else { REPLAN_INTERVAL * remoteness };
         let end = if target.cut_off || request.away.is_some() { target.end } else { goal };
         corridor.record(request, self.plan_for(&walker, &target, end), interval * spread);
     }

@@ -140,6 +140,7 @@ impl Core {
         let index = indexing.run(&world, census, input, sorter, points);
         let world = &World { bodies: input.bodies(), ..world };
         done(Phase::Index);
+        senses.borrow_room(census, &mut avoidance.outcomes);
         senses.run(world, census, index.tree, memories, sorter, counters);
         done(Phase::Sense);
         let choosing = Choosing { roster, memories, corridors, routes, breaches };
@@ -161,6 +162,7 @@ impl Core {
         done(Phase::Route);
         steerer.run(world, census, &senses.alarms, memories, intents);
         done(Phase::Steer);
+        senses.return_room(&mut avoidance.outcomes);
         avoidance.run(world, census, index, memories, intents, counters);
         let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);
         *hand = sweep.hand;

@@ -8,7 +8,7 @@ use crate::goal::escape::{Alarm, Escape, Threats};
 use crate::goal::herd::Centroid;
 use crate::goal::{Memory, World, flock};
 use crate::index::{Columns, Filter, Reach, Scanner, Search, Sorter, Subset, Tree};
-use crate::math::{fetch_ahead, is_same_ground, set_len, threads, unit_and_length};
+use crate::math::{fetch_ahead, hand_on, is_same_ground, set_len, threads, unit_and_length};
 use crate::types::{Body, Counters};
 use alloc::vec::Vec;
 
@@ -41,6 +41,20 @@ struct Survey<'a> {
 }
 
 impl Senses {
+    /// Has a scan keep its results in the room of `spare`, which is not in use until avoidance.
+    pub fn borrow_room<T>(&mut self, census: &Census, spare: &mut Vec<T>) {
+        if census.chasers.any {
+            hand_on(spare, &mut self.separations);
+        } else if census.flockers {
+            hand_on(spare, &mut self.flock_steers);
+        }
+    }
+
+    pub fn return_room<T>(&mut self, spare: &mut Vec<T>) {
+        hand_on(&mut self.separations, spare);
+        hand_on(&mut self.flock_steers, spare);
+    }
+
     pub fn run(
         &mut self,
         world: &World<'_>,

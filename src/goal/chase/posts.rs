@@ -35,10 +35,21 @@ const NARROW: f32 = 4.0;
 /// Another within this many radii needs that passage.
 const CLOSE_BEHIND: f32 = 6.0;
 
-/// A chaser's memory with its post, and whether it is passing, brought up to date.
+/// A chaser's memory with its post, and whether it is passing, brought up to date. `None` if it is
+/// sure to stay as it is.
 pub(super) fn review(crowd: Crowd<'_>, body: &Body) -> Option<ChaseMemory> {
     let (world, memory) = (crowd.world, &crowd.memories[body.agent]);
     let mut chase = *memory.chase()?;
+    if chase.post().is_none() && !(chase.passing || chase.cut_off) {
+        let target = crowd.targets.of(world, body)?;
+        let range = Stance::new(world.params(body), body, &target).range;
+        let far = range + max(DRAW_FAR, LOOK_FROM) * body.radius;
+        if target.building.is_none()
+            && flat(target.centre - body.position).length_squared() > far * far
+        {
+            return None;
+        }
+    }
     chase.passing = !world.ground.is_open() && is_in_the_way(crowd, body);
     if let Some(post) = chase.post().filter(|_| chase.seeks_vacancy()) {
         if !vacancies::keeps(crowd, body, post, chase.passing) {
