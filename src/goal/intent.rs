@@ -57,16 +57,17 @@ pub(crate) enum Routing {
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(crate) struct Intent {
-    pub destination: Vec3,
-    pub acceptance: f32,
-    /// For [`Aim::Point`], the velocity of the destination until `travel` makes it the preferred one.
-    pub velocity: Vec3,
-    /// The point to head for now.
-    pub via: Vec3,
-    /// The length of the route from `via` to the destination.
-    pub beyond: f32,
+    /// Set by avoidance, for an agent that is to coast. It and the next three are all that its
+    /// mover needs, and so lie together.
+    pub course: Course,
     pub shared_goal: Vec3,
+    /// The index of the agent that it goes after. All who go after one agent share a route to it.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub target: Option<NonMaxU32>,
+    /// Whether it goes after that agent to attack it.
+    pub chases: bool,
     pub arrival: ArrivalMode,
     pub aim: Aim,
     pub routing: Routing,
@@ -76,29 +77,29 @@ pub(crate) struct Intent {
     pub waits: bool,
     /// What it would be waiting for, if it had to stand.
     pub wait: Option<Wait>,
-
-    /// The index of the agent that it goes after. All who go after one agent share a route to it.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub target: Option<NonMaxU32>,
-    /// Whether it goes after that agent to attack it.
-    pub chases: bool,
     /// Whether it runs from that agent instead.
     pub flees: bool,
     /// Whether it faces `shared_goal` and not its velocity.
     pub faces_target: bool,
+    /// Its right of way among agents of the same priority: -1, 0 or 1.
+    pub priority_bias: i8,
+    pub destination: Vec3,
+    pub acceptance: f32,
+    /// For [`Aim::Point`], the velocity of the destination until `travel` makes it the preferred one.
+    pub velocity: Vec3,
+    /// The point to head for now.
+    pub via: Vec3,
+    /// The length of the route from `via` to the destination.
+    pub beyond: f32,
+    /// The way to face once it stands; zero if it does not mind.
+    pub facing_at_rest: Bearing,
     /// The piece of the level that it goes to attack.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub piece: Option<PieceKey>,
-    /// The way to face once it stands; zero if it does not mind.
-    pub facing_at_rest: Bearing,
-    /// Its right of way among agents of the same priority: -1, 0 or 1.
-    pub priority_bias: i8,
     /// The share of top speed that it holds back.
     pub speed_reserve: f32,
     /// The speed at which it may pass its destination, if that is only a waypoint.
     pub exit_speed: f32,
-    /// Set by avoidance, for an agent that is to coast.
-    pub course: Course,
 }
 
 impl Intent {

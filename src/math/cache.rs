@@ -3,20 +3,30 @@
 /// Bytes in a cache line.
 const LINE: usize = 64;
 
-/// Prefetches the memory at `ahead` times the size of `item` past its start. A prefetch is only a
-/// hint, so the address need not be valid.
+/// Prefetches all of `item`.
+#[inline(always)]
+pub(crate) fn fetch<T>(item: &T) {
+    fetch_ahead(item, 0);
+    if size_of::<T>() > LINE / 4 {
+        // It may well end in one line more.
+        fetch_line(core::ptr::from_ref(item).cast::<i8>().wrapping_add(size_of::<T>() - 1));
+    }
+}
+
+/// For a pass along an array: prefetches the item that is `ahead` of this one. A prefetch is only a
+/// hint, so there need be none.
 #[inline(always)]
 pub(crate) fn fetch_ahead<T: ?Sized>(item: &T, ahead: usize) {
     let size = size_of_val(item);
     let start = core::ptr::from_ref(item).cast::<i8>().wrapping_add(ahead * size);
     for line in 0..size.div_ceil(LINE) {
-        fetch(start.wrapping_add(line * LINE));
+        fetch_line(start.wrapping_add(line * LINE));
     }
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[inline(always)]
-fn fetch(address: *const i8) {
+fn fetch_line(address: *const i8) {
     use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
     fearless_simd::kernel!(
         #[inline(always)]
@@ -31,4 +41,4 @@ fn fetch(address: *const i8) {
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 #[inline(always)]
-fn fetch(_: *const i8) {}
+fn fetch_line(_: *const i8) {}

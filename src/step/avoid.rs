@@ -9,7 +9,7 @@ use crate::goal::{Intent, Memory, World};
 use crate::index::{Packet, Scanner};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
-use crate::math::{fetch_ahead, refill, set_len};
+use crate::math::{fetch, refill, set_len};
 use crate::types::{Bodies, Counters};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -143,15 +143,18 @@ fn make_movers(
     let Bodies { locations, velocities, .. } = world.bodies;
     for (i, (mover, &agent)) in movers.iter_mut().zip(agents).enumerate() {
         let (body, intent) = (&world.body(agent as usize), &intents[agent as usize]);
-        let later = agents.get(i + LEAD).map_or(0, |&later| later as usize);
-        fetch_ahead(&locations[0], later);
-        fetch_ahead(&velocities[0], later);
-        fetch_ahead(&intents[0], later);
+        let later = *agents.get(i + LEAD).unwrap_or(&agent) as usize;
+        fetch(&locations[later]);
+        fetch(&velocities[later]);
+        fetch(&intents[later].course);
+        fetch(&intents[later].chases);
         if body.coasts {
             *mover = coaster_for(world, body, intent);
         } else {
             // Those who think stand together.
-            fetch_ahead(&memories[0], later);
+            fetch(&intents[later]);
+            fetch(&memories[later].progress);
+            fetch(&memories[later].carried);
             let (role, memory) =
                 (profile_roles[body.profile_index as usize], &memories[body.agent]);
             *mover = mover_for(world, role, body, intent, memory);

@@ -1,7 +1,7 @@
 //! Cuts the per-agent arrays into jobs.
 
 use crate::goal::{Intent, Memory, World};
-use crate::math::fetch_ahead;
+use crate::math::fetch;
 use crate::math::threads::BATCH;
 use crate::types::Body;
 
@@ -52,9 +52,7 @@ impl Thinkers<'_> {
     /// Prefetches their `items`, of which the batch has one for each agent.
     #[inline(always)]
     pub fn fetch<T>(&self, items: &[T]) {
-        self.places[..self.count]
-            .iter()
-            .for_each(|&place| fetch_ahead(&items[usize::from(place)], 0));
+        self.places[..self.count].iter().for_each(|&place| fetch(&items[usize::from(place)]));
     }
 
     /// The same for `items` that are in the index's order. `ordinals` has one for every agent.
@@ -63,7 +61,7 @@ impl Thinkers<'_> {
         let ordinals = &ordinals[self.batch.first..];
         for &place in &self.places[..self.count] {
             if let Some(item) = items.get(ordinals[usize::from(place)] as usize) {
-                fetch_ahead(item, 0);
+                fetch(item);
             }
         }
     }
@@ -74,10 +72,14 @@ impl Thinkers<'_> {
     pub fn each(&mut self, mut work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent)) {
         let Batch { first, memories, intents } = &mut self.batch;
         let mut own = *self.world;
+        let (locations, velocities) =
+            (&own.bodies.locations[*first..], &own.bodies.velocities[*first..]);
         for places in self.places[..self.count + AHEAD].windows(AHEAD + 1) {
             let [place, later] = [places[0], places[AHEAD]].map(usize::from);
-            fetch_ahead(&memories[later], 0);
-            fetch_ahead(&intents[later], 0);
+            fetch(&memories[later]);
+            fetch(&intents[later]);
+            fetch(&locations[later]);
+            fetch(&velocities[later]);
             let (body, memory) = (&self.world.body(*first + place), &mut memories[place]);
             own.dt = self.world.dt + memory.thought.coasted * f32::from(self.world.dt > 0.0);
             own.last_dt = self.world.last_dt + memory.thought.coasted;

@@ -7,7 +7,7 @@ use super::movers::attainable;
 use crate::crowd::{Outcome, Touch};
 use crate::goal::{ArrivalMode, Intent, Memory, World};
 use crate::math::threads;
-use crate::math::{MAX_LENGTH, all_in_range, clamp, fetch_ahead, max, min, refill, set_len};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, fetch, fetch_ahead, max, min, refill, set_len};
 use crate::types::{Bodies, Body, Move, Profile};
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
@@ -107,7 +107,7 @@ fn take_velocities(
         fetch_ahead(memory, LEAD);
         fetch_ahead(intent, LEAD);
         let (agent, profile) = (first + place, &profiles[location.profile() as usize]);
-        results.outcome_of(agent + LEAD).into_iter().for_each(|later| fetch_ahead(later, 0));
+        results.outcome_of(agent + LEAD).into_iter().for_each(|later| fetch(later));
         let (outcome, turn) = (results.outcome_of(agent), &results.turns[profile.kind.index()]);
         if !(profile.walks_plainly && world.dt > 0.0 && is_level(memory.facing)) {
             move_freely(world, agent, outcome, turn, intent, memory);

@@ -8,7 +8,7 @@ use crate::goal::escape::{Alarm, Escape, Threats};
 use crate::goal::herd::Centroid;
 use crate::goal::{Memory, World, flock};
 use crate::index::{Columns, Filter, Reach, Scanner, Search, Sorter, Subset, Tree};
-use crate::math::{fetch_ahead, hand_on, is_same_ground, set_len, threads, unit_and_length};
+use crate::math::{fetch, hand_on, is_same_ground, set_len, threads, unit_and_length};
 use crate::types::{Body, Counters};
 use alloc::vec::Vec;
 
@@ -102,7 +102,7 @@ impl Senses {
         counters.capped_scans +=
             self.sums.scan(chasers.tree, chasers.queries, &kernel, |first, sums, ()| {
                 for agent in chasers.sources_from(first).take(sums.len()) {
-                    fetch_ahead(&self.separations[agent], 0);
+                    fetch(&self.separations[agent]);
                 }
                 for (sums, agent) in sums.iter().zip(chasers.sources_from(first)) {
                     self.separations[agent] =
