@@ -7,6 +7,7 @@ use super::bounds::{Bounds, Shape};
 use super::order::{Sorter, location_of, survey};
 use super::packets::{PACKET, Packets};
 use super::row::Row;
+use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
 use crate::math::{Space, clone_by_field, min, set_len};
 use crate::types::Location;
@@ -142,8 +143,11 @@ impl Tree {
     fn clear_and_measure(&mut self) {
         let (packets, halves) = (&self.packets, &mut self.halves);
         set_len(halves, packets.list.len(), [Bounds::EMPTY; 2]);
-        with_simd!(self.simd, simd => for (halves, packet) in halves.iter_mut().zip(&packets.list) {
-            *halves = packets.bounds_of_halves(simd, packet);
+        let (level, jobs) = (self.simd, halves.chunks_mut(BATCH).zip(packets.list.chunks(BATCH)));
+        threads::run_all(jobs, |(halves, list)| {
+            with_simd!(level, simd => for (halves, packet) in halves.iter_mut().zip(list) {
+                *halves = packets.bounds_of_halves(simd, packet);
+            })
         });
         self.least_extent =
             packets.list.iter().map(|packet| packet.extent).fold(f32::INFINITY, min);

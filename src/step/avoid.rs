@@ -6,7 +6,7 @@ use super::index::Index;
 use super::movers::{attainable, coaster_for, look_ahead, mover_for, role_of};
 use crate::crowd::{self, Cast, Findings, Memories, Mover, OrcaKernel, Outcome, Role};
 use crate::goal::{Intent, Memory, World};
-use crate::index::{Packet, Scanner};
+use crate::index::Scanner;
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
 use crate::math::{fetch, refill, set_len};
@@ -56,9 +56,11 @@ impl Avoidance {
         self.fill_movers(world, index, memories, intents);
         let Self { movers, outcomes, packet_roles, .. } = self;
         let tree = index.tree;
-        let roles_of =
-            |packet: &Packet| Role::of_all(movers[packet.ordinals()].iter().map(|m| m.role));
-        refill(packet_roles, tree.packets.list.iter().map(roles_of));
+        set_len(packet_roles, tree.packets.list.len(), Role::default());
+        threads::for_each(packet_roles, |packet, roles| {
+            *roles =
+                Role::of_all(movers[tree.packets.list[packet].ordinals()].iter().map(|m| m.role));
+        });
         let roles = Role::of_all(packet_roles.iter().copied());
         self.roles = roles;
         let looks = census.avoiders && roles.has(Role::STIRS);
