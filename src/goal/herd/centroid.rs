@@ -13,9 +13,9 @@ const MOST_STRAGGLERS: u32 = 4;
 const REJOIN_RATIO: u32 = 3;
 /// Each search for that herd has this many times the radius of the last.
 const RADIUS_GROWTH: f32 = 3.0;
-/// So many scans are always made in the step in which they fall due.
+/// If no more scans than this fall due in a step, all are made. Past that, the more there are the fewer.
 const PROMPT_SCANS: f32 = 2048.0;
-/// Past those, a step makes at most about this many times its share of the scans.
+/// But a step makes up to about this many times its share of the scans.
 const RUSH: f32 = 2.0;
 
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,8 @@ impl Centroid {
     pub fn is_put_off(world: &World<'_>, body: &Body, due: usize) -> bool {
         let params = world.params(body);
         let share = world.dt / params.herd.scan_interval;
-        let most = max(RUSH * share * world.bodies.len() as f32, PROMPT_SCANS);
+        let prompt = PROMPT_SCANS * PROMPT_SCANS / due as f32;
+        let most = max(RUSH * share * world.bodies.len() as f32, prompt);
         params.crowd.avoidance
             && params.herd.scan_interval > world.dt
             && world.luck(body.agent, Luck::ScanPhase).share() * due as f32 > most
