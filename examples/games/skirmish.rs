@@ -271,6 +271,8 @@ impl Skirmish {
     fn agent(&self, id: u64, unit: &Unit) -> Agent<Vec2> {
         let agent = Agent::new(id, unit.position).with_kind(self.kinds[unit.class as usize]);
         let agent = agent.with_team(unit.team).with_layers(layer(unit.team));
+        // Catapults are slow to turn, so the rest make way for them.
+        let agent = agent.with_priority((unit.class == Class::Catapult).into());
         let enemies = !layer(unit.team);
         // The way to an enemy may lead out of sight of it, so a fight lasts while the target lives.
         let fights = unit.target.is_some_and(|target| self.units.contains_key(&target))

@@ -119,10 +119,9 @@ impl Negotiator<'_> {
     fn hear(&self, neighbour: &Neighbour<'_>, view: &mut View) {
         let &Neighbour { mover: other, progress: theirs, towards, distance, same_goal } = neighbour;
         let (own, mine, claim) = (self.mover, self.progress.claim, theirs.claim);
-        let is_peer = same_goal && other.role.rank() == own.role.rank();
         let asleep = own.role.has(Role::ASLEEP) || other.role.has(Role::ASLEEP);
         let at_link = [self.progress.post, theirs.post].contains(&Post::AtLink);
-        if is_peer && asleep && !claim.gives_way() || at_link {
+        if same_goal && asleep && !claim.gives_way() || at_link {
             return;
         }
         // By a door, those on both sides of the wall head for it alike, so their goals must agree too.
@@ -135,14 +134,14 @@ impl Negotiator<'_> {
         let leader =
             own.role.has(Role::SHARES_GOAL) && at.distance(own.shared_goal) < 0.1 * other.radius;
         let (ahead, close) = (towards.dot(heading), distance < CLOSE && !leader);
-        let obstructs = close && ahead > 0.0 && !same_way && !is_peer;
+        let obstructs = close && ahead > 0.0 && !same_way && !same_goal;
         let stands = theirs.heading.is_zero() || theirs.has_been_there;
         let leads = same_way && towards.dot(their_heading) > SAME_WAY;
         let tries =
             if claim.gives_way() { claim.away.get().length() > 0.5 } else { theirs.is_going() };
         view.oncoming |= ahead > 0.0 && !same_way && !same_goal;
         view.obstructed |= obstructs;
-        view.head_on |= obstructs && !same_goal && their_heading.dot(heading) < -SAME_WAY;
+        view.head_on |= obstructs && their_heading.dot(heading) < -SAME_WAY;
         view.stander = view.stander.max((obstructs && stands).then(|| other.role.rank()));
         view.hemmed_in |= close;
         view.queued |= close && ahead > SAME_WAY && (leads || claim.gives_way() && mine.is_held());
@@ -161,7 +160,7 @@ impl Negotiator<'_> {
             || claim.strength > mine.strength;
         // It need not be asked to go where it is going anyway, and takes the claim forward instead.
         let leaves = same_way && ahead < -SAME_WAY;
-        if claim.is_held() && (!claim.is_sole() || leaves) && (same_way || is_peer) {
+        if claim.is_held() && (!claim.is_sole() || leaves) && (same_way || same_goal) {
             let shared =
                 Claim { lease: claim.lease - max(SHARING * self.time_scale, self.dt), ..claim };
             let is_better =
@@ -242,7 +241,10 @@ impl Negotiator<'_> {
                 ..Claim::default()
             }
         };
-        let shut_out = progress.touch.has(Touch::WALLED_IN);
+        // Those who will not move are what holds it up, so taking turns with its own would not help.
+        let shut_out = progress.touch.has(Touch::WALLED_IN)
+            || progress.touch.has(Touch::AMONG_SLEEPERS)
+            || progress.sleep.has_arrived();
         let beats_own = |asked: &Claim| view.held.is_none_or(|held| asked.strength > held.strength);
         if let Some(asked) =
             view.asked.filter(beats_own).filter(|asked| !(asked.is_sole() && shut_out))

@@ -19,6 +19,9 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// How many times heavier the one that is nearer to a shared goal counts.
 const NEARER: f32 = 4.0;
+/// How many times more of a push the higher rank takes from one with the same goal. A group presses
+/// together, and with shares as uneven as those of strangers its contacts would lock.
+const AMONG_FELLOWS: f32 = 10.0;
 
 /// The movers of a step, and which rules any of them needs. The others are skipped.
 #[derive(Clone, Copy)]
@@ -155,8 +158,9 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
 
         let (rank, other_rank) = (self.role >> Role::FLAG_BITS, other.role >> Role::FLAG_BITS);
         let outranked = rank.is_lt(other_rank);
-        share = outranked.select(all(1.0 - least_share), share);
-        share = rank.is_gt(other_rank).select(all(least_share), share);
+        let least = same_goal.select(all(least_share * AMONG_FELLOWS), all(least_share));
+        share = outranked.select(all(1.0) - least, share);
+        share = rank.is_gt(other_rank).select(least, share);
 
         share = opponents.select(all(0.5), share);
 

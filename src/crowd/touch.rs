@@ -44,8 +44,7 @@ impl Touch {
     #[inline(always)]
     pub(super) fn feel(&mut self, own: &Mover, side: Side, other: &Mover, normal: Vec3) {
         let (same_goal, covered) = (side.has(Side::SAME_GOAL), side.has(Side::COVERED));
-        let sleeper =
-            same_goal & other.role.has(Role::ASLEEP) & (own.role.rank() <= other.role.rank());
+        let sleeper = same_goal & other.role.has(Role::ASLEEP);
         let ahead = normal.dot(own.preferred);
         let ahead = (ahead > 0.0)
             & (ahead * ahead > AHEAD * AHEAD * own.preferred.length_squared())
@@ -60,8 +59,10 @@ impl Touch {
             & leads
             & (own.preferred.dot(other.preferred) > -AHEAD * own.speed_limit * other.speed_limit);
         let immovable = ahead & (other.is_planted() | side.has(Side::OPPOSED));
+        // A sleeper of a lower rank makes way if it can, and if it cannot, is rested against.
+        let holds = sleeper & (own.role.rank() <= other.role.rank());
         // Without avoidance, going round is its only way past anybody.
-        let barred = immovable | ahead & (sleeper | !same_goal & !own.role.has(Role::AVOIDS));
+        let barred = immovable | ahead & (holds | !same_goal & !own.role.has(Role::AVOIDS));
         let on_its_right = own.preferred.truncate().perp_dot(normal.truncate()) < 0.0;
         self.add_if(same_goal, Self::SEES_GROUP);
         self.add_if(sleeper | covered, Self::AMONG_SLEEPERS);

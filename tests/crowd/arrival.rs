@@ -1,5 +1,6 @@
 //! Groups that pack round a point, rest, and wake.
 
+use crate::errands::*;
 use crate::game::*;
 use drove::Status;
 use glam::Vec2;
@@ -43,6 +44,59 @@ fn a_group_sent_to_one_point_packs_round_it_arrives_and_is_exactly_still() {
         assert_near!(centre(&game.positions), Vec2::ZERO, 0.6 + 0.2 * disc(count));
         game.assert_still(3.0, gather);
     }
+}
+
+/// Agents of many sizes and speeds, and of three priorities, that are all sent to the origin.
+fn ranked_group(count: usize, setting: (f32, f32), seed: u64) -> Errands {
+    let random = &mut fastrand::Rng::with_seed(seed);
+    let member = |at| Errand {
+        priority: random.i16(0..3),
+        ..Errand::new(at, Vec2::ZERO).sized(0.3 + 0.6 * random.f32().powi(2), 3.0 + random.f32())
+    };
+    Errands::new(setting, block(count, Vec2::new(-25.0, 3.0), 2.0, seed).into_iter().map(member))
+}
+
+#[track_caller]
+fn assert_comes_to_rest(crowd: &mut Errands, seconds: f32) {
+    let rests = |crowd: &Errands| {
+        let mut moves = crowd.game.moves().iter();
+        moves.all(|step| step.status == Status::Arrived && step.velocity == Vec2::ZERO)
+    };
+    crowd.time_until(seconds, |_| false);
+    assert!(crowd.time_until(5.0, |crowd| !rests(crowd)).is_infinite());
+}
+
+#[test]
+fn a_group_of_mixed_priorities_packs_round_one_point_and_rests() {
+    for seed in 0..12 {
+        let count = [8, 20, 50, 100][seed % 4];
+        let mut crowd = ranked_group(count, SETTINGS[seed % 3], seed as u64);
+        assert_comes_to_rest(&mut crowd, 30.0);
+        let at: Vec<Vec2> = (0..count).map(|agent| crowd.at(agent)).collect();
+        assert_in!(farthest(&at, Vec2::ZERO), ..1.5 * disc(count));
+    }
+}
+
+#[test]
+fn it_rests_too_where_its_point_is_just_beyond_a_door() {
+    for seed in 0..6 {
+        let mut crowd = ranked_group(50, SETTINGS[seed % 3], seed as u64);
+        crowd.block([-6.0, 2.0], [-4.0, 60.0]);
+        crowd.block([-6.0, -60.0], [-4.0, -2.0]);
+        crowd.block([2.0, -30.0], [3.0, 30.0]);
+        assert_comes_to_rest(&mut crowd, 60.0);
+    }
+}
+
+#[test]
+fn a_latecomer_of_a_higher_priority_gets_to_the_middle() {
+    let mut game = group(30, DT);
+    game.run(14.0, gather);
+    game.positions.push(Vec2::new(9.0, 9.0));
+    let order = |u: Unit| gather(u).with_priority((u.id() == 30).into());
+    game.run(15.0, order);
+    assert_in!(game.positions[30].length(), ..1.0);
+    game.assert_still(2.0, order);
 }
 
 #[test]
