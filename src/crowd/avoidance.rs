@@ -144,7 +144,7 @@ impl Kernel for OrcaKernel<'_> {
         let mut preferred =
             Wide::each(simd, &own_movers, |m| m.preferred).keep(!own.has(Role::STUCK));
         if let Some(manners) = &manners {
-            manners.conclude(&own, at, &mut preferred, findings);
+            manners.conclude(&own, at, &mut preferred, out, findings);
         }
         let steered = steer(&inputs, own.velocity, preferred, splat(simd, 1.0) / horizon);
         let jostled = !own.has(Role::DRIVEN) & steered.dot(steered).is_gt(0.0) & !sees_group;

@@ -4,9 +4,11 @@ use super::claim::Claim;
 use super::mover::{Mover, Role};
 use super::negotiation::{EARSHOT, Negotiator, Neighbour};
 use super::orca::{ByRank, MARGIN, OrcaInput};
+use super::outcome::Outcome;
 use super::progress::Progress;
 use super::right_of_way::{Cast, MoverLanes, RightOfWay};
 use super::spacing::{AT_EASE, Passerby, RANGE, Spacing};
+use super::touch::Touch;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, each, fours, greater, keep, lesser, set_bits, splat};
 use alloc::vec::Vec;
@@ -142,8 +144,8 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
             });
         }
         let near = friend & self.walks & distance.is_lt(EARSHOT);
-        if self.cast.roles.has(Role::CLAIMS) && near.any_true() {
-            self.negotiates |= near & other.has(Role::IN_CLAIM);
+        if self.cast.roles.has(Role::CLAIMS | Role::STUCK) && near.any_true() {
+            self.negotiates |= near & other.has(Role::IN_CLAIM | Role::STUCK);
             self.heard.push(Heard {
                 ordinals: *ordinals,
                 x: towards.x.to_array(),
@@ -162,13 +164,15 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
         own: &MoverLanes<S, IS_3D>,
         at: Wide<S, IS_3D>,
         preferred: &mut Wide<S, IS_3D>,
+        out: &mut [Outcome],
         findings: &mut Findings,
     ) {
         for lane in set_bits(self.negotiates.to_bitmask()).map(|lane| lane % LANES) {
             let mover = self.movers[lane];
-            let claim =
+            let (claim, is_walled_in) =
                 negotiate(self.cast, self.memories, mover, at.lane(lane), lane, &self.heard);
             findings.claims.push((mover.agent, claim));
+            out[lane].touch.add_if(is_walled_in, Touch::WALLED_IN);
         }
         for lane in
             set_bits((own.has(Role::STUCK) & self.walks).to_bitmask()).map(|lane| lane % LANES)
@@ -199,7 +203,7 @@ fn negotiate(
     position: Vec3,
     lane: usize,
     heard: &[Heard],
-) -> Claim {
+) -> (Claim, bool) {
     let neighbours = heard.iter().filter(|heard| heard.lanes >> lane & 1 != 0).map(|heard| {
         let mover = &cast.movers[heard.ordinals[lane]];
         Neighbour {

@@ -62,6 +62,15 @@ impl Role {
     }
 }
 
+impl core::ops::BitOr for Role {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
 /// Kernels read it four words at a time, so the order of the fields matters.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]

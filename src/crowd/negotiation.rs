@@ -7,9 +7,9 @@
 
 use super::claim::{Against, Claim, Packed, Room, Strength};
 use super::mover::{Mover, Role};
-use super::progress::{Post, Progress};
+use super::progress::{Post, Progress, Sleep};
 use super::touch::Touch;
-use crate::math::{clamp, max, min};
+use crate::math::{clamp, max, min, unit_or_zero};
 use glam::{Vec2, Vec3};
 
 // Times are in the body's time scale, in which it covers its own radius.
@@ -102,18 +102,21 @@ struct View {
     hemmed_in: bool,
     /// Whether the one ahead is on its way out of the agent's path.
     queued: bool,
+    /// Whether one in its path is stuck on the way to the same parts.
+    behind_stuck: bool,
     /// Whether anybody near is getting on.
     flowing: bool,
 }
 
 impl Negotiator<'_> {
-    /// The agent's claim for the next step.
-    pub fn negotiate<'a>(&self, neighbours: impl Iterator<Item = Neighbour<'a>>) -> Claim {
+    /// The agent's claim for the next step, and whether it queues behind one that is stuck.
+    pub fn negotiate<'a>(&self, neighbours: impl Iterator<Item = Neighbour<'a>>) -> (Claim, bool) {
         let old = self.progress.claim;
         let held = Some(old).filter(|old| old.is_held() && self.progress.is_going());
         let mut view = View { held, ..View::default() };
         neighbours.for_each(|neighbour| self.hear(&neighbour, &mut view));
-        Claim { restraint: (100.0 * view.restraint) as u8, room: old.room, ..self.decide(&view) }
+        let restraint = (100.0 * view.restraint) as u8;
+        (Claim { restraint, room: old.room, ..self.decide(&view) }, view.behind_stuck)
     }
 
     fn hear(&self, neighbour: &Neighbour<'_>, view: &mut View) {
@@ -126,9 +129,11 @@ impl Negotiator<'_> {
         }
         // By a door, those on both sides of the wall head for it alike, so their goals must agree too.
         let (heading, their_heading) = (self.progress.heading.get(), theirs.heading.get());
-        let to_goal = |progress: &Progress| progress.anchor - self.position;
-        let same_way = their_heading.dot(heading) > SAME_WAY
-            && (same_goal || to_goal(self.progress).dot(to_goal(theirs)) > 0.0);
+        let to_goal = |progress: &Progress| unit_or_zero(progress.anchor - self.position);
+        let goals_agree = || to_goal(self.progress).dot(to_goal(theirs));
+        let same_way = their_heading.dot(heading) > SAME_WAY && (same_goal || goals_agree() > 0.0);
+        let is_in_path =
+            |way: Vec2| towards.dot(way) > 0.0 && way.perp_dot(towards).abs() * distance < 1.0;
         // Nobody asks its own leader to move.
         let at = self.position.truncate() + towards * (distance * (own.radius + other.radius));
         let leader =
@@ -146,10 +151,15 @@ impl Negotiator<'_> {
         view.hemmed_in |= close;
         view.queued |= close && ahead > SAME_WAY && (leads || claim.gives_way() && mine.is_held());
         view.flowing |= tries && theirs.jammed < GETTING_ON * self.time_scale;
+        // Avoidance may hold it too far back for a touch. Only one of two can be behind the other.
+        view.behind_stuck |= theirs.sleep == Sleep::Stuck
+            && is_in_path(heading)
+            && towards.dot(heading + their_heading) > 0.0
+            && goals_agree() > SAME_WAY;
 
         if claim.hops > mine.hops && claim.room >= Room::Tight && own.squeeze == 0.0 {
             let way = if mine.gives_way() { mine.away.get().normalize_or_zero() } else { heading };
-            if towards.dot(way) > 0.0 && way.perp_dot(towards).abs() * distance < 1.0 {
+            if is_in_path(way) {
                 let pace = max(other.velocity.truncate().dot(way), 0.0) / own.speed_limit;
                 view.restraint = max(1.0 - pace + COURTESY - distance, view.restraint);
             }
