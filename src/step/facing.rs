@@ -12,6 +12,8 @@ use glam::{Vec2, Vec3};
 /// Below this share of top speed an agent is only being jostled, and does not turn to face its
 /// velocity.
 const SHUFFLING: f32 = 0.1;
+/// Below this share of top speed a vehicle is pinned by what it touches, and pivots.
+const PINNED: f32 = 0.03;
 /// Seconds in which a flier rolls into a turn.
 const ROLL_TIME: f32 = 0.25;
 
@@ -86,7 +88,7 @@ fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool
     if turn_limited && !is_zero(intent.velocity) {
         // It can only get going by turning, however slowly it moves.
         return unit_or_zero(
-            if own.dot(memory.facing) > 0.0 && !memory.progress.touch.has(crate::crowd::Touch::WALL)
+            if own.dot(memory.facing) > PINNED * body.max_speed && !memory.progress.touch.has(crate::crowd::Touch::WALL)
             {
                 own
             } else {

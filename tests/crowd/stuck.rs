@@ -2,7 +2,7 @@
 
 use crate::errands::*;
 use crate::game::*;
-use drove::Status;
+use drove::{Status, SteeringParams};
 use glam::{Vec2, vec2};
 
 fn to_the_east(unit: Unit) -> Unit {
@@ -23,13 +23,19 @@ fn a_penned_walker_comes_to_rest_and_leaves_by_a_gap_behind_it() {
     }
 }
 
+/// Agent 0 stands in a lane for one, which is the only way east.
+fn held_lane(others: Vec<Vec2>, half: f32, dt: f32) -> Game {
+    let mut game = Game::with_player(usual(), others).with_dt(dt);
+    game.block([-3.0, 0.55], [3.0, half + 1.0]);
+    game.block([-3.0, -half - 1.0], [3.0, -0.55]);
+    game.enclose(half);
+    game
+}
+
 #[test]
 fn a_crowd_that_an_enemy_keeps_out_rests_and_gets_in_later() {
     for (count, dt) in [(1, DT), (6, 0.05), (20, DT), (20, 0.1), (40, 0.05)] {
-        let mut game = Game::with_player(usual(), crowd(count, [-9.0, 0.0])).with_dt(dt);
-        game.block([-3.0, 0.55], [3.0, 20.0]);
-        game.block([-3.0, -20.0], [3.0, -0.55]);
-        game.enclose(19.0);
+        let mut game = held_lane(crowd(count, [-9.0, 0.0]), 19.0, dt);
         let order = |u: Unit| if u.id() == 0 { u.with_team(1) } else { u.move_to(Vec2::X * 9.0) };
         game.run(20.0, order);
         game.assert_still(5.0, order);
@@ -37,6 +43,29 @@ fn a_crowd_that_an_enemy_keeps_out_rests_and_gets_in_later() {
         game.positions[0] = vec2(15.0, 15.0);
         game.run(20.0, order);
         assert!(game.moves()[1..].iter().all(|step| step.status == Status::Arrived));
+    }
+}
+
+#[test]
+fn so_does_a_great_one_of_any_priorities_with_one_goal_or_many() {
+    for (seed, spread, dt) in [(1, 0.0, 0.05), (2, 0.0, 0.1), (3, 1.0, 0.05), (4, 1.0, 0.1)] {
+        let starts = block(150, vec2(-15.0, seed as f32), 1.4, seed);
+        let mut game = held_lane(starts.clone(), 39.0, dt);
+        let order = |u: Unit| match index(&u).checked_sub(1) {
+            None => u.with_team(1),
+            Some(i) => {
+                u.with_priority(i as i16 % 3).move_to(vec2(25.0, 0.0) + (starts[i] + 15.0 * Vec2::X) * spread)
+            }
+        };
+        game.run(60.0, order);
+        game.assert_still(5.0, order);
+        assert!(game.moves()[1..].iter().all(|step| step.status == Status::Blocked));
+
+        // One that is called away from the mouth of the lane gets out through the rest.
+        let from_mouth = |&i: &usize| game.positions[i].distance(Vec2::X * -4.0).to_bits();
+        let (called, away) = ((1..=150).min_by_key(from_mouth).unwrap(), vec2(-12.0, 30.0));
+        game.run(30.0, |u| if index(&u) == called { u.move_to(away) } else { order(u) });
+        assert_eq!(game.of(called).status, Status::Arrived);
     }
 }
 
@@ -126,6 +155,45 @@ fn columns_of_vehicles_cross_and_park() {
         };
         let mut crowd = tanks(setting, ring(4, 1.0).into_iter().flat_map(column));
         assert_in!(crowd.time_to_arrive(25.0), ..25.0);
+    }
+}
+
+/// The first `count` agents are vehicles, and the rest are on foot.
+fn motorised(count: usize, at: Vec<Vec2>, dt: f32) -> (Game, impl Fn(Unit) -> Unit + Copy) {
+    let mut game = Game::new(usual(), at).with_dt(dt);
+    let tank = tuned(SteeringParams::new(0.8, 3.0), |p| p.motion.max_turn_rate = Some(1.2));
+    let kind = game.steering.add_kind(tank).unwrap();
+    (game, move |u: Unit| if index(&u) < count { u.with_kind(kind) } else { u })
+}
+
+#[test]
+fn infantry_that_cross_a_column_of_vehicles_do_not_shove_it_sideways() {
+    let mut slip = 0.0;
+    for (seed, dt) in (1..).zip([DT, 0.05, 0.1, 0.04]) {
+        let blocks = [(6, vec2(13.0, 0.0), 2.6), (50, vec2(-14.0, 0.0), 1.3), (50, vec2(0.0, 14.0), 1.3)];
+        let (starts, goals): (Vec<_>, Vec<_>) = (blocks.into_iter())
+            .flat_map(|(count, from, gap)| block(count, from, gap, seed).into_iter().map(move |at| (at, at - 2.0 * from)))
+            .unzip();
+        let (mut game, dress) = motorised(6, starts, dt);
+        game.watch(25.0, |u| dress(u).move_to(goals[index(&u)]), |game| {
+            let sideways = game.moves()[..6].iter().map(|step| step.facing.perp_dot(step.velocity));
+            slip += sideways.map(f32::abs).sum::<f32>() * dt;
+        });
+        assert!(game.moves().iter().all(|step| step.status == Status::Arrived));
+    }
+    assert_in!(slip / 24.0, ..0.04);
+}
+
+#[test]
+fn vehicles_and_infantry_that_are_sent_to_one_point_all_arrive() {
+    for (seed, dt) in (0..9).zip([DT, 0.05, 0.1].into_iter().cycle()) {
+        let mut starts = block(30, Vec2::X * -18.0, 2.2, seed);
+        fastrand::Rng::with_seed(seed).shuffle(&mut starts);
+        let (mut game, dress) = motorised(12, starts, dt);
+        let order = |u: Unit| dress(u).move_to(Vec2::ZERO);
+        game.run(30.0, order);
+        assert!(game.moves().iter().all(|step| step.status == Status::Arrived), "seed {seed}");
+        game.assert_still(2.0, order);
     }
 }
 
