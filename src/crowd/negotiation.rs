@@ -7,9 +7,9 @@
 
 use super::claim::{Against, Claim, Packed, Room, Strength};
 use super::mover::{Mover, Role};
-use super::progress::{Post, Progress};
+use super::progress::{Post, Progress, Sleep};
 use super::touch::Touch;
-use crate::math::{clamp, max, min};
+use crate::math::{clamp, max, min, unit_or_zero};
 use glam::{Vec2, Vec3};
 
 // Times are in the body's time scale, in which it covers its own radius.
@@ -102,55 +102,64 @@ struct View {
     hemmed_in: bool,
     /// Whether the one ahead is on its way out of the agent's path.
     queued: bool,
+    /// Whether one in its path is stuck on the way to the same parts.
+    behind_stuck: bool,
     /// Whether anybody near is getting on.
     flowing: bool,
 }
 
 impl Negotiator<'_> {
-    /// The agent's claim for the next step.
-    pub fn negotiate<'a>(&self, neighbours: impl Iterator<Item = Neighbour<'a>>) -> Claim {
+    /// The agent's claim for the next step, and whether it queues behind one that is stuck.
+    pub fn negotiate<'a>(&self, neighbours: impl Iterator<Item = Neighbour<'a>>) -> (Claim, bool) {
         let old = self.progress.claim;
         let held = Some(old).filter(|old| old.is_held() && self.progress.is_going());
         let mut view = View { held, ..View::default() };
         neighbours.for_each(|neighbour| self.hear(&neighbour, &mut view));
-        Claim { restraint: (100.0 * view.restraint) as u8, room: old.room, ..self.decide(&view) }
+        let restraint = (100.0 * view.restraint) as u8;
+        (Claim { restraint, room: old.room, ..self.decide(&view) }, view.behind_stuck)
     }
 
     fn hear(&self, neighbour: &Neighbour<'_>, view: &mut View) {
         let &Neighbour { mover: other, progress: theirs, towards, distance, same_goal } = neighbour;
         let (own, mine, claim) = (self.mover, self.progress.claim, theirs.claim);
-        let is_peer = same_goal && other.role.rank() == own.role.rank();
         let asleep = own.role.has(Role::ASLEEP) || other.role.has(Role::ASLEEP);
         let at_link = [self.progress.post, theirs.post].contains(&Post::AtLink);
-        if is_peer && asleep && !claim.gives_way() || at_link {
+        if same_goal && asleep && !claim.gives_way() || at_link {
             return;
         }
         // By a door, those on both sides of the wall head for it alike, so their goals must agree too.
         let (heading, their_heading) = (self.progress.heading.get(), theirs.heading.get());
-        let to_goal = |progress: &Progress| progress.anchor - self.position;
-        let same_way = their_heading.dot(heading) > SAME_WAY
-            && (same_goal || to_goal(self.progress).dot(to_goal(theirs)) > 0.0);
+        let to_goal = |progress: &Progress| unit_or_zero(progress.anchor - self.position);
+        let goals_agree = || to_goal(self.progress).dot(to_goal(theirs));
+        let same_way = their_heading.dot(heading) > SAME_WAY && (same_goal || goals_agree() > 0.0);
+        let is_in_path =
+            |way: Vec2| towards.dot(way) > 0.0 && way.perp_dot(towards).abs() * distance < 1.0;
         // Nobody asks its own leader to move.
         let at = self.position.truncate() + towards * (distance * (own.radius + other.radius));
         let leader =
             own.role.has(Role::SHARES_GOAL) && at.distance(own.shared_goal) < 0.1 * other.radius;
         let (ahead, close) = (towards.dot(heading), distance < CLOSE && !leader);
-        let obstructs = close && ahead > 0.0 && !same_way && !is_peer;
+        let obstructs = close && ahead > 0.0 && !same_way && !same_goal;
         let stands = theirs.heading.is_zero() || theirs.has_been_there;
         let leads = same_way && towards.dot(their_heading) > SAME_WAY;
         let tries =
             if claim.gives_way() { claim.away.get().length() > 0.5 } else { theirs.is_going() };
         view.oncoming |= ahead > 0.0 && !same_way && !same_goal;
         view.obstructed |= obstructs;
-        view.head_on |= obstructs && !same_goal && their_heading.dot(heading) < -SAME_WAY;
+        view.head_on |= obstructs && their_heading.dot(heading) < -SAME_WAY;
         view.stander = view.stander.max((obstructs && stands).then(|| other.role.rank()));
         view.hemmed_in |= close;
         view.queued |= close && ahead > SAME_WAY && (leads || claim.gives_way() && mine.is_held());
         view.flowing |= tries && theirs.jammed < GETTING_ON * self.time_scale;
+        // Avoidance may hold it too far back for a touch. Only one of two can be behind the other.
+        view.behind_stuck |= theirs.sleep == Sleep::Stuck
+            && is_in_path(heading)
+            && towards.dot(heading + their_heading) > 0.0
+            && goals_agree() > SAME_WAY;
 
         if claim.hops > mine.hops && claim.room >= Room::Tight && own.squeeze == 0.0 {
             let way = if mine.gives_way() { mine.away.get().normalize_or_zero() } else { heading };
-            if towards.dot(way) > 0.0 && way.perp_dot(towards).abs() * distance < 1.0 {
+            if is_in_path(way) {
                 let pace = max(other.velocity.truncate().dot(way), 0.0) / own.speed_limit;
                 view.restraint = max(1.0 - pace + COURTESY - distance, view.restraint);
             }
@@ -161,7 +170,7 @@ impl Negotiator<'_> {
             || claim.strength > mine.strength;
         // It need not be asked to go where it is going anyway, and takes the claim forward instead.
         let leaves = same_way && ahead < -SAME_WAY;
-        if claim.is_held() && (!claim.is_sole() || leaves) && (same_way || is_peer) {
+        if claim.is_held() && (!claim.is_sole() || leaves) && (same_way || same_goal) {
             let shared =
                 Claim { lease: claim.lease - max(SHARING * self.time_scale, self.dt), ..claim };
             let is_better =
@@ -242,7 +251,10 @@ impl Negotiator<'_> {
                 ..Claim::default()
             }
         };
-        let shut_out = progress.touch.has(Touch::WALLED_IN);
+        // Those who will not move are what holds it up, so taking turns with its own would not help.
+        let shut_out = progress.touch.has(Touch::WALLED_IN)
+            || progress.touch.has(Touch::AMONG_SLEEPERS)
+            || progress.sleep.has_arrived();
         let beats_own = |asked: &Claim| view.held.is_none_or(|held| asked.strength > held.strength);
         if let Some(asked) =
             view.asked.filter(beats_own).filter(|asked| !(asked.is_sole() && shut_out))

@@ -15,6 +15,8 @@ use glam::{Vec2, Vec3};
 /// Below this share of top speed an agent is only being jostled, and does not turn to face its
 /// velocity.
 const SHUFFLING: f32 = 0.1;
+/// Below this share of top speed a vehicle is pinned by what it touches, and pivots.
+const PINNED: f32 = 0.03;
 /// Seconds in which a flier rolls into a turn.
 const ROLL_TIME: f32 = 0.25;
 
@@ -105,7 +107,9 @@ pub(super) fn turn_freely(
         way_to_face(body, body.position, own, intent)
     } else if is_zero(intent.velocity) {
         way_to_face(body, body.position, Vec3::ZERO, intent)
-    } else if own.dot(memory.facing) > 0.0 && !memory.progress.touch.has(Touch::WALL) {
+    } else if own.dot(memory.facing) > PINNED * body.max_speed
+        && !memory.progress.touch.has(Touch::WALL)
+    {
         own
     } else {
         // It can only get going by turning, however slowly it moves.
