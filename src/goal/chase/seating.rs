@@ -9,6 +9,7 @@ use super::rounds::Share;
 use super::sight::Sight;
 use super::stance::Stance;
 use super::target::Target;
+use crate::crowd::FEEL;
 use crate::math::{max, min, sqrt};
 use crate::types::Body;
 use alloc::vec::Vec;
@@ -127,7 +128,12 @@ impl Seating {
                             .is_some_and(|claim| claim[0] as u32 & !WAITS == id & !WAITS))
             };
             if stands && !is_rival() {
-                obstacles.push(Obstacle::new(outline, offset(other), SNUG * other.radius, false));
+                // A chaser that came near enough to feel a rooted body would set off round it.
+                let radius = match other.is_scripted() || other.max_speed == 0.0 {
+                    true => other.radius + FEEL * (other.radius + smallest.radius),
+                    false => SNUG * other.radius,
+                };
+                obstacles.push(Obstacle::new(outline, offset(other), radius, false));
             }
         });
 

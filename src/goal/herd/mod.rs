@@ -68,7 +68,8 @@ pub(super) fn decide(
         if there || memory.progress.resting_for().is_some() {
             herd.walking = false;
             // It may have stopped only because no route reaches the point, or that is deep in a wall.
-            herd.stuck = memory.progress.is_out_of_sight(world) || left.length() > params.patrol_radius;
+            herd.stuck =
+                memory.progress.is_out_of_sight(world) || left.length() > params.patrol_radius;
             herd.pause = if herd.stuck {
                 RETRY_AFTER
             } else {
