@@ -59,14 +59,14 @@ pub(crate) enum Routing {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub(crate) struct Intent {
-    /// Set by avoidance, for an agent that is to coast. It and the next three are all that its
-    /// mover needs, and so lie together.
-    pub course: Course,
+    /// It and the next three are all that the mover of one that coasts needs, and so lie together.
     pub shared_goal: Vec3,
     /// The index of the agent that it goes after. All who go after one agent share a route to it.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub target: Option<NonMaxU32>,
-    /// Whether it goes after that agent to attack it.
+    /// Set by avoidance, for an agent that is to coast.
+    pub course: Course,
+    /// Whether it goes after its target to attack it.
     pub chases: bool,
     pub arrival: ArrivalMode,
     pub aim: Aim,
@@ -77,7 +77,7 @@ pub(crate) struct Intent {
     pub waits: bool,
     /// What it would be waiting for, if it had to stand.
     pub wait: Option<Wait>,
-    /// Whether it runs from that agent instead.
+    /// Whether it runs from its target instead.
     pub flees: bool,
     /// Whether it faces `shared_goal` and not its velocity.
     pub faces_target: bool,

@@ -148,7 +148,7 @@ fn make_movers(
         let later = *agents.get(i + LEAD).unwrap_or(&agent) as usize;
         fetch(&locations[later]);
         fetch(&velocities[later]);
-        fetch(&intents[later].course);
+        fetch(&intents[later].shared_goal);
         fetch(&intents[later].chases);
         if body.coasts {
             *mover = coaster_for(world, body, intent);

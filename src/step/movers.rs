@@ -56,7 +56,7 @@ pub(super) fn coaster_for(world: &World<'_>, body: &Body, intent: &Intent) -> Mo
     Mover {
         velocity: body.velocity,
         radius: body.radius,
-        mass: course.mass,
+        mass: course.mass(),
         role: course.role(),
         profile: body.profile_index,
         shared_goal: world.space.fold(intent.shared_goal).truncate(),
