@@ -88,8 +88,8 @@ impl Kernel for ContactKernel<'_> {
 
         let (at, wrap, positions) =
             (probe.positions::<IS_3D>(), probe.wrap(), points.positions.borrow());
-        let own = extent.bitcast::<i32x8<S>>() & precedence(f32::INFINITY, 0)
-            | i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as i32;
+        let ordinals = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as i32;
+        let own = extent.bitcast::<i32x8<S>>() & precedence(f32::INFINITY, 0) | ordinals;
         let (candidates, mut brought) = (probe.candidates(), i32x8::splat(simd, 0));
         if masks.len() < candidates.len() {
             masks.resize(candidates.len(), 0);

@@ -20,6 +20,7 @@ mod narrow_phase;
 mod negotiation;
 mod orca;
 mod outcome;
+mod pass;
 mod progress;
 mod right_of_way;
 mod sleep;

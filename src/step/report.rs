@@ -107,7 +107,7 @@ fn take_velocities(
         fetch_ahead(memory, LEAD);
         fetch_ahead(intent, LEAD);
         let (agent, profile) = (first + place, &profiles[location.profile() as usize]);
-        results.outcome_of(agent + LEAD).into_iter().for_each(|later| fetch(later));
+        results.outcome_of(agent + LEAD).into_iter().for_each(fetch);
         let (outcome, turn) = (results.outcome_of(agent), &results.turns[profile.kind.index()]);
         if !(profile.walks_plainly && world.dt > 0.0 && is_level(memory.facing)) {
             move_freely(world, agent, outcome, turn, intent, memory);

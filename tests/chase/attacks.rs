@@ -176,6 +176,18 @@ fn a_stunned_chaser_stands_stays_solid_and_still_attacks() {
 }
 
 #[test]
+fn a_siege_settles_as_soon_round_a_rooted_body_in_its_ring() {
+    let order = |u: Unit| if u.id() == 1 { u.with_max_speed(0.0) } else { horde(u) };
+    let settled = (0..20).filter(|&seed| {
+        let chasers = block(20, Vec2::X * -9.0, 1.1, seed);
+        let mut game = Game::with_player(usual(), [Vec2::X * -2.0].into_iter().chain(chasers));
+        game.run(8.0, order);
+        game.moves().iter().all(|step| step.velocity == Vec2::ZERO)
+    });
+    assert_in!(settled.count(), 17..);
+}
+
+#[test]
 fn giants_can_reach_and_be_reached() {
     for (chaser, target) in [(3.0, 0.4), (0.4, 5.0), (4.0, 4.0), (0.05, 0.05)] {
         let mut game = Game::with_player(usual(), [Vec2::X * 16.0]);

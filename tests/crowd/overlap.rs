@@ -47,6 +47,21 @@ fn no_step_takes_two_bodies_too_deep_at_any_point_along_it() {
     assert!(deepest > 0.5 * DEEPEST, "the crowds never pressed: {deepest}");
 }
 
+#[test]
+fn nor_does_one_in_which_a_hundred_press_on_a_giant() {
+    let (giant, own) = (16.0, usual().radius);
+    let runts = [17.0, 18.0, 19.0].map(|radius| ring(120, radius)).concat();
+    let game = Game::with_player(tuned(usual(), |p| p.crowd.avoidance = false), runts);
+    let order = |u: Unit| if u.id() == 0 { u.with_radius(giant) } else { u.move_to(Vec2::ZERO) };
+    let mut most_touching = 0;
+    game.with_dt(0.1).watch(3.0, order, |game| {
+        let gaps = (1..game.positions.len()).map(|i| game.distance(0, i) / (giant + own));
+        assert!(gaps.clone().all(|gap| gap > 1.0 - DEEPEST - ROUNDING));
+        most_touching = most_touching.max(gaps.filter(|&gap| gap < 1.001).count());
+    });
+    assert_in!(most_touching, 100..);
+}
+
 /// Enough agents that their contacts are swept in several districts, packed and pressing inward.
 fn throng() -> Game {
     Game::new(usual(), block(13_000, Vec2::ZERO, 1.0, 1)).with_dt(0.1)
