@@ -8,8 +8,6 @@ use hashbrown::HashTable;
 
 /// The share of its disc that a group fills when it packs without pushing.
 const FILL: f32 = 0.6;
-/// A group that already fits its disc still draws in to this scale.
-const LOOSEST: f32 = 0.95;
 /// A latecomer keeps to its own side of the sleepers, unless their centroid is off the goal on that
 /// side by this share of their radius.
 const LOPSIDED: f32 = 0.1;
@@ -127,7 +125,7 @@ impl Disc {
         let variance = tally.moments / tally.count - moments(centroid);
         // The map is the inverse square root of the covariance, in which a body counts for its size.
         let size = tally.area / tally.count;
-        let unit = 0.25 * LOOSEST * LOOSEST * radius * radius;
+        let unit = 0.25 * radius * radius;
         let (xx, yy, xy) = (
             (max(variance.x, 0.0) + size) / unit,
             (max(variance.y, 0.0) + size) / unit,
@@ -150,7 +148,7 @@ impl Disc {
     pub fn place(&self, offset: Vec3, body_radius: f32) -> Vec3 {
         let (from_centroid, late) =
             (offset - self.centroid, self.core / max(self.radius, body_radius));
-        let early = (self.reshape * from_centroid.truncate()).extend(from_centroid.z * LOOSEST);
+        let early = (self.reshape * from_centroid.truncate()).extend(from_centroid.z);
         let side = 0.5 * (unit_and_length(offset).0 * self.core - self.bulge / LOPSIDED);
         let place = early * (1.0 - late) + side * late;
         let (way, length) = unit_and_length(place);

@@ -11,9 +11,8 @@ pub(crate) const PROBE: f32 = 3.0;
 /// Directions tried.
 const WAYS: usize = 12;
 // A move scores its length, so that it finds the way on along a lane, plus these shares of how far
-// it goes off the other's path, away from the other, and the way that the agent already moves.
+// it goes off the other's path, and the way that the agent already moves.
 const ASIDE: f32 = 0.6;
-const AWAY: f32 = 0.3;
 const ONWARD: f32 = 0.3;
 /// Radians by which those preferences turn for each time scale that the agent is jammed.
 const SWEEP: f32 = 0.5;
@@ -23,8 +22,9 @@ const TOWARDS: f32 = 0.55;
 const KEEP_RIGHT: f32 = 1.3;
 /// With fewer radii than this to go in a straight line, as at a door, taking turns beats lanes.
 const LANE_RUN: f32 = 60.0;
-/// With no move longer than this share of a probe, an agent is cornered.
-const NOWHERE: f32 = 0.5;
+/// With no move longer than this share of a probe, an agent is cornered. It is small, because a
+/// probe takes the tangent to a corner for a whole wall, which cuts short the way round a bend.
+const NOWHERE: f32 = 0.2;
 /// Two walls whose normals have a cosine below this pinch a body between them.
 const FACING: f32 = 0.7;
 /// With gaps of fewer radii than this in all to two such walls, there is no room to be passed.
@@ -67,7 +67,7 @@ impl Claim {
         if urgency == 0.0 {
             return Vec2::ZERO;
         }
-        let liking = self.aside.get().normalize_or_zero() * ASIDE + away * AWAY;
+        let liking = self.aside.get().normalize_or_zero() * ASIDE;
         // Bodies may shut the way that the walls favour, so one that is jammed tries each in turn.
         let sweep = if self.room > Room::Open { jammed * SWEEP % TAU } else { 0.0 };
         let liking = direction(sweep).rotate(liking);

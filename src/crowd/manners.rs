@@ -1,8 +1,7 @@
 //! What agents make of their nearest friends before ORCA: it feeds spacing and negotiation.
 
-use super::claim::Claim;
 use super::mover::{Mover, Role};
-use super::negotiation::{EARSHOT, Negotiator, Neighbour};
+use super::negotiation::{EARSHOT, Negotiator, Neighbour, Settlement};
 use super::orca::{ByRank, MARGIN, OrcaInput};
 use super::outcome::Outcome;
 use super::progress::Progress;
@@ -33,7 +32,7 @@ pub(crate) struct Findings {
     /// How many agents looked ahead.
     pub looked: usize,
     /// Agents, and their claims for the next step.
-    pub claims: Vec<(u32, Claim)>,
+    pub claims: Vec<(u32, Settlement)>,
     /// Agents that are stuck, and their [`Progress::surroundings`].
     pub surroundings: Vec<(u32, u8)>,
 }
@@ -101,7 +100,7 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
             spacing: Spacing::new(heading, one - each(simd, movers, restraint)),
             spaces,
             walks,
-            negotiates: walks & own.has(Role::CLAIMS),
+            negotiates: walks & own.has(Role::CLAIMS | Role::STUCK),
             heard: ByRank::new(),
             surroundings: splat(simd, 0.0),
         })
@@ -169,10 +168,10 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
     ) {
         for lane in set_bits(self.negotiates.to_bitmask()).map(|lane| lane % LANES) {
             let mover = self.movers[lane];
-            let (claim, is_walled_in) =
+            let settlement =
                 negotiate(self.cast, self.memories, mover, at.lane(lane), lane, &self.heard);
-            findings.claims.push((mover.agent, claim));
-            out[lane].touch.add_if(is_walled_in, Touch::WALLED_IN);
+            out[lane].touch.add_if(settlement.place > 0, Touch::WALLED_IN);
+            findings.claims.push((mover.agent, settlement));
         }
         for lane in
             set_bits((own.has(Role::STUCK) & self.walks).to_bitmask()).map(|lane| lane % LANES)
@@ -203,7 +202,7 @@ fn negotiate(
     position: Vec3,
     lane: usize,
     heard: &[Heard],
-) -> (Claim, bool) {
+) -> Settlement {
     let neighbours = heard.iter().filter(|heard| heard.lanes >> lane & 1 != 0).map(|heard| {
         let mover = &cast.movers[heard.ordinals[lane]];
         Neighbour {

@@ -7,9 +7,9 @@
 
 use super::claim::{Against, Claim, Packed, Room, Strength};
 use super::mover::{Mover, Role};
-use super::progress::{Post, Progress, Sleep};
+use super::progress::{CRAWL, Post, Progress, Sleep};
 use super::touch::Touch;
-use crate::math::{clamp, max, min, unit_or_zero};
+use crate::math::{max, min, unit_or_zero};
 use glam::{Vec2, Vec3};
 
 // Times are in the body's time scale, in which it covers its own radius.
@@ -31,8 +31,6 @@ const SQUEEZE_PATIENCE: f32 = 40.0;
 const ESCALATION: f32 = 0.3;
 /// The time for which one waits its turn before it takes it.
 const LONGEST_WAIT: f32 = 250.0;
-/// One that has been jammed for less time than this is still getting on.
-const GETTING_ON: f32 = 8.0;
 /// How long a claim outlasts the last sight of oncoming traffic by a wall.
 const LEASE: f32 = 10.0;
 /// A shared claim lapses this much sooner, so that a ring of sharers cannot keep it alive.
@@ -53,8 +51,6 @@ const RAMP: f32 = 0.3;
 const COURTESY: f32 = 1.2;
 /// Two directions with this cosine are the same way.
 const SAME_WAY: f32 = 0.6;
-/// The least share of its speed at which an agent gives way where there is room to pass.
-const UNHURRIED: f32 = 0.35;
 /// The most bodies in a row that give way for one claim. A limit lets a claim die with its holder.
 const MOST_HOPS: u8 = 16;
 
@@ -79,6 +75,13 @@ pub(super) struct Negotiator<'a> {
     pub luck: f32,
 }
 
+/// What comes of a negotiation, for the next step.
+pub(crate) struct Settlement {
+    claim: Claim,
+    /// See [`Progress::place`].
+    pub(super) place: u8,
+}
+
 /// What it makes of its neighbours.
 #[derive(Default)]
 struct View {
@@ -100,23 +103,21 @@ struct View {
     stander: Option<i32>,
     /// Whether anybody at all is close.
     hemmed_in: bool,
-    /// Whether the one ahead is on its way out of the agent's path.
+    /// Whether one that is close ahead goes its way.
     queued: bool,
-    /// Whether one in its path is stuck on the way to the same parts.
-    behind_stuck: bool,
-    /// Whether anybody near is getting on.
-    flowing: bool,
+    /// Its place in a queue that is stuck.
+    place: Option<u8>,
 }
 
 impl Negotiator<'_> {
-    /// The agent's claim for the next step, and whether it queues behind one that is stuck.
-    pub fn negotiate<'a>(&self, neighbours: impl Iterator<Item = Neighbour<'a>>) -> (Claim, bool) {
+    pub fn negotiate<'a>(&self, neighbours: impl Iterator<Item = Neighbour<'a>>) -> Settlement {
         let old = self.progress.claim;
         let held = Some(old).filter(|old| old.is_held() && self.progress.is_going());
         let mut view = View { held, ..View::default() };
         neighbours.for_each(|neighbour| self.hear(&neighbour, &mut view));
         let restraint = (100.0 * view.restraint) as u8;
-        (Claim { restraint, room: old.room, ..self.decide(&view) }, view.behind_stuck)
+        let claim = Claim { restraint, room: old.room, ..self.decide(&view) };
+        Settlement { claim, place: view.place.unwrap_or(0) }
     }
 
     fn hear(&self, neighbour: &Neighbour<'_>, view: &mut View) {
@@ -140,22 +141,23 @@ impl Negotiator<'_> {
             own.role.has(Role::SHARES_GOAL) && at.distance(own.shared_goal) < 0.1 * other.radius;
         let (ahead, close) = (towards.dot(heading), distance < CLOSE && !leader);
         let obstructs = close && ahead > 0.0 && !same_way && !same_goal;
-        let stands = theirs.heading.is_zero() || theirs.has_been_there;
         let leads = same_way && towards.dot(their_heading) > SAME_WAY;
-        let tries =
-            if claim.gives_way() { claim.away.get().length() > 0.5 } else { theirs.is_going() };
         view.oncoming |= ahead > 0.0 && !same_way && !same_goal;
         view.obstructed |= obstructs;
         view.head_on |= obstructs && their_heading.dot(heading) < -SAME_WAY;
-        view.stander = view.stander.max((obstructs && stands).then(|| other.role.rank()));
+        view.stander =
+            view.stander.max((obstructs && !theirs.is_going()).then(|| other.role.rank()));
         view.hemmed_in |= close;
-        view.queued |= close && ahead > SAME_WAY && (leads || claim.gives_way() && mine.is_held());
-        view.flowing |= tries && theirs.jammed < GETTING_ON * self.time_scale;
-        // Avoidance may hold it too far back for a touch. Only one of two can be behind the other.
-        view.behind_stuck |= theirs.sleep == Sleep::Stuck
+        view.queued |= close && ahead > SAME_WAY && leads;
+        if theirs.sleep == Sleep::Stuck
             && is_in_path(heading)
             && towards.dot(heading + their_heading) > 0.0
-            && goals_agree() > SAME_WAY;
+            && (same_goal || goals_agree() > SAME_WAY)
+        {
+            // Places in a ring with no head count up until they overflow, which frees it.
+            let ahead = if theirs.touch.has(Touch::BARRED) { 0 } else { theirs.place };
+            view.place = view.place.into_iter().chain(ahead.checked_add(1)).min();
+        }
 
         if claim.hops > mine.hops && claim.room >= Room::Tight && own.squeeze == 0.0 {
             let way = if mine.gives_way() { mine.away.get().normalize_or_zero() } else { heading };
@@ -166,7 +168,7 @@ impl Negotiator<'_> {
         }
         // A request travels outward from the holder, and back only to one that merely waits.
         let outward = claim.hops < mine.hops
-            || mine.away.get().length() < 0.2
+            || mine.away.get().length() <= CRAWL
             || claim.strength > mine.strength;
         // It need not be asked to go where it is going anyway, and takes the claim forward instead.
         let leaves = same_way && ahead < -SAME_WAY;
@@ -191,7 +193,7 @@ impl Negotiator<'_> {
     fn make_way(&self, neighbour: &Neighbour<'_>, same_way: bool, view: &mut View) {
         let &Neighbour { mover, progress: &Progress { claim, .. }, towards, distance, .. } =
             neighbour;
-        let (way, speed) = mover.preferred.truncate().normalize_and_length();
+        let way = mover.preferred.truncate().normalize_or_zero();
         let (along, across) = (-towards.dot(way) * distance, -way.perp_dot(towards) * distance);
         let reach = match (
             claim.is_held() && !claim.is_sole(),
@@ -201,24 +203,14 @@ impl Negotiator<'_> {
             (false, true) => CLOSE + RAMP,
             (false, false) => CLOSE,
         };
-        let depth = min(min(PATH - across.abs(), reach - distance), along + RAMP);
-        let urgency =
-            clamp(depth / RAMP, 0.0, 1.0) * clamp(2.0 * speed / mover.speed_limit, 0.0, 1.0);
-        // With room to be overtaken, it does not run ahead of a holder that is getting on.
-        let has_room = claim.is_held() && self.progress.claim.room < Room::Tight;
-        let urgency = if has_room {
-            urgency * min(UNHURRIED + 2.0 * mover.frustration, 1.0)
-        } else {
-            urgency
-        };
-        let heading = self.progress.heading.get();
-        let meets = towards.dot(heading) > RAMP && way.dot(heading) < 0.0 && along > -RAMP;
-        let waits = claim.is_held() && meets && across.abs() < CLOSE && speed > 0.0;
-        if urgency == 0.0 && !waits
-            || view.asked.is_some_and(|asked| asked.strength > claim.strength)
-        {
+        // Walls may turn one that is held up against a body that is beside it, and not in its path.
+        let rear = RAMP * (1.0 + mover.frustration);
+        let depth = min(min(PATH - across.abs(), reach - distance), along + rear);
+        let is_outdone = view.asked.is_some_and(|asked| asked.strength > claim.strength);
+        if depth <= 0.0 || way == Vec2::ZERO || is_outdone {
             return;
         }
+        let urgency = min(depth / RAMP, 1.0);
         let hops = match view.asked.filter(|asked| asked.strength == claim.strength) {
             Some(asked) => asked.hops.min(claim.hops + 1),
             None => {
@@ -265,7 +257,7 @@ impl Negotiator<'_> {
             let patience =
                 if old.room == Room::Cornered { CORNERED_PATIENCE } else { YIELDING_PATIENCE };
             let longest = LONGEST_WAIT * (1.0 + swaps * swaps) * self.time_scale;
-            let starved = may_claim && view.away == Vec2::ZERO && progress.stalled > longest;
+            let starved = may_claim && view.away.length() <= CRAWL && progress.stalled > longest;
             let (away, aside) = (Packed::new(view.away), Packed::new(view.aside));
             return if may_claim && !home && rank > asked.strength.rank() {
                 claim(fresh, Against::Others)
@@ -276,8 +268,7 @@ impl Negotiator<'_> {
             };
         }
         let walled = old.room > Room::Open;
-        let locked =
-            !shut_out && !view.queued && view.hemmed_in && !view.flowing && jammed(LONG_PATIENCE);
+        let locked = !shut_out && !view.queued && view.hemmed_in && jammed(LONG_PATIENCE);
         let patience = match old.room {
             _ if home => CROWD_PATIENCE,
             Room::Open if view.stander.is_none() => CROWD_PATIENCE,
@@ -315,6 +306,17 @@ impl Negotiator<'_> {
 }
 
 impl Progress {
+    /// Whatever it is jammed for next is timed afresh, if this changes its part.
+    pub fn set_claim(&mut self, Settlement { claim, place }: Settlement) {
+        let old = core::mem::replace(&mut self.claim, claim);
+        let is_new =
+            claim.is_held() && (!old.is_held() || claim.is_sole() && claim.strength > old.strength);
+        if is_new || claim.gives_way() != old.gives_way() {
+            self.jammed = 0.0;
+        }
+        self.place = place;
+    }
+
     /// Whether it has been jammed for so long that it might make a claim by a wall.
     #[inline(always)]
     pub fn is_impatient(&self, time_scale: f32) -> bool {

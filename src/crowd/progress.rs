@@ -21,11 +21,9 @@ const HELD_UP: f32 = 0.5;
 /// Below this frustration an agent has been walking freely for a while.
 const FREE: f32 = 0.2;
 /// Below this share of its preferred speed an agent is jammed.
-const CRAWL: f32 = 0.15;
+pub(super) const CRAWL: f32 = 0.15;
 /// The widest detour, in radians: nearly an about-turn, to get out of a pocket.
 const WIDEST_DETOUR: f32 = 2.9;
-/// The same round sleepers, whose outline has only hollows: a little past sideways.
-const ROUND_SLEEPERS: f32 = 2.0;
 /// Radians in a unit of time by which a detour widens at a standstill.
 const DETOUR_RATE: f32 = 0.35;
 /// The share of that rate at which it narrows again.
@@ -97,6 +95,8 @@ pub(crate) struct Progress {
     pub unsettled: f32,
     /// For one that is stuck: a digest of where the bodies are that it cannot move; else zero.
     pub surroundings: u8,
+    /// In a queue that is stuck, how many stand between it and what bars their way; else zero.
+    pub(super) place: u8,
     /// From 0, at the speed it prefers, to 1, at a standstill.
     pub frustration: f32,
     /// Radians by which it turns aside, anticlockwise.
@@ -152,16 +152,6 @@ impl Progress {
     #[inline(always)]
     pub fn is_going(&self) -> bool {
         !self.heading.is_zero() && self.sleep != Sleep::Stuck
-    }
-
-    /// Whatever it is jammed for next is timed afresh, if this changes its part.
-    pub fn set_claim(&mut self, claim: Claim) {
-        let old = core::mem::replace(&mut self.claim, claim);
-        let is_new =
-            claim.is_held() && (!old.is_held() || claim.is_sole() && claim.strength > old.strength);
-        if is_new || claim.gives_way() != old.gives_way() {
-            self.jammed = 0.0;
-        }
     }
 
     /// Has one that is stuck try again, if the bodies round it have changed.
@@ -249,9 +239,7 @@ impl Progress {
         if !barred && self.detour == 0.0 {
             return heading;
         }
-        let widest =
-            if self.touch.has(Touch::AMONG_SLEEPERS) { ROUND_SLEEPERS } else { WIDEST_DETOUR };
-        if (self.touch.has(Touch::WALL) || self.detour.abs() >= widest)
+        if (self.touch.has(Touch::WALL) || self.detour.abs() >= WIDEST_DETOUR)
             && self.jammed > DEAD_END * body.time_scale
         {
             (self.detour, self.jammed) = (-self.detour, 0.0);
@@ -259,7 +247,7 @@ impl Progress {
         let left =
             if self.detour == 0.0 { self.touch.has(Touch::OPEN_LEFT) } else { self.detour > 0.0 };
         let (aim, eagerness) = match barred {
-            true => (if left { widest } else { -widest }, self.frustration),
+            true => (if left { WIDEST_DETOUR } else { -WIDEST_DETOUR }, self.frustration),
             false => (0.0, STRAIGHTENING),
         };
         let most = DETOUR_RATE * eagerness * dt / body.time_scale;

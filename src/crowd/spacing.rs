@@ -25,8 +25,6 @@ const AMONG_ITS_OWN: f32 = 0.5;
 const PASS_BEHIND: f32 = 0.3;
 /// Radians by which it bears clockwise at a standstill, which turns a jam into a roundabout.
 const VEER: f32 = 0.3;
-/// The tangent of half the widest turn.
-const WIDEST: f32 = 0.7;
 
 /// What spacing needs to know of each lane's neighbour.
 pub(super) struct Passerby<S: Simd> {
@@ -99,7 +97,7 @@ impl<S: Simd> Spacing<S> {
         let turn = self.crossing * PASS_BEHIND * lesser(frustration * (1.0 / HINDERED), one)
             + keep(self.among_strangers, frustration * VEER);
         // The tangent of half the angle gives a rotation without trigonometry.
-        let half = lesser(greater(turn * freedom * 0.5, -one * WIDEST), one * WIDEST);
+        let half = turn * freedom * 0.5;
         let scale = pace / (one + half * half);
         let velocity = self.heading * lesser((one - half * half) * scale, self.pace)
             + Wide { x: y, y: -x, z } * ((half + half) * scale)

@@ -55,7 +55,9 @@ impl Touch {
             true => other.goal_distance < own.goal_distance,
             false => normal.dot(own.preferred + other.preferred) > 0.0,
         };
+        // A walker with avoidance learns this as it negotiates.
         let stuck = other.role.has(Role::STUCK)
+            & (own.role.has(Role::FLIES) | !own.role.has(Role::AVOIDS))
             & leads
             & (own.preferred.dot(other.preferred) > -AHEAD * own.speed_limit * other.speed_limit);
         let immovable = ahead & (other.is_planted() | side.has(Side::OPPOSED));

@@ -88,7 +88,8 @@ fn way_to_face(body: &Body, intent: &Intent, memory: &Memory, turn_limited: bool
     if turn_limited && !is_zero(intent.velocity) {
         // It can only get going by turning, however slowly it moves.
         return unit_or_zero(
-            if own.dot(memory.facing) > PINNED * body.max_speed && !memory.progress.touch.has(crate::crowd::Touch::WALL)
+            if own.dot(memory.facing) > PINNED * body.max_speed
+                && !memory.progress.touch.has(crate::crowd::Touch::WALL)
             {
                 own
             } else {

@@ -154,8 +154,9 @@ pub(super) fn look_ahead(
         // What lies beyond its destination is no concern of its.
         horizon = min(horizon, intent.way_from(body) / body.max_speed + stopping);
     }
-    if progress.joining == Joining::Packing {
-        // It slides into a hollow between its fellows, where ORCA would stop it short.
+    let is_kept_off = progress.joining == Joining::Near && progress.is_impatient(body.time_scale);
+    if progress.joining == Joining::Packing || is_kept_off {
+        // ORCA would stop it short of a hollow between its fellows, and of any to rest against.
         horizon = 0.0;
     }
     mover.time_horizon = clamp(max(horizon, stopping), world.dt, MAX_LENGTH);

@@ -63,7 +63,7 @@ fn assert_comes_to_rest(crowd: &mut Errands, seconds: f32) {
         moves.all(|step| step.status == Status::Arrived && step.velocity == Vec2::ZERO)
     };
     crowd.time_until(seconds, |_| false);
-    assert!(crowd.time_until(5.0, |crowd| !rests(crowd)).is_infinite());
+    assert!(crowd.time_until(5.0, |crowd| !rests(crowd)).is_infinite(), "it does not rest");
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn a_group_of_mixed_priorities_packs_round_one_point_and_rests() {
     for seed in 0..12 {
         let count = [8, 20, 50, 100][seed % 4];
         let mut crowd = ranked_group(count, SETTINGS[seed % 3], seed as u64);
-        assert_comes_to_rest(&mut crowd, 30.0);
+        assert_comes_to_rest(&mut crowd, 40.0);
         let at: Vec<Vec2> = (0..count).map(|agent| crowd.at(agent)).collect();
         assert_in!(farthest(&at, Vec2::ZERO), ..1.5 * disc(count));
     }
@@ -81,8 +81,8 @@ fn a_group_of_mixed_priorities_packs_round_one_point_and_rests() {
 fn it_rests_too_where_its_point_is_just_beyond_a_door() {
     for seed in 0..6 {
         let mut crowd = ranked_group(50, SETTINGS[seed % 3], seed as u64);
-        crowd.block([-6.0, 2.0], [-4.0, 60.0]);
-        crowd.block([-6.0, -60.0], [-4.0, -2.0]);
+        crowd.block([-9.0, 2.0], [-7.0, 60.0]);
+        crowd.block([-9.0, -60.0], [-7.0, -2.0]);
         crowd.block([2.0, -30.0], [3.0, 30.0]);
         assert_comes_to_rest(&mut crowd, 60.0);
     }

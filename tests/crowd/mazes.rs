@@ -78,7 +78,7 @@ fn everybody_arrives() {
 /// In these a small body is wedged into a bend by a queue of larger ones.
 #[test]
 fn nobody_stays_wedged_in_a_bend() {
-    for seed in [592, 691] {
+    for seed in [592, 691, 1084, 1285] {
         assert!(play(seed) < SECONDS, "seed {seed} never finishes");
     }
 }

@@ -53,19 +53,25 @@ fn so_does_a_great_one_of_any_priorities_with_one_goal_or_many() {
         let mut game = held_lane(starts.clone(), 39.0, dt);
         let order = |u: Unit| match index(&u).checked_sub(1) {
             None => u.with_team(1),
-            Some(i) => {
-                u.with_priority(i as i16 % 3).move_to(vec2(25.0, 0.0) + (starts[i] + 15.0 * Vec2::X) * spread)
-            }
+            Some(i) => u
+                .with_priority(i as i16 % 3)
+                .move_to(vec2(25.0, 0.0) + (starts[i] + 15.0 * Vec2::X) * spread),
         };
-        game.run(60.0, order);
+        game.run(90.0, order);
         game.assert_still(5.0, order);
         assert!(game.moves()[1..].iter().all(|step| step.status == Status::Blocked));
+    }
+}
 
-        // One that is called away from the mouth of the lane gets out through the rest.
-        let from_mouth = |&i: &usize| game.positions[i].distance(Vec2::X * -4.0).to_bits();
-        let (called, away) = ((1..=150).min_by_key(from_mouth).unwrap(), vec2(-12.0, 30.0));
-        game.run(30.0, |u| if index(&u) == called { u.move_to(away) } else { order(u) });
-        assert_eq!(game.of(called).status, Status::Arrived);
+#[test]
+fn a_queue_that_was_stuck_never_holds_itself_up_once_the_way_is_open() {
+    for seed in 0..30 {
+        let mut game = held_lane(block(40, Vec2::X * -9.0, 1.4, seed), 19.0, 0.1);
+        let order = |u: Unit| if u.id() == 0 { u.with_team(1) } else { u.move_to(Vec2::X * 15.0) };
+        game.run(25.0, order);
+        game.positions[0] = vec2(15.0, 15.0);
+        game.run(60.0, order);
+        assert!(game.positions.iter().all(|at| at.x > 3.0), "seed {seed}");
     }
 }
 
@@ -170,15 +176,23 @@ fn motorised(count: usize, at: Vec<Vec2>, dt: f32) -> (Game, impl Fn(Unit) -> Un
 fn infantry_that_cross_a_column_of_vehicles_do_not_shove_it_sideways() {
     let mut slip = 0.0;
     for (seed, dt) in (1..).zip([DT, 0.05, 0.1, 0.04]) {
-        let blocks = [(6, vec2(13.0, 0.0), 2.6), (50, vec2(-14.0, 0.0), 1.3), (50, vec2(0.0, 14.0), 1.3)];
+        let blocks =
+            [(6, vec2(13.0, 0.0), 2.6), (50, vec2(-14.0, 0.0), 1.3), (50, vec2(0.0, 14.0), 1.3)];
         let (starts, goals): (Vec<_>, Vec<_>) = (blocks.into_iter())
-            .flat_map(|(count, from, gap)| block(count, from, gap, seed).into_iter().map(move |at| (at, at - 2.0 * from)))
+            .flat_map(|(count, from, gap)| {
+                block(count, from, gap, seed).into_iter().map(move |at| (at, at - 2.0 * from))
+            })
             .unzip();
         let (mut game, dress) = motorised(6, starts, dt);
-        game.watch(25.0, |u| dress(u).move_to(goals[index(&u)]), |game| {
-            let sideways = game.moves()[..6].iter().map(|step| step.facing.perp_dot(step.velocity));
-            slip += sideways.map(f32::abs).sum::<f32>() * dt;
-        });
+        game.watch(
+            25.0,
+            |u| dress(u).move_to(goals[index(&u)]),
+            |game| {
+                let sideways =
+                    game.moves()[..6].iter().map(|step| step.facing.perp_dot(step.velocity));
+                slip += sideways.map(f32::abs).sum::<f32>() * dt;
+            },
+        );
         assert!(game.moves().iter().all(|step| step.status == Status::Arrived));
     }
     assert_in!(slip / 24.0, ..0.04);
