@@ -27,8 +27,8 @@ pub(crate) struct OrcaKernel<'a> {
     pub memories: Memories<'a>,
     pub cast: Cast<'a>,
     pub kinds: &'a [SteeringParams],
-    /// Whether each packet holds an agent that is driven.
-    pub stirring: &'a [bool],
+    /// [`Role::of_all`] the movers in each packet.
+    pub packet_roles: &'a [Role],
 }
 
 /// The agents in the lanes.
@@ -45,6 +45,11 @@ struct AgentLanes<S: Simd, const IS_3D: bool> {
 impl Kernel for OrcaKernel<'_> {
     type Output = Outcome;
     type Extra = Findings;
+
+    #[inline(always)]
+    fn skips(&self, packet: usize) -> bool {
+        self.packet_roles[packet].has(Role::COASTS)
+    }
 
     #[inline(always)]
     fn run<S: Simd, const IS_3D: bool>(
@@ -81,7 +86,7 @@ impl Kernel for OrcaKernel<'_> {
         };
         if !active.any_true()
             || !own.has(Role::STIRS).any_true()
-                && !probe.any_packet(reach, |packet| self.stirring[packet])
+                && !probe.any_packet(reach, |packet| self.packet_roles[packet].has(Role::STIRS))
         {
             return;
         }
@@ -107,11 +112,11 @@ impl Kernel for OrcaKernel<'_> {
                 let (offset, same_floor) =
                     storeys.see(at.offset_to(columns.splat(simd, ordinal), wrap));
                 let distance = greater(offset.dot(offset).sqrt() - other.radius, splat(simd, 0.0));
-                let mut minded = !own_ordinals.is_eq(ordinal as i32);
-                if blind_spots {
-                    minded &=
-                        !(own.mask & all_profiles[other.profile as usize].layers as i32).is_eq(0);
-                }
+                let layers = match blind_spots {
+                    true => all_profiles[other.profile as usize].layers as i32,
+                    false => -1,
+                };
+                let minded = !own_ordinals.is_eq(ordinal as i32) & !(own.mask & layers).is_eq(0);
                 (distance, same_floor & minded & distance.is_le(range))
             },
         );

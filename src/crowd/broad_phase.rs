@@ -1,10 +1,11 @@
 //! The broad phase: finds every pair of bodies that could touch within the step.
 
-use super::contact::Contact;
+use super::colouring::Pair;
 use super::mover::Role;
-use super::narrow_phase::{FEEL, NarrowPhase};
-use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, Tree, load};
-use crate::math::mask::{Compare, Mask};
+use super::narrow_phase::FEEL;
+use super::right_of_way::Cast;
+use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, Tree, load, precedence};
+use crate::math::mask::Compare;
 use crate::math::wide::{LANES, each, keep, set_bits, splat, write_set_bits};
 use crate::math::{MAX_LENGTH, flat, max, min};
 use crate::params::SteeringParams;
@@ -27,15 +28,19 @@ pub(crate) fn extent(body: &Body, dt: f32) -> f32 {
 }
 
 pub(crate) struct ContactKernel<'a> {
-    pub narrow_phase: NarrowPhase<'a>,
+    pub cast: Cast<'a>,
     pub kinds: &'a [SteeringParams],
 }
 
 #[derive(Default)]
 pub(crate) struct Found {
-    pub contacts: Vec<Contact>,
-    /// Scratch. A pair is the other's ordinal times [`LANES`], plus the agent's lane.
-    pairs: Vec<u32>,
+    pub pairs: Vec<Pair>,
+    /// The ordinals of those who are crushed in a pile.
+    pub crushed: Vec<u32>,
+    /// Scratch. Each is the other's ordinal times [`LANES`], plus the agent's lane.
+    near: Vec<u32>,
+    /// Scratch. For each candidate, a bit for each lane that brings a pair with it.
+    masks: Vec<u8>,
 }
 
 #[inline(always)]
@@ -44,119 +49,150 @@ fn lane_and_other(pair: u32) -> (usize, usize) {
 }
 
 impl Kernel for ContactKernel<'_> {
-    /// Whether the agent is crushed in a pile.
-    type Output = bool;
+    type Output = ();
     type Extra = Found;
 
     #[inline(always)]
     fn run<S: Simd, const IS_3D: bool>(
         &self,
         probe: &mut Probe<'_, S>,
-        crushed: &mut [bool],
-        Found { contacts, pairs }: &mut Found,
+        _: &mut [()],
+        Found { pairs, crushed, near, masks }: &mut Found,
     ) {
-        let cast = &self.narrow_phase.cast;
-        let (simd, ordinals, points) = (probe.simd, probe.lanes(), &probe.tree.packets);
-        let own = ordinals.map(|ordinal| &cast.movers[ordinal]);
-        let solid =
-            each(simd, &own, |m| f32::from(m.role.has(Role::SOLID))).is_gt(0.0) & probe.live();
-        crushed.fill(false);
-        if !solid.any_true() {
-            return;
+        let (cast, simd, points) = (&self.cast, probe.simd, &probe.tree.packets);
+        let (first, mut solid) = (probe.ordinals.start, probe.live());
+        if cast.phantoms {
+            let is_solid = |&ordinal: &usize| f32::from(cast.movers[ordinal].role.has(Role::SOLID));
+            solid &= each(simd, &probe.lanes(), is_solid).is_gt(0.0);
+            if !solid.any_true() {
+                return;
+            }
         }
-        let (radius, extent) =
-            (each(simd, &own, |m| m.radius), load(simd, &points.extents, ordinals[0]));
+        let extent = load(simd, &points.extents, first);
         let (widest, narrowest) = (
             keep(solid, extent).reduce_max(),
             solid.select(extent, splat(simd, MAX_LENGTH)).reduce_min(),
         );
-        let profiles = own.map(|mover| &cast.profiles[mover.profile as usize]);
-        let heights = each(simd, &profiles, |p| self.kinds[p.kind.index()].storey(p.flies));
+        let storey = |&ordinal: &usize| {
+            let profile = cast.profile_of(ordinal);
+            self.kinds[profile.kind.index()].storey(profile.flies)
+        };
+        let heights = if IS_3D { each(simd, &probe.lanes(), storey) } else { splat(simd, 0.0) };
         let storeys = Storeys::new(heights);
         let height =
             (!storeys.flies.all_true()).then(|| storeys.flies.select(extent, heights).reduce_max());
-        // The smaller of two bodies brings their pair, so a giant need not look at the runts round it.
-        probe.gather::<IS_3D>(
-            Sieve::Bodies,
-            &Search {
-                reach: Reach { radius: widest, height },
-                cap: MOST_BODIES,
-                filter: Filter::AtLeast(0.5 * narrowest),
-            },
-        );
+        let filter = Filter::AtLeast(0.5 * narrowest);
+        let search = &Search { reach: Reach { radius: widest, height }, cap: MOST_BODIES, filter };
+        // Of two bodies, the one with less precedence brings their pair.
+        probe.gather::<IS_3D>(Sieve::BodiesFrom(precedence(narrowest, first as u32)), search);
 
         let (at, wrap, positions) =
             (probe.positions::<IS_3D>(), probe.wrap(), points.positions.borrow());
-        let own_ordinals = i32x8::load_array(simd, ordinals.map(|ordinal| ordinal as i32));
-        let masks = i32x8::load_array(simd, profiles.map(|profile| profile.mask as i32));
-        let (mut count, mut overlaps) = (0, i32x8::splat(simd, 0));
-        pairs.resize(pairs.len().max(LANES * probe.candidates().len()), 0);
-        for &ordinal in probe.candidates() {
-            let (other, other_extent) =
-                (&cast.movers[ordinal as usize], points.extents[ordinal as usize]);
-            if !other.role.has(Role::SOLID) {
+        let own = extent.bitcast::<i32x8<S>>() & precedence(f32::INFINITY, 0)
+            | i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as i32;
+        let (candidates, mut brought) = (probe.candidates(), i32x8::splat(simd, 0));
+        if masks.len() < candidates.len() {
+            masks.resize(candidates.len(), 0);
+            near.resize(LANES * candidates.len(), 0);
+        }
+        let extents = &points.extents[..];
+        for (mask, &ordinal) in masks.iter_mut().zip(candidates) {
+            if cast.phantoms && !cast.movers[ordinal as usize].role.has(Role::SOLID) {
+                *mask = 0;
                 continue;
             }
+            let other_extent = extents[ordinal as usize];
             let (offset, same_floor) =
                 storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
-            let (squared, reach, size) =
-                (offset.dot(offset), extent + other_extent, radius + other.radius);
-            let minded = !(masks & cast.profiles[other.profile as usize].layers as i32).is_eq(0)
-                & radius.is_le(2.0 * other.radius);
-            overlaps -= (same_floor & minded & squared.is_lt(size * size)).to_vector();
-            let brings = extent.is_lt(other_extent)
-                | extent.is_eq(other_extent) & own_ordinals.is_lt(ordinal as i32);
-            let near = solid
+            let reach = extent + other_extent;
+            let brings = solid
                 & same_floor
-                & brings
-                & squared.is_le(reach * reach)
-                & overlaps.is_le(CRUSH + 1);
-            let first = ordinal * LANES as u32;
-            count += write_set_bits(simd, near.to_bitmask() as u8, first, &mut pairs[count..]);
+                & offset.dot(offset).is_le(reach * reach)
+                & own.is_lt(precedence(other_extent, ordinal));
+            brought -= brings.to_vector();
+            *mask = brings.to_bitmask() as u8;
         }
-        let piled = (solid & overlaps.is_gt(CRUSH + 1)).to_bitmask();
-        if count > MOST_PAIRS || piled != 0 {
-            set_bits(piled).for_each(|lane| crushed[lane] = true);
-            pairs.truncate(count);
-            if self.keep_nearest(probe.tree, ordinals, pairs) {
+        // In one loop, each candidate's loads would wait to learn where the last one was written.
+        let (near, mut count) = (&mut near[..], 0);
+        for (&mask, &ordinal) in masks.iter().zip(candidates) {
+            count += write_set_bits(simd, mask, ordinal * LANES as u32, &mut near[count..]);
+        }
+        // An agent brings about half of its pairs.
+        if brought.is_gt(CRUSH / 2).any_true() {
+            probe.gather::<IS_3D>(Sieve::Bodies, search);
+            let overlaps = self.overlaps::<S, IS_3D>(probe, storeys);
+            let piled = (solid & overlaps.is_gt(CRUSH + 1)).to_bitmask();
+            crushed.extend(set_bits(piled).map(|lane| (first + lane) as u32));
+            count = retain(&mut near[..count], |pair| piled >> lane_and_other(pair).0 & 1 == 0);
+            let kept = self.keep_nearest(probe.tree, probe.lanes(), &mut near[..count]);
+            if core::mem::replace(&mut count, kept) > kept {
                 probe.note_capped();
             }
-            pairs.retain(|&pair| !crushed[lane_and_other(pair).0]);
-            count = pairs.len();
         }
-        for some in pairs[..count].chunks(LANES) {
-            let (mut a, mut b) = ([0; LANES], [0; LANES]);
-            for (i, (a, b)) in a.iter_mut().zip(&mut b).enumerate() {
-                let (lane, other) = lane_and_other(some[i.min(some.len() - 1)]);
-                (*a, *b) = (ordinals[lane], other);
-            }
-            let live = Mask::first(simd, some.len());
-            self.narrow_phase.collide::<S, IS_3D>(probe, [&a, &b], live, contacts);
-        }
+        pairs.extend(near[..count].iter().map(|&pair| {
+            let (lane, other) = lane_and_other(pair);
+            [(first + lane) as u32, other as u32]
+        }));
     }
 }
 
 impl ContactKernel<'_> {
-    /// Cuts the pairs of each of the `agents` down to the nearest. Returns whether any were cut.
-    #[cold]
-    fn keep_nearest(&self, tree: &Tree, agents: [usize; LANES], pairs: &mut Vec<u32>) -> bool {
+    /// How many of the candidates each lane's body overlaps and minds, itself included.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    fn overlaps<S: Simd, const IS_3D: bool>(
+        &self,
+        probe: &Probe<'_, S>,
+        storeys: Storeys<S>,
+    ) -> i32x8<S> {
+        let (cast, simd, own) = (&self.cast, probe.simd, probe.lanes());
+        let (at, positions) = (probe.positions::<IS_3D>(), probe.tree.packets.positions.borrow());
+        let radius = each(simd, &own, |&ordinal| cast.movers[ordinal].radius);
+        let masks =
+            i32x8::load_array(simd, own.map(|ordinal| cast.profile_of(ordinal).mask as i32));
+        let mut overlaps = i32x8::splat(simd, 0);
+        for &ordinal in probe.candidates() {
+            let other = &cast.movers[ordinal as usize];
+            if other.role.has(Role::SOLID) {
+                let (offset, same_floor) =
+                    storeys.see(at.offset_to(positions.splat(simd, ordinal), probe.wrap()));
+                let minded = !(masks & cast.profile_of(ordinal as usize).layers as i32).is_eq(0)
+                    & radius.is_le(2.0 * other.radius);
+                let size = radius + other.radius;
+                overlaps -=
+                    (same_floor & minded & offset.dot(offset).is_lt(size * size)).to_vector();
+            }
+        }
+        overlaps
+    }
+
+    /// Cuts the pairs of each of the `agents` down to the nearest. Returns how many are left.
+    fn keep_nearest(&self, tree: &Tree, agents: [usize; LANES], pairs: &mut [u32]) -> usize {
         let mut counts = [0; LANES];
         pairs.iter().for_each(|&pair| counts[lane_and_other(pair).0] += 1);
         if counts.iter().all(|&count| count <= MOST_PAIRS) {
-            return false;
+            return pairs.len();
         }
         pairs.sort_unstable_by_key(|&pair| {
             let ((lane, other), positions) = (lane_and_other(pair), &tree.packets.positions);
             let offset = tree.space.offset(positions.at(agents[lane]), positions.at(other));
-            let flies = self.narrow_phase.cast.movers[agents[lane]].role.has(Role::FLIES);
+            let flies = self.cast.movers[agents[lane]].role.has(Role::FLIES);
             (if flies { offset } else { flat(offset) }.length_squared().to_bits(), lane, other)
         });
         let mut counts = [0; LANES];
-        pairs.retain(|&pair| {
+        retain(pairs, |pair| {
             let count = &mut counts[lane_and_other(pair).0];
             *count += 1;
             *count <= MOST_PAIRS
-        });
-        true
+        })
     }
+}
+
+/// Moves the pairs to `keep` to the front, and returns their number.
+fn retain(pairs: &mut [u32], mut keep: impl FnMut(u32) -> bool) -> usize {
+    let mut count = 0;
+    for i in 0..pairs.len() {
+        pairs[count] = pairs[i];
+        count += usize::from(keep(pairs[i]));
+    }
+    count
 }

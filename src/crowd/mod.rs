@@ -3,12 +3,16 @@
 //! When limits clash the earlier wins: walls, top speed, overlap, acceleration, the goal.
 
 mod avoidance;
+mod blocks;
 mod broad_phase;
 mod claim;
+mod colouring;
 mod contact;
+mod course;
 mod discs;
 mod districts;
 mod giving_way;
+mod limits;
 mod manners;
 mod motion;
 mod mover;
@@ -28,9 +32,11 @@ mod walls;
 pub(crate) use avoidance::OrcaKernel;
 pub(crate) use broad_phase::{ContactKernel, Found, extent};
 pub(crate) use claim::Packed;
+pub(crate) use course::Course;
 pub(crate) use discs::{Disc, Discs, Member};
 pub(crate) use districts::Contacts;
 pub(crate) use giving_way::PROBE;
+pub(crate) use limits::limit_plain;
 pub(crate) use manners::{Findings, Memories};
 pub(crate) use motion::{braking_speed, limit_change, manoeuvre};
 pub(crate) use mover::{Mover, Role};

@@ -72,17 +72,17 @@ impl Input {
         if index == self.locations.capacity() {
             self.make_room(index + 1);
         }
-        let (profile, mut velocity) =
-            (&self.profiles.list[profile_index as usize], agent.velocity.unwrap_or_default());
+        let (profile, mut velocity) = (&self.profiles.list[profile_index as usize], Vec3::ZERO);
         if profile.fault.is_some() {
-            velocity = Vec3::ZERO;
             self.invalid.push(index as u32);
-        } else if let Some(facing) = agent.facing {
-            let facing = unit_or_zero(profile.movable(facing));
-            self.facings.extend((!is_zero(facing)).then_some((index as u32, facing)));
-        }
-        if !profile.is_scripted() {
-            velocity = profile.movable(velocity);
+        } else {
+            if let Some(given) = agent.velocity {
+                velocity = if profile.is_scripted() { given } else { profile.movable(given) };
+            }
+            if let Some(facing) = agent.facing {
+                let facing = unit_or_zero(profile.movable(facing));
+                self.facings.extend((!is_zero(facing)).then_some((index as u32, facing)));
+            }
         }
         self.ids.push(agent.id);
         self.locations.push(Location::new(agent.position, profile_index));
@@ -136,22 +136,28 @@ impl Input {
         // the last left in the cache.
         let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate().rev();
         threads::run_all(jobs, |(batch, ((locations, velocities), memories))| {
-            for (i, ((location, velocity), memory)) in
-                locations.iter_mut().zip(velocities).zip(memories).enumerate()
+            let (world, profiles, points) =
+                (&{ *world }, &self.profiles.list[..], &self.points[..]);
+            for (agent, ((location, velocity), memory)) in
+                (batch * BATCH..).zip(locations.iter_mut().zip(velocities).zip(memories))
             {
                 fetch_ahead(memory, LEAD);
-                let agent = batch * BATCH + i;
-                let vectors = [*velocity, self.points.get(agent).copied().unwrap_or_default()];
-                let mut body = Body::new(agent, location, vectors, &self.profiles.list);
-                if body.fault.is_none() {
+                let vectors = [*velocity, points.get(agent).copied().unwrap_or_default()];
+                let mut body = Body::new(agent, location, vectors, profiles);
+                if let Some(fault) = body.fault {
+                    memory.thought.next_in = 0.0;
+                    if fault == BadField::Position {
+                        location.position = memory.position;
+                    }
+                } else if memory.coast(world, &body) {
+                    location.coast();
+                    if !body.velocity_given {
+                        *velocity = body.movable(memory.velocity);
+                    }
+                } else {
                     memory.recall(world, &mut body);
                     location.flag(&body, memory.seen);
                     *velocity = body.velocity;
-                    continue;
-                }
-                memory.thought.next_in = 0.0;
-                if body.fault == Some(BadField::Position) {
-                    location.position = memory.position;
                 }
             }
         });

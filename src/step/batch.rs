@@ -1,10 +1,9 @@
 //! Cuts the per-agent arrays into jobs.
 
 use crate::goal::{Intent, Memory, World};
+use crate::math::fetch;
 use crate::math::threads::BATCH;
-use crate::math::{fetch_ahead, set_len};
 use crate::types::Body;
-use alloc::vec::Vec;
 
 /// How many agents ahead their records are prefetched.
 pub(super) const LEAD: usize = 16;
@@ -36,26 +35,6 @@ impl<'a> Batch<'a> {
         batches.map(|(i, (memories, intents))| Self { first: i * BATCH, memories, intents })
     }
 
-    /// Replaces `items` with what `make` gives for each agent.
-    #[inline(always)]
-    pub fn map_into<T: Clone>(
-        self,
-        world: &World<'_>,
-        items: &mut Vec<T>,
-        blank: T,
-        mut make: impl FnMut(&Body<'_>, &mut Memory, &mut Intent) -> T,
-    ) {
-        let Self { first, memories, intents } = self;
-        set_len(items, memories.len(), blank);
-        for (agent, ((memory, intent), item)) in
-            (first..).zip(memories.iter_mut().zip(intents).zip(items))
-        {
-            fetch_ahead(memory, LEAD);
-            fetch_ahead(intent, LEAD);
-            *item = make(&world.body(agent), memory, intent);
-        }
-    }
-
     #[inline(always)]
     pub fn thinkers(self, world: &'a World<'a>) -> Thinkers<'a> {
         let (mut places, mut count) = ([0; BATCH + AHEAD], 0);
@@ -73,9 +52,18 @@ impl Thinkers<'_> {
     /// Prefetches their `items`, of which the batch has one for each agent.
     #[inline(always)]
     pub fn fetch<T>(&self, items: &[T]) {
-        self.places[..self.count]
-            .iter()
-            .for_each(|&place| fetch_ahead(&items[usize::from(place)], 0));
+        self.places[..self.count].iter().for_each(|&place| fetch(&items[usize::from(place)]));
+    }
+
+    /// The same for `items` that are in the index's order. `ordinals` has one for every agent.
+    #[inline(always)]
+    pub fn fetch_ordered<T>(&self, ordinals: &[u32], items: &[T]) {
+        let ordinals = &ordinals[self.batch.first..];
+        for &place in &self.places[..self.count] {
+            if let Some(item) = items.get(ordinals[usize::from(place)] as usize) {
+                fetch(item);
+            }
+        }
     }
 
     /// `work` gets the world as each one sees it: as if the game had stepped only when it thought.
@@ -84,10 +72,14 @@ impl Thinkers<'_> {
     pub fn each(&mut self, mut work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent)) {
         let Batch { first, memories, intents } = &mut self.batch;
         let mut own = *self.world;
+        let (locations, velocities) =
+            (&own.bodies.locations[*first..], &own.bodies.velocities[*first..]);
         for places in self.places[..self.count + AHEAD].windows(AHEAD + 1) {
             let [place, later] = [places[0], places[AHEAD]].map(usize::from);
-            fetch_ahead(&memories[later], 0);
-            fetch_ahead(&intents[later], 0);
+            fetch(&memories[later]);
+            fetch(&intents[later]);
+            fetch(&locations[later]);
+            fetch(&velocities[later]);
             let (body, memory) = (&self.world.body(*first + place), &mut memories[place]);
             own.dt = self.world.dt + memory.thought.coasted * f32::from(self.world.dt > 0.0);
             own.last_dt = self.world.last_dt + memory.thought.coasted;
