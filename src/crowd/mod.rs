@@ -42,7 +42,7 @@ pub(crate) use motion::{braking_speed, limit_change, manoeuvre};
 pub(crate) use mover::{Mover, Role};
 pub(crate) use narrow_phase::{FEEL, NarrowPhase};
 pub(crate) use outcome::Outcome;
-pub(crate) use progress::{Joining, Post, Progress, Sleep};
+pub(crate) use progress::{Joining, Progress, Sleep, Station};
 pub(crate) use right_of_way::Cast;
 pub(crate) use sleep::{Approach, ArrivalMode};
 pub(crate) use solids::SolidPlane;

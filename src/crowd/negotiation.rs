@@ -7,7 +7,7 @@
 
 use super::claim::{Against, Claim, Packed, Room, Strength};
 use super::mover::{Mover, Role};
-use super::progress::{CRAWL, Post, Progress, Sleep};
+use super::progress::{CRAWL, Progress, Sleep, Station};
 use super::touch::Touch;
 use crate::math::{max, min, unit_or_zero};
 use glam::{Vec2, Vec3};
@@ -124,7 +124,7 @@ impl Negotiator<'_> {
         let &Neighbour { mover: other, progress: theirs, towards, distance, same_goal } = neighbour;
         let (own, mine, claim) = (self.mover, self.progress.claim, theirs.claim);
         let asleep = own.role.has(Role::ASLEEP) || other.role.has(Role::ASLEEP);
-        let at_link = [self.progress.post, theirs.post].contains(&Post::AtLink);
+        let at_link = [self.progress.station, theirs.station].contains(&Station::AtLink);
         if same_goal && asleep && !claim.gives_way() || at_link {
             return;
         }
@@ -227,7 +227,7 @@ impl Negotiator<'_> {
 
     fn decide(&self, view: &View) -> Claim {
         let (progress, old, rank) = (self.progress, self.progress.claim, self.mover.role.rank());
-        let may_claim = progress.is_going() && progress.post == Post::None;
+        let may_claim = progress.is_going() && progress.station == Station::None;
         // One that has already arrived has only stepped aside, and is in no hurry.
         let home = progress.has_been_there;
         let jammed = |time: f32| may_claim && progress.jammed > time * self.time_scale;

@@ -68,7 +68,7 @@ pub(crate) enum Joining {
 /// How an agent that stands keeps its place.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Post {
+pub(crate) enum Station {
     #[default]
     None,
     /// It is idle, and has made way from [`Progress::anchor`].
@@ -110,7 +110,7 @@ pub(crate) struct Progress {
     /// Whether it has been at its destination since it was sent there.
     pub(super) has_been_there: bool,
     pub joining: Joining,
-    pub post: Post,
+    pub station: Station,
     /// Whether it has got up to speed, or been held up, since its last order.
     pub under_way: bool,
     /// Whether a wall stood between it and its goal in the last step.
@@ -138,9 +138,9 @@ impl Progress {
     /// Forgets how it was getting on.
     #[inline(always)]
     pub fn restart(&mut self) {
-        let Self { anchor, unsettled, claim, touch, post, out_of_sight, .. } = *self;
+        let Self { anchor, unsettled, claim, touch, station, out_of_sight, .. } = *self;
         let claim = if claim.is_held() { Claim::default() } else { claim };
-        *self = Self { anchor, unsettled, claim, touch, post, out_of_sight, ..Self::default() };
+        *self = Self { anchor, unsettled, claim, touch, station, out_of_sight, ..Self::default() };
     }
 
     #[inline(always)]

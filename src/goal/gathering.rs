@@ -1,13 +1,13 @@
 //! Going to a point, and standing idle.
 
 use super::{Aim, ArrivalMode, Intent, Memory, World};
-use crate::crowd::{Post, Sleep, Touch};
+use crate::crowd::{Sleep, Station, Touch};
 use crate::math::is_zero;
 use crate::types::{Body, Status};
 use glam::Vec3;
 
 /// An idle agent that made way goes back if it ends this many radii from where it stood.
-const OFF_POST: f32 = 2.5;
+const OFF_STATION: f32 = 2.5;
 /// It gives up once it has been jammed for as long as it takes to cover this many radii.
 const GIVE_UP: f32 = 20.0;
 
@@ -26,34 +26,34 @@ pub(super) fn move_to(world: &World<'_>, body: &Body, point: Vec3) -> Intent {
 pub(super) fn idle(world: &World<'_>, body: &Body, memory: &mut Memory) -> Intent {
     let progress = &mut memory.progress;
     let making_way = progress.touch.has(Touch::JOSTLED) || progress.claim.gives_way();
-    let off_post = || {
+    let off_station = || {
         body.movable(world.space.offset(progress.anchor, body.position)).length()
-            > OFF_POST * body.radius
+            > OFF_STATION * body.radius
     };
-    let post = match progress.post {
-        post if body.pushed || post == Post::AtLink => Post::None,
-        Post::None if making_way && progress.heading.is_zero() && !is_zero(memory.velocity) => {
-            Post::Left
+    let station = match progress.station {
+        station if body.pushed || station == Station::AtLink => Station::None,
+        Station::None if making_way && progress.heading.is_zero() && !is_zero(memory.velocity) => {
+            Station::Left
         }
-        Post::Left if !making_way && is_zero(memory.velocity) => {
-            if off_post() {
-                Post::Returning
+        Station::Left if !making_way && is_zero(memory.velocity) => {
+            if off_station() {
+                Station::Returning
             } else {
-                Post::None
+                Station::None
             }
         }
-        Post::Returning
+        Station::Returning
             if progress.sleep != Sleep::Awake || progress.jammed > GIVE_UP * body.time_scale =>
         {
-            Post::None
+            Station::None
         }
-        post => post,
+        station => station,
     };
-    if (progress.post, post) == (Post::None, Post::Left) {
+    if (progress.station, station) == (Station::None, Station::Left) {
         (progress.anchor, progress.sleep) = (memory.position, Sleep::Awake);
     }
-    progress.post = post;
-    if post == Post::Returning {
+    progress.station = station;
+    if station == Station::Returning {
         let back = move_to(world, body, progress.anchor);
         return Intent { status: Status::Idle, priority_bias: -1, ..back };
     }

@@ -6,7 +6,7 @@
 use super::avoid::Avoidance;
 use super::batch::Batch;
 use super::index::Index;
-use crate::crowd::{Course, Post};
+use crate::crowd::{Course, Station};
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::math::{clamp, is_zero, max, min, sqrt, threads, unit_and_length};
 use crate::types::{Body, Status};
@@ -64,7 +64,7 @@ impl Sweep {
                     let course = carry_on(body, outcomes[at].velocity, intent.velocity);
                     // One that starts to make way must note where it stood.
                     let leaves = intent.status == Status::Idle
-                        && memory.progress.post == Post::None
+                        && memory.progress.station == Station::None
                         && !is_zero(course);
                     memory.thought.next_in =
                         if leaves { 0.0 } else { self.rest_for(world, body, at, intent, memory) };

@@ -2,7 +2,7 @@
 
 use super::arrival::arrive;
 use crate::crowd::{
-    Discs, Joining, PROBE, Packed, Post, Progress, Sleep, Touch, braking_speed, nearest_within,
+    Discs, Joining, PROBE, Packed, Progress, Sleep, Station, Touch, braking_speed, nearest_within,
 };
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::level::CollisionPlane;
@@ -35,7 +35,7 @@ pub(super) fn travel(
         Aim::Stand => {
             memory.progress.restart();
             if intent.status == Status::AtLink {
-                memory.progress.post = Post::AtLink;
+                memory.progress.station = Station::AtLink;
             }
             None
         }
@@ -60,7 +60,7 @@ pub(super) fn travel(
 #[inline(always)]
 fn aim(world: &World<'_>, body: &Body, progress: &mut Progress, intent: &Intent) {
     if intent.status != Status::Idle {
-        progress.post = Post::None;
+        progress.station = Station::None;
     }
     let moved = world.space.offset(progress.anchor, intent.destination);
     progress.aim_at(intent.destination, moved, body.radius);
