@@ -203,8 +203,8 @@ impl Negotiator<'_> {
             (false, true) => CLOSE + RAMP,
             (false, false) => CLOSE,
         };
-        // Walls may turn one that is held up against a body that is beside it, and not in its path.
-        let rear = RAMP * (1.0 + mover.frustration);
+        // In a tight spot, walls may turn one that is held up against a body beside it.
+        let rear = RAMP * (1.0 + if claim.room >= Room::Tight { mover.frustration } else { 0.0 });
         let depth = min(min(PATH - across.abs(), reach - distance), along + rear);
         let is_outdone = view.asked.is_some_and(|asked| asked.strength > claim.strength);
         if depth <= 0.0 || way == Vec2::ZERO || is_outdone {

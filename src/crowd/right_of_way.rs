@@ -19,8 +19,8 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// How many times heavier the one that is nearer to a shared goal counts.
 const NEARER: f32 = 4.0;
-/// How many times more of a push the higher rank takes from one with the same goal. A group presses
-/// together, and with shares as uneven as those of strangers its contacts would lock.
+/// How many times more of a push the higher rank takes from one with the same goal, or stuck with it.
+/// Those press together, and with shares as uneven as strangers' their contacts would never settle.
 const AMONG_FELLOWS: f32 = 10.0;
 
 /// The movers of a step, and which rules any of them needs. The others are skipped.
@@ -175,7 +175,8 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
 
         let (rank, other_rank) = (self.role >> Role::FLAG_BITS, other.role >> Role::FLAG_BITS);
         let outranked = rank.is_lt(other_rank);
-        let least = same_goal.select(all(least_share * AMONG_FELLOWS), all(least_share));
+        let fellows = same_goal | self.has(Role::STUCK) & other.has(Role::STUCK);
+        let least = fellows.select(all(least_share * AMONG_FELLOWS), all(least_share));
         share = outranked.select(all(1.0) - least, share);
         share = rank.is_gt(other_rank).select(least, share);
 
