@@ -31,6 +31,8 @@ const SQUEEZE_PATIENCE: f32 = 40.0;
 const ESCALATION: f32 = 0.3;
 /// The time for which one waits its turn before it takes it.
 const LONGEST_WAIT: f32 = 250.0;
+/// One that has been jammed for less time than this is still getting on.
+const GETTING_ON: f32 = 8.0;
 /// How long a claim outlasts the last sight of oncoming traffic by a wall.
 const LEASE: f32 = 10.0;
 /// A shared claim lapses this much sooner, so that a ring of sharers cannot keep it alive.
@@ -105,6 +107,8 @@ struct View {
     hemmed_in: bool,
     /// Whether one that is close ahead goes its way.
     queued: bool,
+    /// Whether anybody near is getting on.
+    flowing: bool,
     /// Its place in a queue that is stuck.
     place: Option<u8>,
 }
@@ -148,6 +152,7 @@ impl Negotiator<'_> {
         view.stander =
             view.stander.max((obstructs && !theirs.is_going()).then(|| other.role.rank()));
         view.hemmed_in |= close;
+        view.flowing |= theirs.is_going() && theirs.jammed < GETTING_ON * self.time_scale;
         view.queued |= close && ahead > SAME_WAY && leads;
         if theirs.sleep == Sleep::Stuck
             && is_in_path(heading)
@@ -268,7 +273,8 @@ impl Negotiator<'_> {
             };
         }
         let walled = old.room > Room::Open;
-        let locked = !shut_out && !view.queued && view.hemmed_in && jammed(LONG_PATIENCE);
+        let locked =
+            !shut_out && !view.queued && view.hemmed_in && !view.flowing && jammed(LONG_PATIENCE);
         let patience = match old.room {
             _ if home => CROWD_PATIENCE,
             Room::Open if view.stander.is_none() => CROWD_PATIENCE,
