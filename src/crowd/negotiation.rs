@@ -198,7 +198,7 @@ impl Negotiator<'_> {
     fn make_way(&self, neighbour: &Neighbour<'_>, same_way: bool, view: &mut View) {
         let &Neighbour { mover, progress: &Progress { claim, .. }, towards, distance, .. } =
             neighbour;
-        let way = mover.preferred.truncate().normalize_or_zero();
+        let (way, speed) = mover.preferred.truncate().normalize_and_length();
         let (along, across) = (-towards.dot(way) * distance, -way.perp_dot(towards) * distance);
         let reach = match (
             claim.is_held() && !claim.is_sole(),
@@ -212,10 +212,10 @@ impl Negotiator<'_> {
         let rear = RAMP * (1.0 + if claim.room >= Room::Tight { mover.frustration } else { 0.0 });
         let depth = min(min(PATH - across.abs(), reach - distance), along + rear);
         let is_outdone = view.asked.is_some_and(|asked| asked.strength > claim.strength);
-        if depth <= 0.0 || way == Vec2::ZERO || is_outdone {
+        if depth <= 0.0 || speed == 0.0 || is_outdone {
             return;
         }
-        let urgency = min(depth / RAMP, 1.0);
+        let urgency = min(depth / RAMP, 1.0) * min(2.0 * speed / mover.speed_limit, 1.0);
         let hops = match view.asked.filter(|asked| asked.strength == claim.strength) {
             Some(asked) => asked.hops.min(claim.hops + 1),
             None => {

@@ -11,6 +11,8 @@ use glam::{Vec2, Vec3};
 const STANDING_HEFT: f32 = 0.6;
 /// An agent counts in full while it has this many radii to go.
 const ERRAND: f32 = 6.0;
+/// One that holds a claim counts as this many times its size.
+const HOLDER_HEFT: f32 = 2.0;
 /// A vehicle counts as this many times its size, since it cannot step aside.
 const VEHICLE_HEFT: f32 = 3.0;
 /// The share of its horizon that a fully frustrated agent gives up.
@@ -104,6 +106,7 @@ pub(super) fn mover_for(
     };
     let heft = (STANDING_HEFT + (1.0 - STANDING_HEFT) * purpose)
         * body.radius
+        * if progress.claim.is_held() { HOLDER_HEFT } else { 1.0 }
         * if world.params(body).motion.max_turn_rate.is_some() { VEHICLE_HEFT } else { 1.0 };
     let (mut shared_goal, mut goal_distance) = (Vec2::ZERO, way);
     if intent.arrival != ArrivalMode::Alone {
