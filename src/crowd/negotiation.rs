@@ -7,9 +7,9 @@
 
 use super::claim::{Against, Claim, Packed, Room, Strength};
 use super::mover::{Mover, Role};
-use super::progress::{Post, Progress, Sleep};
+use super::progress::{CRAWL, Progress, Sleep, Station};
 use super::touch::Touch;
-use crate::math::{clamp, max, min, unit_or_zero};
+use crate::math::{max, min, unit_or_zero};
 use glam::{Vec2, Vec3};
 
 // Times are in the body's time scale, in which it covers its own radius.
@@ -53,8 +53,6 @@ const RAMP: f32 = 0.3;
 const COURTESY: f32 = 1.2;
 /// Two directions with this cosine are the same way.
 const SAME_WAY: f32 = 0.6;
-/// The least share of its speed at which an agent gives way where there is room to pass.
-const UNHURRIED: f32 = 0.35;
 /// The most bodies in a row that give way for one claim. A limit lets a claim die with its holder.
 const MOST_HOPS: u8 = 16;
 
@@ -79,6 +77,13 @@ pub(super) struct Negotiator<'a> {
     pub luck: f32,
 }
 
+/// What comes of a negotiation, for the next step.
+pub(crate) struct Settlement {
+    claim: Claim,
+    /// See [`Progress::place`].
+    pub(super) place: u8,
+}
+
 /// What it makes of its neighbours.
 #[derive(Default)]
 struct View {
@@ -100,30 +105,30 @@ struct View {
     stander: Option<i32>,
     /// Whether anybody at all is close.
     hemmed_in: bool,
-    /// Whether the one ahead is on its way out of the agent's path.
+    /// Whether one that is close ahead goes its way.
     queued: bool,
-    /// Whether one in its path is stuck on the way to the same parts.
-    behind_stuck: bool,
     /// Whether anybody near is getting on.
     flowing: bool,
+    /// Its place in a queue that is stuck.
+    place: Option<u8>,
 }
 
 impl Negotiator<'_> {
-    /// The agent's claim for the next step, and whether it queues behind one that is stuck.
-    pub fn negotiate<'a>(&self, neighbours: impl Iterator<Item = Neighbour<'a>>) -> (Claim, bool) {
+    pub fn negotiate<'a>(&self, neighbours: impl Iterator<Item = Neighbour<'a>>) -> Settlement {
         let old = self.progress.claim;
         let held = Some(old).filter(|old| old.is_held() && self.progress.is_going());
         let mut view = View { held, ..View::default() };
         neighbours.for_each(|neighbour| self.hear(&neighbour, &mut view));
         let restraint = (100.0 * view.restraint) as u8;
-        (Claim { restraint, room: old.room, ..self.decide(&view) }, view.behind_stuck)
+        let claim = Claim { restraint, room: old.room, ..self.decide(&view) };
+        Settlement { claim, place: view.place.unwrap_or(0) }
     }
 
     fn hear(&self, neighbour: &Neighbour<'_>, view: &mut View) {
         let &Neighbour { mover: other, progress: theirs, towards, distance, same_goal } = neighbour;
         let (own, mine, claim) = (self.mover, self.progress.claim, theirs.claim);
         let asleep = own.role.has(Role::ASLEEP) || other.role.has(Role::ASLEEP);
-        let at_link = [self.progress.post, theirs.post].contains(&Post::AtLink);
+        let at_link = [self.progress.station, theirs.station].contains(&Station::AtLink);
         if same_goal && asleep && !claim.gives_way() || at_link {
             return;
         }
@@ -140,22 +145,24 @@ impl Negotiator<'_> {
             own.role.has(Role::SHARES_GOAL) && at.distance(own.shared_goal) < 0.1 * other.radius;
         let (ahead, close) = (towards.dot(heading), distance < CLOSE && !leader);
         let obstructs = close && ahead > 0.0 && !same_way && !same_goal;
-        let stands = theirs.heading.is_zero() || theirs.has_been_there;
         let leads = same_way && towards.dot(their_heading) > SAME_WAY;
-        let tries =
-            if claim.gives_way() { claim.away.get().length() > 0.5 } else { theirs.is_going() };
         view.oncoming |= ahead > 0.0 && !same_way && !same_goal;
         view.obstructed |= obstructs;
         view.head_on |= obstructs && their_heading.dot(heading) < -SAME_WAY;
-        view.stander = view.stander.max((obstructs && stands).then(|| other.role.rank()));
+        view.stander =
+            view.stander.max((obstructs && !theirs.is_going()).then(|| other.role.rank()));
         view.hemmed_in |= close;
-        view.queued |= close && ahead > SAME_WAY && (leads || claim.gives_way() && mine.is_held());
-        view.flowing |= tries && theirs.jammed < GETTING_ON * self.time_scale;
-        // Avoidance may hold it too far back for a touch. Only one of two can be behind the other.
-        view.behind_stuck |= theirs.sleep == Sleep::Stuck
+        view.flowing |= theirs.is_going() && theirs.jammed < GETTING_ON * self.time_scale;
+        view.queued |= close && ahead > SAME_WAY && leads;
+        if theirs.sleep == Sleep::Stuck
             && is_in_path(heading)
             && towards.dot(heading + their_heading) > 0.0
-            && goals_agree() > SAME_WAY;
+            && (same_goal || goals_agree() > SAME_WAY)
+        {
+            // Places in a ring with no head count up until they overflow, which frees it.
+            let ahead = if theirs.touch.has(Touch::BARRED) { 0 } else { theirs.place };
+            view.place = view.place.into_iter().chain(ahead.checked_add(1)).min();
+        }
 
         if claim.hops > mine.hops && claim.room >= Room::Tight && own.squeeze == 0.0 {
             let way = if mine.gives_way() { mine.away.get().normalize_or_zero() } else { heading };
@@ -166,7 +173,7 @@ impl Negotiator<'_> {
         }
         // A request travels outward from the holder, and back only to one that merely waits.
         let outward = claim.hops < mine.hops
-            || mine.away.get().length() < 0.2
+            || mine.away.get().length() <= CRAWL
             || claim.strength > mine.strength;
         // It need not be asked to go where it is going anyway, and takes the claim forward instead.
         let leaves = same_way && ahead < -SAME_WAY;
@@ -201,24 +208,14 @@ impl Negotiator<'_> {
             (false, true) => CLOSE + RAMP,
             (false, false) => CLOSE,
         };
-        let depth = min(min(PATH - across.abs(), reach - distance), along + RAMP);
-        let urgency =
-            clamp(depth / RAMP, 0.0, 1.0) * clamp(2.0 * speed / mover.speed_limit, 0.0, 1.0);
-        // With room to be overtaken, it does not run ahead of a holder that is getting on.
-        let has_room = claim.is_held() && self.progress.claim.room < Room::Tight;
-        let urgency = if has_room {
-            urgency * min(UNHURRIED + 2.0 * mover.frustration, 1.0)
-        } else {
-            urgency
-        };
-        let heading = self.progress.heading.get();
-        let meets = towards.dot(heading) > RAMP && way.dot(heading) < 0.0 && along > -RAMP;
-        let waits = claim.is_held() && meets && across.abs() < CLOSE && speed > 0.0;
-        if urgency == 0.0 && !waits
-            || view.asked.is_some_and(|asked| asked.strength > claim.strength)
-        {
+        // In a tight spot, walls may turn one that is held up against a body beside it.
+        let rear = RAMP * (1.0 + if claim.room >= Room::Tight { mover.frustration } else { 0.0 });
+        let depth = min(min(PATH - across.abs(), reach - distance), along + rear);
+        let is_outdone = view.asked.is_some_and(|asked| asked.strength > claim.strength);
+        if depth <= 0.0 || speed == 0.0 || is_outdone {
             return;
         }
+        let urgency = min(depth / RAMP, 1.0) * min(2.0 * speed / mover.speed_limit, 1.0);
         let hops = match view.asked.filter(|asked| asked.strength == claim.strength) {
             Some(asked) => asked.hops.min(claim.hops + 1),
             None => {
@@ -235,7 +232,7 @@ impl Negotiator<'_> {
 
     fn decide(&self, view: &View) -> Claim {
         let (progress, old, rank) = (self.progress, self.progress.claim, self.mover.role.rank());
-        let may_claim = progress.is_going() && progress.post == Post::None;
+        let may_claim = progress.is_going() && progress.station == Station::None;
         // One that has already arrived has only stepped aside, and is in no hurry.
         let home = progress.has_been_there;
         let jammed = |time: f32| may_claim && progress.jammed > time * self.time_scale;
@@ -265,7 +262,7 @@ impl Negotiator<'_> {
             let patience =
                 if old.room == Room::Cornered { CORNERED_PATIENCE } else { YIELDING_PATIENCE };
             let longest = LONGEST_WAIT * (1.0 + swaps * swaps) * self.time_scale;
-            let starved = may_claim && view.away == Vec2::ZERO && progress.stalled > longest;
+            let starved = may_claim && view.away.length() <= CRAWL && progress.stalled > longest;
             let (away, aside) = (Packed::new(view.away), Packed::new(view.aside));
             return if may_claim && !home && rank > asked.strength.rank() {
                 claim(fresh, Against::Others)
@@ -315,6 +312,17 @@ impl Negotiator<'_> {
 }
 
 impl Progress {
+    /// Whatever it is jammed for next is timed afresh, if this changes its part.
+    pub fn set_claim(&mut self, Settlement { claim, place }: Settlement) {
+        let old = core::mem::replace(&mut self.claim, claim);
+        let is_new =
+            claim.is_held() && (!old.is_held() || claim.is_sole() && claim.strength > old.strength);
+        if is_new || claim.gives_way() != old.gives_way() {
+            self.jammed = 0.0;
+        }
+        self.place = place;
+    }
+
     /// Whether it has been jammed for so long that it might make a claim by a wall.
     #[inline(always)]
     pub fn is_impatient(&self, time_scale: f32) -> bool {

@@ -11,6 +11,8 @@ use glam::{Vec2, Vec3};
 const STANDING_HEFT: f32 = 0.6;
 /// An agent counts in full while it has this many radii to go.
 const ERRAND: f32 = 6.0;
+/// One that holds a claim counts as this many times its size.
+const HOLDER_HEFT: f32 = 2.0;
 /// A vehicle counts as this many times its size, since it cannot step aside.
 const VEHICLE_HEFT: f32 = 3.0;
 /// The share of its horizon that a fully frustrated agent gives up.
@@ -104,6 +106,7 @@ pub(super) fn mover_for(
     };
     let heft = (STANDING_HEFT + (1.0 - STANDING_HEFT) * purpose)
         * body.radius
+        * if progress.claim.is_held() { HOLDER_HEFT } else { 1.0 }
         * if world.params(body).motion.max_turn_rate.is_some() { VEHICLE_HEFT } else { 1.0 };
     let (mut shared_goal, mut goal_distance) = (Vec2::ZERO, way);
     if intent.arrival != ArrivalMode::Alone {
@@ -172,8 +175,9 @@ pub(super) fn look_ahead(
         // What lies beyond its destination is no concern of its.
         horizon = min(horizon, intent.way_from(body) / body.max_speed + stopping);
     }
-    if progress.joining == Joining::Packing {
-        // It slides into a hollow between its fellows, where ORCA would stop it short.
+    let is_kept_off = progress.joining == Joining::Near && progress.is_impatient(body.time_scale);
+    if progress.joining == Joining::Packing || is_kept_off {
+        // ORCA would stop it short of a hollow between its fellows, and of any to rest against.
         horizon = 0.0;
     }
     mover.time_horizon = clamp(max(horizon, stopping), world.dt, MAX_LENGTH);

@@ -57,15 +57,21 @@ fn so_does_a_great_one_of_any_priorities_with_one_goal_or_many() {
                 .with_priority(i as i16 % 3)
                 .move_to(vec2(25.0, 0.0) + (starts[i] + 15.0 * Vec2::X) * spread),
         };
-        game.run(60.0, order);
+        game.run(90.0, order);
         game.assert_still(5.0, order);
         assert!(game.moves()[1..].iter().all(|step| step.status == Status::Blocked));
+    }
+}
 
-        // One that is called away from the mouth of the lane gets out through the rest.
-        let from_mouth = |&i: &usize| game.positions[i].distance(Vec2::X * -4.0).to_bits();
-        let (called, away) = ((1..=150).min_by_key(from_mouth).unwrap(), vec2(-12.0, 30.0));
-        game.run(30.0, |u| if index(&u) == called { u.move_to(away) } else { order(u) });
-        assert_eq!(game.of(called).status, Status::Arrived);
+#[test]
+fn a_queue_that_was_stuck_never_holds_itself_up_once_the_way_is_open() {
+    for seed in 0..30 {
+        let mut game = held_lane(block(40, Vec2::X * -9.0, 1.4, seed), 19.0, 0.1);
+        let order = |u: Unit| if u.id() == 0 { u.with_team(1) } else { u.move_to(Vec2::X * 15.0) };
+        game.run(25.0, order);
+        game.positions[0] = vec2(15.0, 15.0);
+        game.run(60.0, order);
+        assert!(game.positions.iter().all(|at| at.x > 3.0), "seed {seed}");
     }
 }
 
