@@ -129,7 +129,8 @@ impl Kernel for OrcaKernel<'_> {
         let pushy = splat(simd, FIRMEST) - frustration * PUSHINESS;
         let eagerness = lesser(frustration * (1.0 / SQUEEZING), splat(simd, 1.0));
         let agents = AgentLanes { own, at, storeys, pushy, eagerness };
-        let mut manners = Manners::new(&self.cast, self.memories, &own_movers, &own, active);
+        let mut manners =
+            Manners::new(&self.cast, self.memories, &ordinals, &own_movers, &own, active);
         let (mut inputs, mut sees_group) = (ByRank::new(), Mask::splat(simd, false));
         for rank in 0..most {
             let (ordinals, found) = nearest.ordinals(rank, probe.candidates());

@@ -2,6 +2,7 @@
 
 use super::blocks::Blocks;
 use super::outcome::PARTING_TIME;
+use super::touch::Touch;
 use crate::math::mask::{Compare, Mask};
 use crate::math::max;
 use crate::math::wide::{LANES, Wide, greater, lesser, splat};
@@ -33,17 +34,12 @@ impl Side {
     pub const FLIES: i32 = 1 << 23;
     /// The other can move it or slow it.
     pub const YIELDS: i32 = 1 << 24;
-    /// Its shared goal is under the other, which stands and cannot be moved.
-    pub const COVERED: i32 = 1 << 25;
-    pub const SAME_GOAL: i32 = 1 << 26;
-    /// It is within [`FEEL`](super::FEEL) of the other, and minds it.
-    pub const FEELS: i32 = 1 << 27;
     /// The two are opponents, and both can move.
-    pub const OPPOSED: i32 = 1 << 28;
+    pub const OPPOSED: i32 = 1 << 25;
     /// There is a gap between the two.
-    pub const APART: i32 = 1 << 29;
+    pub const APART: i32 = 1 << 26;
     /// One of the two moves, and does not yield.
-    pub const RAMMED: i32 = 1 << 30;
+    pub const RAMMED: i32 = 1 << 27;
 
     #[inline(always)]
     pub fn ordinal(self) -> usize {
@@ -74,6 +70,8 @@ pub(super) struct ContactLanes {
     /// Their summed radii.
     pub size: [f32; LANES],
     pub speed_limits: [[f32; LANES]; 2],
+    /// What each side learns from the contact.
+    pub touches: [[Touch; LANES]; 2],
 }
 
 impl ContactLanes {

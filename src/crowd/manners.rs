@@ -10,6 +10,7 @@ use super::spacing::{AT_EASE, Passerby, RANGE, Spacing};
 use super::touch::Touch;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, each, fours, greater, keep, lesser, set_bits, splat};
+use crate::types::Profile;
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec2, Vec3};
@@ -17,12 +18,12 @@ use glam::{Vec2, Vec3};
 /// An agent swerves freely while it has this many radii to go.
 const FAR: f32 = 6.0;
 
-/// What is remembered of each agent, by its index in the input.
+/// What is remembered of each agent, by its ordinal.
 #[derive(Clone, Copy)]
 pub(crate) struct Memories<'a> {
-    pub progress: &'a (dyn Fn(u32) -> &'a Progress + Sync),
+    pub progress: &'a (dyn Fn(usize) -> &'a Progress + Sync),
     /// From 0 to 1.
-    pub luck: &'a (dyn Fn(u32) -> f32 + Sync),
+    pub luck: &'a (dyn Fn(usize) -> f32 + Sync),
     pub dt: f32,
 }
 
@@ -31,10 +32,10 @@ pub(crate) struct Memories<'a> {
 pub(crate) struct Findings {
     /// How many agents looked ahead.
     pub looked: usize,
-    /// Agents, and their claims for the next step.
-    pub claims: Vec<(u32, Settlement)>,
-    /// Agents that are stuck, and their [`Progress::surroundings`].
-    pub surroundings: Vec<(u32, u8)>,
+    /// Ordinals, and their claims for the next step.
+    pub claims: Vec<(usize, Settlement)>,
+    /// Those that are stuck, and their [`Progress::surroundings`].
+    pub surroundings: Vec<(usize, u8)>,
 }
 
 /// One neighbour of each lane, out of the vectors.
@@ -52,6 +53,7 @@ struct Heard {
 pub(super) struct Manners<'a, 'm, S: Simd> {
     cast: &'a Cast<'a>,
     memories: Memories<'m>,
+    ordinals: &'a [usize; LANES],
     movers: &'a [&'a Mover; LANES],
     speed: f32x8<S>,
     inverse_top_speed: f32x8<S>,
@@ -70,6 +72,7 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
     pub fn new<const IS_3D: bool>(
         cast: &'a Cast<'a>,
         memories: Memories<'m>,
+        ordinals: &'a [usize; LANES],
         movers: &'a [&'a Mover; LANES],
         own: &MoverLanes<S, IS_3D>,
         active: Mask<S>,
@@ -86,18 +89,19 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
         let (one, tiny) = (splat(simd, 1.0), splat(simd, f32::MIN_POSITIVE));
         let preferred = Wide::<S, false>::each(simd, movers, |m| m.preferred);
         let speed = preferred.dot(preferred).sqrt();
-        let restraint = |m: &&Mover| match m.role.has(Role::IN_CLAIM) {
-            true => 0.01 * f32::from((memories.progress)(m.agent).claim.restraint),
+        let restraint = |&ordinal: &usize| match cast.movers[ordinal].role.has(Role::IN_CLAIM) {
+            true => 0.01 * f32::from((memories.progress)(ordinal).claim.restraint),
             false => 0.0,
         };
         let heading = preferred * (one / greater(speed, tiny));
         Some(Self {
             cast,
             memories,
+            ordinals,
             movers,
             speed,
             inverse_top_speed: one / greater(top_speed, tiny),
-            spacing: Spacing::new(heading, one - each(simd, movers, restraint)),
+            spacing: Spacing::new(heading, one - each(simd, ordinals, restraint)),
             spaces,
             walks,
             negotiates: walks & own.has(Role::CLAIMS | Role::STUCK),
@@ -167,17 +171,17 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
         findings: &mut Findings,
     ) {
         for lane in set_bits(self.negotiates.to_bitmask()).map(|lane| lane % LANES) {
-            let mover = self.movers[lane];
+            let ordinal = self.ordinals[lane];
             let settlement =
-                negotiate(self.cast, self.memories, mover, at.lane(lane), lane, &self.heard);
+                negotiate(self.cast, self.memories, ordinal, at.lane(lane), lane, &self.heard);
             out[lane].touch.add_if(settlement.place > 0, Touch::WALLED_IN);
-            findings.claims.push((mover.agent, settlement));
+            findings.claims.push((ordinal, settlement));
         }
         for lane in
             set_bits((own.has(Role::STUCK) & self.walks).to_bitmask()).map(|lane| lane % LANES)
         {
             let radii = (self.surroundings[lane] / own.radius[lane]) as u32;
-            findings.surroundings.push((self.movers[lane].agent, 1 + (radii % 255) as u8));
+            findings.surroundings.push((self.ordinals[lane], 1 + (radii % 255) as u8));
         }
         let [goal_distance, top_speed, _, frustration] = pace_of(self.speed.simd, self.movers);
         let freedom = lesser(goal_distance / (own.radius * FAR), splat(self.speed.simd, 1.0));
@@ -198,7 +202,7 @@ pub(super) fn pace_of<S: Simd>(simd: S, movers: &[&Mover; LANES]) -> [f32x8<S>; 
 fn negotiate(
     cast: &Cast<'_>,
     Memories { progress, luck, dt }: Memories<'_>,
-    mover: &Mover,
+    ordinal: usize,
     position: Vec3,
     lane: usize,
     heard: &[Heard],
@@ -207,13 +211,14 @@ fn negotiate(
         let mover = &cast.movers[heard.ordinals[lane]];
         Neighbour {
             mover,
-            progress: progress(mover.agent),
+            progress: progress(heard.ordinals[lane]),
             towards: Vec2::new(heard.x[lane], heard.y[lane]),
             distance: heard.distance[lane],
             same_goal: heard.same_goal >> lane & 1 != 0,
         }
     });
-    let (time_scale, luck) = (cast.profiles[mover.profile as usize].time_scale, luck(mover.agent));
-    let progress = progress(mover.agent);
-    Negotiator { mover, progress, position, time_scale, dt, luck }.negotiate(neighbours)
+    let (mover, &Profile { time_scale, squeeze, .. }) =
+        (&cast.movers[ordinal], cast.profile_of(ordinal));
+    let (progress, luck) = (progress(ordinal), luck(ordinal));
+    Negotiator { mover, progress, position, time_scale, squeeze, dt, luck }.negotiate(neighbours)
 }

@@ -99,11 +99,8 @@ pub(crate) struct Mover {
     pub preferred: Vec3,
     /// The index of its profile.
     pub profile: u32,
-    /// Its index in the input, and that of the agent that it chases.
-    pub agent: u32,
+    /// The ordinal of the agent that it chases.
     pub target: u32,
-    /// Its kind's `crowd.squeeze`.
-    pub squeeze: f32,
 }
 
 impl Mover {
@@ -116,11 +113,5 @@ impl Mover {
     /// The velocity that it has chosen, given its `outcome` from avoidance.
     pub fn choice(&self, outcome: &Outcome) -> Vec3 {
         if self.role.has(Role::COASTS) { self.wish() } else { outcome.velocity }
-    }
-
-    /// Whether it stands, and nothing can move it.
-    #[inline(always)]
-    pub fn is_planted(&self) -> bool {
-        self.role.has(Role::FIXED) & !self.role.has(Role::DRIVEN)
     }
 }

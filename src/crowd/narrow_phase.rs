@@ -5,9 +5,12 @@ use super::districts::Contacts;
 use super::mover::Role;
 use super::outcome::Outcome;
 use super::right_of_way::{Cast, MoverLanes};
+use super::touch::Touching;
 use crate::index::Tree;
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, set_bits, splat, with_simd};
+use crate::math::wide::{
+    LANES, Wide, each, fours, greater, keep, lesser, set_bits, splat, with_simd,
+};
 use crate::math::{threads, unit_or_zero};
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, i32x8, prelude::*};
@@ -95,24 +98,36 @@ impl NarrowPhase<'_> {
         let both_yield = way.yields & way.other_yields;
         let opposed = way.opponents & both_yield;
         let rammed = !(both_yield | first.is_planted() | second.is_planted());
-        for (side, own, other, at, yields) in
-            [(0, &first, &second, to, way.yields), (1, &second, &first, from, way.other_yields)]
-        {
-            let to_goal = own.shared_goal.offset_to(at.flat(), wrap);
-            let covered = own.has(Role::SHARES_GOAL)
-                & (other.has(Role::FIXED) | opposed)
-                & !other.has(Role::DRIVEN)
-                & to_goal.dot(to_goal).is_lt(size * size);
+        let feels = [
+            felt & minded & way.yields & !first.has(Role::COASTS),
+            felt & minded & way.other_yields & !second.has(Role::COASTS),
+        ];
+        if (feels[0] | feels[1]).any_true() {
+            let [mine, theirs] = [self.preferred(simd, a), self.preferred(simd, b)];
+            let back = normal * splat(simd, -1.0);
+            for (side, own, other, preferred, normal, at) in [
+                (0, &first, &second, [mine, theirs], normal, to),
+                (1, &second, &first, [theirs, mine], back, from),
+            ] {
+                let to_goal = own.shared_goal.offset_to(at.flat(), wrap);
+                let covered = own.has(Role::SHARES_GOAL)
+                    & (other.has(Role::FIXED) | opposed)
+                    & !other.has(Role::DRIVEN)
+                    & to_goal.dot(to_goal).is_lt(size * size);
+                let same_goal = way.same_goal;
+                let touching =
+                    Touching { own, other, preferred, normal, same_goal, opposed, covered };
+                lanes.touches[side] = touching.feel(feels[side]);
+            }
+        }
+        for (side, own, yields) in [(0, &first, way.yields), (1, &second, way.other_yields)] {
             lanes.speed_limits[side] = own.speed_limit.to_array();
             lanes.sides[side] = (i32x8::load_array(simd, lanes.sides[side])
                 | own.has(Role::FLIES).to_vector() & Side::FLIES
                 | yields.to_vector() & Side::YIELDS
-                | covered.to_vector() & Side::COVERED
-                | way.same_goal.to_vector() & Side::SAME_GOAL
                 | gap.is_gt(0.0).to_vector() & Side::APART
                 | opposed.to_vector() & Side::OPPOSED
-                | rammed.to_vector() & Side::RAMMED
-                | (felt & minded & yields & !own.has(Role::COASTS)).to_vector() & Side::FEELS)
+                | rammed.to_vector() & Side::RAMMED)
                 .to_array();
         }
         let never = splat(simd, f32::INFINITY);
@@ -133,6 +148,17 @@ impl NarrowPhase<'_> {
             }
         }
         minded
+    }
+
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    fn preferred<S: Simd, const IS_3D: bool>(
+        &self,
+        simd: S,
+        ordinals: &[usize; LANES],
+    ) -> Wide<S, IS_3D> {
+        let [x, y, z, _] =
+            fours(simd, ordinals, |&at| self.cast.movers[at].preferred.extend(0.0).into());
+        Wide { x, y, z: if IS_3D { z } else { splat(simd, 0.0) } }
     }
 }
 

@@ -72,6 +72,7 @@ pub(super) struct Negotiator<'a> {
     pub progress: &'a Progress,
     pub position: Vec3,
     pub time_scale: f32,
+    pub squeeze: f32,
     pub dt: f32,
     /// From 0 to 1. It breaks ties.
     pub luck: f32,
@@ -164,7 +165,7 @@ impl Negotiator<'_> {
             view.place = view.place.into_iter().chain(ahead.checked_add(1)).min();
         }
 
-        if claim.hops > mine.hops && claim.room >= Room::Tight && own.squeeze == 0.0 {
+        if claim.hops > mine.hops && claim.room >= Room::Tight && self.squeeze == 0.0 {
             let way = if mine.gives_way() { mine.away.get().normalize_or_zero() } else { heading };
             if is_in_path(way) {
                 let pace = max(other.velocity.truncate().dot(way), 0.0) / own.speed_limit;
@@ -279,8 +280,8 @@ impl Negotiator<'_> {
             _ if home => CROWD_PATIENCE,
             Room::Open if view.stander.is_none() => CROWD_PATIENCE,
             Room::Open => LONG_PATIENCE,
-            Room::ByWall => WALL_PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
-            Room::Tight | Room::Cornered => PATIENCE + SQUEEZE_PATIENCE * self.mover.squeeze,
+            Room::ByWall => WALL_PATIENCE + SQUEEZE_PATIENCE * self.squeeze,
+            Room::Tight | Room::Cornered => PATIENCE + SQUEEZE_PATIENCE * self.squeeze,
         };
         match view.held {
             Some(held) if locked => claim(held.strength, Against::OwnStream),

@@ -56,9 +56,9 @@ pub(super) struct MoverLanes<S: Simd, const IS_3D: bool> {
     mass: f32x8<S>,
     role: i32x8<S>,
     pub shared_goal: Wide<S, false>,
-    goal_distance: f32x8<S>,
+    pub goal_distance: f32x8<S>,
     pub speed_limit: f32x8<S>,
-    agent: i32x8<S>,
+    ordinal: i32x8<S>,
     target: i32x8<S>,
     team: f32x8<S>,
     squeeze: f32x8<S>,
@@ -103,7 +103,7 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
             shared_goal: Wide { x: u, y: v, z: zero },
             goal_distance: zero,
             speed_limit: each(simd, movers, |m| m.speed_limit),
-            agent: zero.bitcast(),
+            ordinal: zero.bitcast(),
             target: everything,
             team: zero,
             squeeze: zero,
@@ -113,12 +113,12 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
         if cast.roles.has(Role::SHARES_GOAL) {
             lanes.goal_distance = each(simd, movers, |m| m.goal_distance);
         }
-        if cast.chasers || cast.squeezers {
-            let [_, agent, target, squeeze] = fours(simd, movers, |m| {
-                [m.profile, m.agent, m.target, m.squeeze.to_bits()].map(f32::from_bits)
-            });
-            lanes.squeeze = squeeze;
-            (lanes.agent, lanes.target) = (agent.bitcast(), target.bitcast());
+        if cast.chasers {
+            lanes.ordinal = each(simd, ordinals, |&at| f32::from_bits(at as u32)).bitcast();
+            lanes.target = each(simd, movers, |m| f32::from_bits(m.target)).bitcast();
+        }
+        if cast.squeezers {
+            lanes.squeeze = each(simd, movers, |m| cast.profiles[m.profile as usize].squeeze);
         }
         if cast.teams {
             let team = |mover: &&Mover| f32::from(cast.profiles[mover.profile as usize].team);
@@ -137,7 +137,17 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
         (self.role & role.0).is_gt(0)
     }
 
-    /// As [`Mover::is_planted`].
+    #[inline(always)]
+    pub fn rank(&self) -> i32x8<S> {
+        self.role >> Role::FLAG_BITS
+    }
+
+    #[inline(always)]
+    pub fn chases(&self, other: &Self) -> Mask<S> {
+        self.target.is_eq(other.ordinal)
+    }
+
+    /// Whether it stands, and nothing can move it.
     #[inline(always)]
     pub fn is_planted(&self) -> Mask<S> {
         self.has(Role::FIXED) & !self.has(Role::DRIVEN)
@@ -154,8 +164,8 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
         let all = |x: f32| splat(self.radius.simd, x);
         let (apart, size) =
             (self.shared_goal.offset_to(other.shared_goal, wrap), self.radius + other.radius);
-        let chases = self.target.is_eq(other.agent);
-        let opponents = chases | other.target.is_eq(self.agent) | !self.team.is_eq(other.team);
+        let chases = self.chases(other);
+        let opponents = chases | other.chases(self) | !self.team.is_eq(other.team);
         let same_goal = !opponents
             & self.has(Role::SHARES_GOAL)
             & other.has(Role::SHARES_GOAL)
@@ -173,7 +183,7 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
         share = (same_goal & asleep & !other_asleep & !other.has(Role::SEEKS_SLOT))
             .select(all(0.0), share);
 
-        let (rank, other_rank) = (self.role >> Role::FLAG_BITS, other.role >> Role::FLAG_BITS);
+        let (rank, other_rank) = (self.rank(), other.rank());
         let outranked = rank.is_lt(other_rank);
         let fellows = same_goal | self.has(Role::STUCK) & other.has(Role::STUCK);
         let least = fellows.select(all(least_share * AMONG_FELLOWS), all(least_share));

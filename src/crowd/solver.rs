@@ -7,14 +7,12 @@
 use super::blocks::Changes;
 use super::contact::{ContactLanes, Side, Tolerance};
 use super::districts::{Contacts, Part};
-use super::mover::Mover;
 use super::outcome::Outcome;
 use super::pass::{Effect, Pass, Task};
 use super::solids::Solids;
+use super::touch::Touch;
 use super::walls::Walls;
 use crate::index::Tree;
-use crate::math::wide::{LANES, set_bits};
-use glam::Vec3;
 
 const PUSH_PASSES: u8 = 12;
 /// Slowing down is no escape from a body that never yields, so one of those gets more passes.
@@ -42,11 +40,10 @@ pub(crate) fn solve(
     tree: &Tree,
     contacts: &mut Contacts,
     barriers: &mut Barriers,
-    movers: &[Mover],
     outcomes: &mut [Outcome],
     dt: f32,
 ) -> usize {
-    contacts.sweep(outcomes, |part| feel(part, movers));
+    contacts.sweep(outcomes, note_touches);
     let tolerance = Tolerance::new(dt);
     let make_pass = |contacts: &mut Contacts, outcomes: &mut [Outcome], number: u8, task: Task| {
         // Passes go forward and back by turns, so that a push travels either way along a row.
@@ -77,15 +74,12 @@ pub(crate) fn solve(
     usize::from(pass) + 1
 }
 
-fn feel(Part { contacts, outcomes, first, .. }: Part<'_>, movers: &[Mover]) {
-    for ContactLanes { sides, normal, .. } in contacts {
-        let feels = |bits: u64, &side: &i32| bits << 1 | u64::from(Side(side).has(Side::FEELS));
-        for bit in set_bits(sides.as_flattened().iter().rfold(0, feels)) {
-            let (side, lane) = (bit / LANES % 2, bit % LANES);
-            let (own, other) = (Side(sides[side][lane]), Side(sides[1 - side][lane]));
-            let normal = Vec3::from(normal.map(|axis| axis[lane])) * [1.0, -1.0][side];
-            let touch = &mut outcomes[own.ordinal() - first].touch;
-            touch.feel(&movers[own.ordinal()], own, &movers[other.ordinal()], normal);
+fn note_touches(Part { contacts, outcomes, first, .. }: Part<'_>) {
+    for ContactLanes { sides, touches, .. } in contacts {
+        if touches.as_flattened().iter().fold(false, |any, touch| any | touch.has(Touch::ANY)) {
+            for (&side, &touch) in sides.as_flattened().iter().zip(touches.as_flattened()) {
+                outcomes[Side(side).ordinal() - first].touch.add(touch);
+            }
         }
     }
 }

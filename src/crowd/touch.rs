@@ -1,8 +1,10 @@
 //! What an agent learns from the bodies next to it.
 
-use super::contact::Side;
-use super::mover::{Mover, Role};
-use glam::Vec3;
+use super::mover::Role;
+use super::right_of_way::MoverLanes;
+use crate::math::mask::{Compare, Mask};
+use crate::math::wide::{LANES, Wide};
+use fearless_simd::{i32x8, prelude::*};
 
 /// A body bars the way if it lies within the angle of this cosine of the preferred velocity.
 const AHEAD: f32 = 0.25;
@@ -29,6 +31,7 @@ impl Touch {
     pub const JOSTLED: Self = Self(1 << 6);
     /// A wall changed its velocity.
     pub const WALL: Self = Self(1 << 7);
+    pub(super) const ANY: Self = Self(u8::MAX);
 
     #[inline(always)]
     pub fn has(self, touch: Self) -> bool {
@@ -40,39 +43,64 @@ impl Touch {
         self.0 |= u8::from(condition) * touch.0;
     }
 
-    /// Takes in that `own`, on its `side` of a contact, touches `other`, which lies along `normal`.
     #[inline(always)]
-    pub(super) fn feel(&mut self, own: &Mover, side: Side, other: &Mover, normal: Vec3) {
-        let (same_goal, covered) = (side.has(Side::SAME_GOAL), side.has(Side::COVERED));
-        let sleeper = same_goal & other.role.has(Role::ASLEEP);
-        let ahead = normal.dot(own.preferred);
-        let ahead = (ahead > 0.0)
-            & (ahead * ahead > AHEAD * AHEAD * own.preferred.length_squared())
+    pub(super) fn add(&mut self, touch: Self) {
+        self.0 |= touch.0;
+    }
+}
+
+/// Eight agents, each of which touches another.
+pub(super) struct Touching<'a, S: Simd, const IS_3D: bool> {
+    pub own: &'a MoverLanes<S, false>,
+    pub other: &'a MoverLanes<S, false>,
+    /// The preferred velocities of the two.
+    pub preferred: [Wide<S, IS_3D>; 2],
+    /// Towards the other.
+    pub normal: Wide<S, IS_3D>,
+    pub same_goal: Mask<S>,
+    /// Whether the two are opponents, and both can move.
+    pub opposed: Mask<S>,
+    /// Whether the agent's shared goal is under the other, which stands and cannot be moved.
+    pub covered: Mask<S>,
+}
+
+impl<S: Simd, const IS_3D: bool> Touching<'_, S, IS_3D> {
+    /// What the agents learn from it, in the lanes that `feel`.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn feel(self, feel: Mask<S>) -> [Touch; LANES] {
+        let Self { own, other, preferred: [wish, their_wish], normal, same_goal, opposed, covered } =
+            self;
+        let (sleeper, ahead) = (same_goal & other.has(Role::ASLEEP), normal.dot(wish));
+        let ahead = ahead.is_gt(0.0)
+            & (ahead * ahead).is_gt(wish.dot(wish) * (AHEAD * AHEAD))
             & !covered
-            & (own.target != other.agent);
+            & !own.chases(other);
         // Only one of two can be stuck behind the other, or they would keep each other so.
-        let leads = match same_goal {
-            true => other.goal_distance < own.goal_distance,
-            false => normal.dot(own.preferred + other.preferred) > 0.0,
-        };
+        let nearer = other.goal_distance.is_lt(own.goal_distance);
+        let leads = same_goal & nearer | !same_goal & normal.dot(wish + their_wish).is_gt(0.0);
         // A walker with avoidance learns this as it negotiates.
-        let stuck = other.role.has(Role::STUCK)
-            & (own.role.has(Role::FLIES) | !own.role.has(Role::AVOIDS))
+        let stuck = other.has(Role::STUCK)
+            & (own.has(Role::FLIES) | !own.has(Role::AVOIDS))
             & leads
-            & (own.preferred.dot(other.preferred) > -AHEAD * own.speed_limit * other.speed_limit);
-        let immovable = ahead & (other.is_planted() | side.has(Side::OPPOSED));
+            & wish.dot(their_wish).is_gt(own.speed_limit * -AHEAD * other.speed_limit);
+        let immovable = ahead & (other.is_planted() | opposed);
         // A sleeper of a lower rank makes way if it can, and if it cannot, is rested against.
-        let holds = sleeper & (own.role.rank() <= other.role.rank());
+        let holds = sleeper & own.rank().is_le(other.rank());
         // Without avoidance, going round is its only way past anybody.
-        let barred = immovable | ahead & (holds | !same_goal & !own.role.has(Role::AVOIDS));
-        let on_its_right = own.preferred.truncate().perp_dot(normal.truncate()) < 0.0;
-        self.add_if(same_goal, Self::SEES_GROUP);
-        self.add_if(sleeper | covered, Self::AMONG_SLEEPERS);
-        self.add_if(sleeper & (other.goal_distance < own.goal_distance) | covered, Self::SUPPORTED);
-        self.add_if(barred, Self::BARRED);
-        self.add_if(barred & on_its_right, Self::OPEN_LEFT);
-        // One that is stuck has already looked for a way round.
-        self.add_if(immovable | ahead & stuck, Self::WALLED_IN);
-        self.add_if(!same_goal & other.role.has(Role::DRIVEN), Self::JOSTLED);
+        let barred = immovable | ahead & (holds | !same_goal & !own.has(Role::AVOIDS));
+        let mut flags = i32x8::splat(normal.x.simd, 0);
+        for (lanes, touch) in [
+            (same_goal, Touch::SEES_GROUP),
+            (sleeper | covered, Touch::AMONG_SLEEPERS),
+            (sleeper & nearer | covered, Touch::SUPPORTED),
+            (barred, Touch::BARRED),
+            (barred & wish.cross(normal).is_lt(0.0), Touch::OPEN_LEFT),
+            // One that is stuck has already looked for a way round.
+            (immovable | ahead & stuck, Touch::WALLED_IN),
+            (!same_goal & other.has(Role::DRIVEN), Touch::JOSTLED),
+        ] {
+            flags = flags | lanes.to_vector() & i32::from(touch.0);
+        }
+        (flags & feel.to_vector()).to_array().map(|flags| Touch(flags as u8))
     }
 }

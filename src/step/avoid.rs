@@ -10,7 +10,7 @@ use crate::index::Scanner;
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
 use crate::math::{fetch, refill, set_len};
-use crate::types::{Bodies, Counters};
+use crate::types::{Bodies, Counters, NOBODY};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -63,12 +63,11 @@ impl Avoidance {
         });
         let roles = Role::of_all(packet_roles.iter().copied());
         self.roles = roles;
-        let looks = census.avoiders && roles.has(Role::STIRS);
-        if looks {
+        if census.avoiders && roles.has(Role::STIRS) {
             let (cast, kinds) = (cast(world, census, movers, roles), world.kinds);
             let remembered = Memories {
-                progress: &|agent| &memories[agent as usize].progress,
-                luck: &|agent| world.dice(agent as usize).share(),
+                progress: &|ordinal| &memories[index.agents[ordinal] as usize].progress,
+                luck: &|ordinal| world.dice(index.agents[ordinal] as usize).share(),
                 dt: world.dt,
             };
             let kernel = OrcaKernel { memories: remembered, cast, kinds, packet_roles };
@@ -78,15 +77,14 @@ impl Avoidance {
                 self.found.claims.append(&mut found.claims);
                 self.found.surroundings.append(&mut found.surroundings);
             });
-            for (agent, claim) in self.found.claims.drain(..) {
-                memories[agent as usize].progress.set_claim(claim);
+            for (ordinal, claim) in self.found.claims.drain(..) {
+                memories[index.agents[ordinal] as usize].progress.set_claim(claim);
             }
-            for (agent, digest) in self.found.surroundings.drain(..) {
-                memories[agent as usize].progress.look_round(digest);
+            for (ordinal, digest) in self.found.surroundings.drain(..) {
+                memories[index.agents[ordinal] as usize].progress.look_round(digest);
             }
             counters.capped_avoidance += capped;
-        }
-        if !looks {
+        } else {
             outcomes
                 .iter_mut()
                 .zip(&*movers)
@@ -100,13 +98,15 @@ impl Avoidance {
         let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
         let dodged = watched.and_then(|at| Some((at, movers.get(at)?.choice(&outcomes[at]))));
         let (level, profiles) = (index.tree.simd, world.bodies.profiles);
-        let jobs = movers.chunks(BATCH).zip(outcomes.chunks_mut(BATCH));
-        threads::run_all(jobs, |(movers, outcomes)| {
-            with_simd!(level, simd => {
-                for (movers, outcomes) in movers.chunks(LANES).zip(outcomes.chunks_mut(LANES)) {
-                    for lane in set_bits(crowd::limit_plain(simd, movers, profiles, outcomes, world.dt)) {
-                        limit_other(world, movers[lane].agent as usize, memories, &mut outcomes[lane]);
-                    }
+        let jobs =
+            movers.chunks(BATCH).zip(outcomes.chunks_mut(BATCH)).zip(index.agents.chunks(BATCH));
+        threads::run_all(jobs, |((movers, outcomes), agents)| {
+            let eights =
+                movers.chunks(LANES).zip(outcomes.chunks_mut(LANES)).zip(agents.chunks(LANES));
+            with_simd!(level, simd => for ((movers, outcomes), agents) in eights {
+                let others = crowd::limit_plain(simd, movers, profiles, outcomes, world.dt);
+                for lane in set_bits(others) {
+                    limit_other(world, agents[lane] as usize, memories, &mut outcomes[lane]);
                 }
             })
         });
@@ -126,23 +126,23 @@ impl Avoidance {
         refill(&mut self.profile_roles, world.bodies.profiles.iter().map(role));
         let jobs = self.movers.chunks_mut(BATCH).enumerate();
         threads::run_all(jobs, |(batch, movers)| {
-            let agents = &index.agents[batch * BATCH..];
-            make_movers(world, &self.profile_roles, agents, memories, intents, movers)
+            make_movers(world, &self.profile_roles, index, batch * BATCH, memories, intents, movers)
         });
     }
 }
 
-/// `agents` has the index of each of the `movers`, and may go on.
+/// The `movers` start at the ordinal `first`.
 #[inline(never)]
 fn make_movers(
     world: &World<'_>,
     profile_roles: &[Role],
-    agents: &[u32],
+    index: Index<'_>,
+    first: usize,
     memories: &[Memory],
     intents: &[Intent],
     movers: &mut [Mover],
 ) {
-    let Bodies { locations, velocities, .. } = world.bodies;
+    let (Bodies { locations, velocities, .. }, agents) = (world.bodies, &index.agents[first..]);
     for (i, (mover, &agent)) in movers.iter_mut().zip(agents).enumerate() {
         let (body, intent) = (&world.body(agent as usize), &intents[agent as usize]);
         let later = *agents.get(i + LEAD).unwrap_or(&agent) as usize;
@@ -150,8 +150,9 @@ fn make_movers(
         fetch(&velocities[later]);
         fetch(&intents[later].shared_goal);
         fetch(&intents[later].chases);
+        let target = intent.chased().map_or(NOBODY, |target| index.ordinals[target as usize]);
         if body.coasts {
-            *mover = coaster_for(world, body, intent);
+            *mover = coaster_for(world, body, intent, target);
         } else {
             // Those who think stand together.
             fetch(&intents[later]);
@@ -159,7 +160,7 @@ fn make_movers(
             fetch(&memories[later].carried);
             let (role, memory) =
                 (profile_roles[body.profile_index as usize], &memories[body.agent]);
-            *mover = mover_for(world, role, body, intent, memory);
+            *mover = mover_for(world, role, body, intent, memory, target);
             look_ahead(world, body, intent, memory, mover);
         }
     }

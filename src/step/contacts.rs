@@ -76,8 +76,7 @@ impl Collisions {
         barriers.confine(outcomes, world.dt);
         *confined =
             world.watched.and_then(|agent| Some(outcomes[index.ordinal_of(agent)?].velocity));
-        counters.contact_passes =
-            crowd::solve(tree, contacts, barriers, movers, outcomes, world.dt);
+        counters.contact_passes = crowd::solve(tree, contacts, barriers, outcomes, world.dt);
     }
 
     /// Returns how many agents met a cap.

@@ -3,7 +3,7 @@
 use crate::crowd::{self, Joining, Mover, Role, Sleep};
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, World};
 use crate::math::{MAX_LENGTH, clamp, is_zero, max, min};
-use crate::types::{Body, NOBODY, Profile, Status};
+use crate::types::{Body, Profile, Status};
 use core::f32::consts::FRAC_PI_2;
 use glam::{Vec2, Vec3};
 
@@ -53,7 +53,7 @@ pub(super) fn role_of(world: &World<'_>, profile: &Profile) -> Role {
 
 /// The mover of an agent that coasts.
 #[inline(always)]
-pub(super) fn coaster_for(world: &World<'_>, body: &Body, intent: &Intent) -> Mover {
+pub(super) fn coaster_for(world: &World<'_>, body: &Body, intent: &Intent, target: u32) -> Mover {
     let course = &intent.course;
     Mover {
         velocity: body.velocity,
@@ -67,9 +67,7 @@ pub(super) fn coaster_for(world: &World<'_>, body: &Body, intent: &Intent) -> Mo
         speed_limit: body.max_speed,
         time_horizon: world.dt,
         frustration: course.frustration(),
-        agent: body.agent as u32,
-        target: intent.chased().unwrap_or(NOBODY),
-        squeeze: world.params(body).crowd.squeeze,
+        target,
     }
 }
 
@@ -81,6 +79,7 @@ pub(super) fn mover_for(
     body: &Body,
     intent: &Intent,
     memory: &Memory,
+    target: u32,
 ) -> Mover {
     let (progress, gives_way) = (&memory.progress, memory.progress.claim.gives_way());
     let own = if body.is_scripted() { &body.velocity } else { &intent.velocity };
@@ -138,9 +137,7 @@ pub(super) fn mover_for(
         speed_limit: body.speed_limit(),
         time_horizon: world.dt,
         frustration: if body.pushed { 0.0 } else { progress.frustration },
-        agent: body.agent as u32,
-        target: intent.chased().unwrap_or(NOBODY),
-        squeeze: world.params(body).crowd.squeeze,
+        target,
     }
 }
 

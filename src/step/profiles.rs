@@ -117,6 +117,7 @@ impl Key {
             acceleration: params.acceleration_at(max_speed),
             time_scale: clamp(radius / max_speed, 1.0 / MAX_LENGTH, MAX_LENGTH),
             acceptance: given.acceptance_radius.get().unwrap_or(-1.0),
+            squeeze: params.crowd.squeeze,
             named: NOBODY,
             group,
             layers,

@@ -8,7 +8,7 @@ use super::batch::Batch;
 use super::index::Index;
 use crate::crowd::{Course, Station};
 use crate::goal::{Aim, Intent, Memory, World};
-use crate::math::{clamp, is_zero, max, min, sqrt, threads, unit_and_length};
+use crate::math::{clamp, is_zero, max, min, sqrt, threads};
 use crate::types::{Body, Status};
 use glam::Vec3;
 
@@ -100,7 +100,9 @@ impl Sweep {
         if intent.aim == Aim::Point {
             // It must not overshoot the point that it heads for.
             let way = body.movable(intent.via - body.position).length_squared();
-            rest = min(sqrt(way / intent.velocity.length_squared()), rest);
+            if way < rest * rest * intent.velocity.length_squared() {
+                rest = sqrt(way / intent.velocity.length_squared());
+            }
         }
         rest
     }
@@ -110,8 +112,9 @@ impl Sweep {
 /// would be slow to get back on its way. It goes on as further thoughts would have taken it.
 #[inline(always)]
 fn carry_on(body: &Body, chosen: Vec3, preferred: Vec3) -> Vec3 {
-    let (way, short) = unit_and_length(preferred - chosen);
-    chosen + way * clamp(FOLLOW_THROUGH * (chosen - body.velocity).dot(way), 0.0, short)
+    let short = preferred - chosen;
+    let won = (chosen - body.velocity).dot(short) / short.length_squared();
+    chosen + short * clamp(FOLLOW_THROUGH * won, 0.0, 1.0)
 }
 
 /// Brings a share from -1 to 1 into the range from 0 to 1.

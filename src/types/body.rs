@@ -25,6 +25,8 @@ pub(crate) struct Profile {
     pub time_scale: f32,
     /// Its own acceptance radius; negative if the game gave none.
     pub acceptance: f32,
+    /// Its kind's `crowd.squeeze`.
+    pub squeeze: f32,
     /// The index of the agent that its goal names, or [`NOBODY`]. That may be the agent itself.
     pub named: u32,
     pub group: u32,
