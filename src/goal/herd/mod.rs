@@ -69,7 +69,7 @@ pub(super) fn decide(
             herd.walking = false;
             // It may have stopped only because no route reaches the point, or that is deep in a wall.
             herd.stuck =
-                memory.progress.is_out_of_sight(world) || left.length() > params.patrol_radius;
+                memory.progress.is_out_of_sight(world) || !there && patrol.has_left(body, params);
             herd.pause = if herd.stuck {
                 RETRY_AFTER
             } else {

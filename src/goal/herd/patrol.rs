@@ -71,6 +71,11 @@ impl Patrol {
         }
     }
 
+    /// Whether the animal is outside the patrol radius.
+    pub fn has_left(&self, body: &Body, params: &HerdParams) -> bool {
+        body.movable(self.centre - body.position).length() > params.patrol_radius
+    }
+
     /// The share of top speed at which to go to `point`.
     pub fn pace(&self, body: &Body, params: &HerdParams, point: Vec3) -> f32 {
         let to_centre = body.movable(self.centre - body.position);
