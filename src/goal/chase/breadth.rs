@@ -68,7 +68,7 @@ impl Pack {
         let Self { onward, line: Line { middle, slope, breadth } } = *self;
         let stretch = clamp(STRETCH.0 * (1.0 - breadth), 0.0, STRETCH.1);
         let at = trail(world, target, onward, body);
-        let nudge = world.luck(body.agent, Luck::Temperament).within_unit(false).truncate();
+        let nudge = world.luck(body.agent, Luck::Temperament).compass_point();
         let aside = at.y - middle.y - slope * (at.x - middle.x)
             + onward.perp_dot(nudge) * NUDGE * body.radius;
         let most = WEDGE * max(at.x, 0.0);
