@@ -78,7 +78,7 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent 
         return Intent::stand(body, Status::Idle);
     };
     let least = body.min_speed;
-    let speed = least + (body.max_speed - least) * (0.5 + 0.5 * steer.throttle);
+    let speed = 0.5 * (body.max_speed + least + (body.max_speed - least) * steer.throttle);
     let way = if params.response_time > 0.0 {
         let time = params.response_time / (1.0 + EDGE_URGENCY * min(steer.deflection, 1.0));
         ease(heading(), steer.heading, world.dt / (world.dt + time))
@@ -98,7 +98,7 @@ fn ease(from: Vec3, to: Vec3, share: f32) -> Vec3 {
     if behind < NEARLY_BEHIND.x {
         (towards, length) = (turn_towards(from, to, ABEAM), 1.0);
     }
-    unit_or_zero(from * ((1.0 - share) * length) + towards * share)
+    unit_or_zero((from * length).lerp(towards, share))
 }
 
 /// The share of the way to a new heading that a flocking agent turns in this step, away from any
