@@ -21,6 +21,11 @@ impl Blocks {
     }
 
     #[inline(always)]
+    pub fn union(self, other: &Self) -> Self {
+        Self(core::array::from_fn(|i| self.0[i] | other.0[i]))
+    }
+
+    #[inline(always)]
     pub fn meets(&self, other: &Self) -> bool {
         self.0.iter().zip(other.0).fold(0, |both, (own, other)| both | own & other) != 0
     }

@@ -46,13 +46,14 @@ impl Pass {
     #[inline(always)]
     fn sweep<S: Simd, const IS_3D: bool>(&self, simd: S, part: Part<'_>) -> Effect {
         let (Part { contacts, outcomes, changes, first }, mut most) = (part, Effect::None);
-        let is_border = changes.len() > 1;
-        if !changes.iter().any(|changes| changes.recent.meets(&Blocks::ALL)) {
+        // On a border this has the blocks of all districts, and so errs toward a visit.
+        let mut recent = changes.iter().fold(Blocks::default(), |all, one| all.union(&one.recent));
+        if !recent.meets(&Blocks::ALL) {
             return most;
         }
         for i in 0..contacts.len() {
             let lanes = &contacts[if self.forward { i } else { contacts.len() - 1 - i }];
-            if !is_border && !lanes.blocks.meets(&changes[0].recent) {
+            if !lanes.blocks.meets(&recent) {
                 continue;
             }
             let mut velocities = [
@@ -76,13 +77,17 @@ impl Pass {
                 for side in &lanes.sides {
                     let index = Side(side[lane]).ordinal() - first;
                     changes[index / DISTRICT].add(index);
+                    recent.add(index);
                 }
                 let rammed = Side(lanes.sides[0][lane]).has(Side::RAMMED);
                 most = most.max(if rammed { Effect::Rammed } else { Effect::Changed });
             }
         }
-        if self.is_extra && most != Effect::Rammed && !is_border {
-            changes[0].settle();
+        if let [own] = changes
+            && self.is_extra
+            && most != Effect::Rammed
+        {
+            own.settle();
         }
         most
     }

@@ -136,6 +136,7 @@ impl Memory {
         }
         self.cooldown = with_remainder(self.cooldown, world.dt);
         self.thought.begin(body);
+        body.follows_route = self.thought.coasted > 0.0 && self.progress.is_out_of_sight(world);
         if let Some(interval) = scan_interval(body, world.params(body)) {
             body.scan_due = self.tick_scan(world, body.agent, interval, body.jumped | !same_goal);
         }

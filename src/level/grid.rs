@@ -122,6 +122,13 @@ impl Grid {
         self.terrain(column, row)
     }
 
+    /// [`Self::terrain_at`] for `points` that are given by axis.
+    #[inline]
+    pub fn terrains_at<const N: usize>(&self, points: &[[f32; N]; 2]) -> [u8; N] {
+        let [columns, rows] = self.indices(points);
+        core::array::from_fn(|i| self.terrain(columns[i], rows[i]))
+    }
+
     /// Visits the stretches of one terrain in the part `shares` of a line, each with the share at
     /// which it ends. The walk from tile to tile is Amanatides and Woo's (1987).
     #[inline]
@@ -228,6 +235,19 @@ impl Grid {
         (self.index_along(0, point.x), self.index_along(1, point.y))
     }
 
+    /// The same for lists of coordinates, which are along x and y by turns.
+    #[inline(always)]
+    fn indices<const N: usize, const M: usize>(&self, lists: &[[f32; N]; M]) -> [[i32; N]; M] {
+        let mut tiles = [[0; N]; M];
+        for (list, (tiles, places)) in tiles.iter_mut().zip(lists).enumerate() {
+            tiles
+                .iter_mut()
+                .zip(places)
+                .for_each(|(tile, &x)| *tile = self.index_along(list % 2, x));
+        }
+        tiles
+    }
+
     /// The same for one coordinate.
     #[inline(always)]
     fn index_along(&self, axis: usize, x: f32) -> i32 {
@@ -270,13 +290,7 @@ impl Grid {
     /// A bit for each box that is large, or has a solid tile. `sides` are left, bottom, right and top.
     #[inline]
     pub fn shut<const N: usize>(&self, sides: &[[f32; N]; 4]) -> u64 {
-        let mut tiles = [[0; N]; 4];
-        for (side, (tiles, places)) in tiles.iter_mut().zip(sides).enumerate() {
-            tiles
-                .iter_mut()
-                .zip(places)
-                .for_each(|(tile, &x)| *tile = self.index_along(side % 2, x));
-        }
+        let tiles = self.indices(sides);
         let is_open =
             |i: usize| self.is_open((tiles[0][i], tiles[1][i]), (tiles[2][i], tiles[3][i]));
         (0..N).rfold(0, |bits, i| bits << 1 | u64::from(!is_open(i)))

@@ -100,12 +100,10 @@ impl Terrain {
 
     /// The terrain under each of `points`, which is quicker than asking for one at a time.
     #[inline]
-    pub fn at_each(&self, points: impl Iterator<Item = Vec2>, out: &mut [u8]) {
+    pub fn at_each<const N: usize>(&self, points: &[[f32; N]; 2]) -> [u8; N] {
         match &self.grids[..] {
-            [(_, grid)] if self.areas.is_empty() => {
-                out.iter_mut().zip(points).for_each(|(out, point)| *out = grid.terrain_at(point));
-            }
-            _ => out.iter_mut().zip(points).for_each(|(out, point)| *out = self.at(point)),
+            [(_, grid)] if self.areas.is_empty() => grid.terrains_at(points),
+            _ => core::array::from_fn(|i| self.at(Vec2::new(points[0][i], points[1][i]))),
         }
     }
 

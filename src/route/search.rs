@@ -227,10 +227,14 @@ impl Search {
     pub fn ancestors(&self, node: Node) -> impl Iterator<Item = Node> {
         let parent = |&node: &Node| Some(self.label(node).parent).filter(|&up| up != Node::NONE);
         core::iter::successors(Some(node), parent).filter(move |&node| {
-            let is_twin = |up: Node| {
-                self.position(up) == self.position(node) && up.index() < self.portals(up)
+            let is_twin = |up: Node| match up.visit() == node.visit() {
+                true => {
+                    self.position(up) == self.position(node)
+                        && up.index().max(node.index()) < self.portals(node)
+                }
+                false => !self.label(node).is_by_link(),
             };
-            node.index() >= self.portals(node) || !parent(&node).is_some_and(is_twin)
+            !parent(&node).is_some_and(is_twin)
         })
     }
 
@@ -298,12 +302,12 @@ impl Search {
         for edge in edges {
             let index = usize::from(tile.edges[edge]);
             let (label, at) = (&mut labels[index], tile.nodes[index]);
-            let span = length(at - from);
-            let step = tile.weight.map_or_else(|| tile.costs[edge], |weight| weight * span);
+            let span = || length(at - from);
+            let step = tile.weight.map_or_else(|| tile.costs[edge], |weight| weight * span());
             let cost = here.cost + step + self.heuristic.penalty(from, at);
             if (cost < label.cost) & !label.is_settled() {
                 *label =
-                    Label { cost, length: here.length + span, parent: node, tag: here.source() };
+                    Label { cost, length: here.length + span(), parent: node, tag: here.source() };
                 self.open.push(entry(Node::new(node.visit(), index), cost + self.heuristic.at(at)));
             }
         }

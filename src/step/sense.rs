@@ -86,7 +86,7 @@ impl Senses {
         // Every chaser counts. Queries are tagged by kind, which settles their reach and cap.
         let chasers = self.subset.among(everyone, world.bodies.len(), sorter, |agent| {
             let body = world.body(agent);
-            body.goal.chases().then(|| (0, body.scan_due.then_some(body.kind.0.into())))
+            body.goal.chases().then(|| (0, body.separates().then_some(body.kind.0.into())))
         });
         let search = |tag: u64| {
             let params = &world.kinds[chasers.query_tag.unwrap_or(tag) as usize];

@@ -21,10 +21,11 @@ pub(super) fn slow_down(
     let (mut last, mut row) = (NOBODY, [NOBODY; TERRAINS]);
     let own = world.level.map(|level| &level.view().store.terrain);
     for run in locations.chunks_mut(RUN) {
-        let mut terrains = [0; RUN];
-        if let Some(own) = own {
-            own.at_each(run.iter().map(|location| location.position.truncate()), &mut terrains);
+        let mut points = [[0.0; RUN]; 2];
+        for (i, location) in (0..RUN).zip(&*run) {
+            [points[0][i], points[1][i], _] = location.position.to_array();
         }
+        let terrains = own.map_or([0; RUN], |own| own.at_each(&points));
         for (location, terrain) in run.iter_mut().zip(terrains) {
             let (index, position) = (location.profile(), location.position);
             if !profiles[index as usize].slowed_by_terrain {

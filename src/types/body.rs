@@ -87,7 +87,7 @@ impl Profile {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Location {
     pub position: Vec3,
-    /// The index of its profile in the low 28 bits, and four flags above.
+    /// The index of its profile in the low 27 bits, and five flags above.
     tag: u32,
 }
 
@@ -96,6 +96,7 @@ impl Location {
     const SCAN_DUE: u32 = 1 << 30;
     const COASTS: u32 = 1 << 29;
     const UNSEEN: u32 = 1 << 28;
+    const FOLLOWS_ROUTE: u32 = 1 << 27;
 
     #[inline(always)]
     pub const fn new(position: Vec3, profile: u32) -> Self {
@@ -104,7 +105,7 @@ impl Location {
 
     #[inline(always)]
     pub fn profile(&self) -> u32 {
-        self.tag & (Self::UNSEEN - 1)
+        self.tag & (Self::FOLLOWS_ROUTE - 1)
     }
 
     #[inline(always)]
@@ -127,6 +128,7 @@ impl Location {
     pub fn flag(&mut self, body: &Body<'_>, seen: bool) {
         self.tag |= (u32::from(!seen) * Self::UNSEEN)
             | (u32::from(body.jumped) * Self::JUMPED)
+            | (u32::from(body.follows_route) * Self::FOLLOWS_ROUTE)
             | (u32::from(body.scan_due) * Self::SCAN_DUE);
     }
 
@@ -149,6 +151,8 @@ pub(crate) struct Body<'a> {
     pub jumped: bool,
     /// Whether it scans its neighbours in this step.
     pub scan_due: bool,
+    /// Whether it thinks by turns, and a wall stood between it and its goal when it last did.
+    pub follows_route: bool,
     /// Whether it keeps its last intent and course in this step, and does not think.
     pub coasts: bool,
     /// The index of its profile.
@@ -180,6 +184,7 @@ impl<'a> Body<'a> {
             point,
             jumped: location.tag & Location::JUMPED != 0,
             scan_due: location.tag & Location::SCAN_DUE != 0,
+            follows_route: location.tag & Location::FOLLOWS_ROUTE != 0,
             coasts: location.coasts(),
             profile_index: location.profile(),
             profile: &profiles[location.profile() as usize],
@@ -190,6 +195,12 @@ impl<'a> Body<'a> {
     #[inline(always)]
     pub fn target(&self) -> u32 {
         if self.named as usize == self.agent { NOBODY } else { self.named }
+    }
+
+    /// Whether a chaser sums its separation in this step. A route has no use for that.
+    #[inline(always)]
+    pub fn separates(&self) -> bool {
+        self.scan_due & !self.follows_route
     }
 
     /// The home point of [`Goal::HerdAround`].

@@ -64,7 +64,7 @@ pub(super) fn decide(
         return *intent = Intent::stand(body, Status::Idle);
     };
     let assignment = assignments.get(body.agent).filter(|_| params.chase.surround);
-    if body.scan_due {
+    if body.separates() {
         let (mut push, widening) =
             (scanned.push, assignment.map_or(0.0, |given| given.widening(body.radius)));
         if widening != 0.0
