@@ -6,7 +6,7 @@ use super::probe::Probe;
 use super::search::{Filter, Reach, Search};
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, greater, keep, lesser, splat};
-use crate::math::{max, min};
+use crate::math::{clamp, max, min};
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// The largest k.
@@ -25,7 +25,10 @@ const ATTEMPTS: usize = 8;
 const BISECTION_ATTEMPTS: usize = 16;
 /// The next queries start with this multiple of the radius that the last ones needed, which usually
 /// saves a second search.
-const HEADROOM: f32 = 1.15;
+const HEADROOM: f32 = 1.2;
+/// That radius follows the span of the queries, once it has grown or shrunk by more than these factors.
+const SPARSER: f32 = 1.2;
+const DENSER: f32 = 1.5;
 /// Candidates ranked in one pass over the keys.
 const BATCH_PER_PASS: usize = 4;
 /// Candidates measured before any is ranked, so that their square roots overlap in time.
@@ -77,14 +80,16 @@ impl<S: Simd> Nearest<S> {
         } else {
             lesser(inset_x, inset_y)
         };
-        let guess = probe.cursor.guess;
+        let span = bounds.size().max_element();
+        let growth = span / core::mem::replace(&mut probe.cursor.span, span);
+        let guess = probe.cursor.guess * clamp(1.0, growth / SPARSER, growth * DENSER);
         let mut radius = min(
             if probe.tree.packets.len() <= FEW {
                 reach.radius
-            } else if guess > 0.0 {
+            } else if guess > 0.0 && guess.is_finite() {
                 guess
             } else {
-                bounds.size().max_element()
+                span
             },
             reach.radius,
         );
@@ -109,7 +114,7 @@ impl<S: Simd> Nearest<S> {
                 radius = if too_near > 0.0 {
                     0.5 * (too_near + too_far)
                 } else {
-                    min(0.25 * radius, bounds.size().max_element())
+                    min(0.25 * radius, span)
                 };
                 continue;
             }

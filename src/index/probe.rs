@@ -21,12 +21,14 @@ pub(crate) struct Cursor {
     pub(super) found: usize,
     /// The radius that the last k-nearest search needed, which the next one starts from.
     pub(super) guess: f32,
+    /// The width of that search's queries.
+    pub(super) span: f32,
 }
 
 impl Cursor {
     pub(super) fn reset(&mut self) {
         self.shortlist.reset();
-        self.guess = 0.0;
+        (self.guess, self.span) = (0.0, 0.0);
     }
 }
 
