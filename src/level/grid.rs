@@ -8,6 +8,7 @@ use super::wall::{Sweep, Wall};
 use crate::math::{max, min};
 use crate::types::{MAX_TILES, TERRAINS};
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 use core::ops::Range;
 use glam::Vec2;
 
@@ -148,12 +149,10 @@ impl Grid {
         while (column, row) != last {
             let exit = self.corner(column + across.max(0), row + up.max(0));
             let leaves = (exit - from) * rate;
-            let sideways = row == last.1 || (column != last.0 && leaves.x < leaves.y);
-            if sideways {
-                column += across
-            } else {
-                row += up
-            }
+            // Without a branch, which a slanting line would mispredict at every other tile.
+            let sideways = (row == last.1) | (column != last.0) & (leaves.x < leaves.y);
+            (column, row) =
+                select_unpredictable(sideways, (column + across, row), (column, row + up));
             let next = self.terrain(column, row);
             if next != terrain {
                 share = min(max(if sideways { leaves.x } else { leaves.y }, share), shares.end);
@@ -313,7 +312,8 @@ impl Grid {
         right - left < STRIP && {
             let within = (2u64 << (right - left).max(0)) - 1;
             let open = if self.layout.enclosed { within } else { 0 };
-            (bottom..top + 1).all(|row| self.window(left, row) & within == open)
+            (bottom..top + 1).fold(0, |differ, row| differ | self.window(left, row) ^ open) & within
+                == 0
         }
     }
 
