@@ -86,6 +86,9 @@ impl Contacts {
             |part, ()| visit(part),
             |it, ()| most = most.max(it),
         );
-        most.max(visit(Part { contacts: &list[start..], outcomes, changes, first: 0 }))
+        match &list[start..] {
+            [] => most,
+            contacts => most.max(visit(Part { contacts, outcomes, changes, first: 0 })),
+        }
     }
 }
