@@ -99,7 +99,7 @@ impl<S: Simd, const IS_3D: bool> Touching<'_, S, IS_3D> {
             (immovable | ahead & stuck, Touch::WALLED_IN),
             (!same_goal & other.has(Role::DRIVEN), Touch::JOSTLED),
         ] {
-            flags = flags | lanes.to_vector() & i32::from(touch.0);
+            flags |= lanes.to_vector() & i32::from(touch.0);
         }
         (flags & feel.to_vector()).to_array().map(|flags| Touch(flags as u8))
     }
