@@ -68,8 +68,7 @@ impl Kernel for OrcaKernel<'_> {
             return;
         }
         let own = MoverLanes::<S, IS_3D>::of(simd, &self.cast, &ordinals);
-        let active =
-            own.has(Role::AVOIDS) & !own.has(Role(Role::FIXED.0 | Role::COASTS.0)) & probe.live();
+        let active = own.has(Role::AVOIDS) & !own.has(Role::FIXED | Role::COASTS) & probe.live();
         let profiles = own_movers.map(|mover| &all_profiles[mover.profile as usize]);
         let params = profiles.map(|profile| &self.kinds[profile.kind.index()]);
         let [_, speed_limit, horizon, frustration] = pace_of(simd, &own_movers);

@@ -28,7 +28,7 @@ impl Course {
         Self {
             velocity: (velocity * (1.0 / (GRAIN * profile.max_speed))).to_array().map(|x| x as i16),
             frustration: (mover.frustration * 255.0) as u8,
-            role: mover.role.0 & !(Role::SETS_OFF.0 | Role::CLAIMS.0) | Role::COASTS.0,
+            role: mover.role.0 & !(Role::SETS_OFF | Role::CLAIMS).0 | Role::COASTS.0,
             mass: (mover.mass.to_bits() >> 16) as u16,
             goal_distance: mover.goal_distance,
         }

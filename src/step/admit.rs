@@ -136,6 +136,7 @@ impl Input {
         // the last left in the cache.
         let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate().rev();
         threads::run_all(jobs, |(batch, ((locations, velocities), memories))| {
+            // The braces give each batch a copy of its own, which the loop's stores cannot alias.
             let (world, profiles, points) =
                 (&{ *world }, &self.profiles.list[..], &self.points[..]);
             for (agent, ((location, velocity), memory)) in
