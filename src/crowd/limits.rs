@@ -5,7 +5,7 @@ use super::outcome::Outcome;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, each, fours, lesser, splat};
 use crate::types::Profile;
-use fearless_simd::{i32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// Gives up to eight `movers` the velocities nearest to [their choices](Mover::choice) that they can
 /// reach in `dt`. Returns a bit for each that has other limits too, and is left with its choice.
@@ -52,4 +52,29 @@ pub(crate) fn limit_plain<S: Simd>(
         outcome.velocity = velocities.lane(lane);
     }
     others.to_bitmask()
+}
+
+/// For bodies whose velocities change by no more than `most` in this step, the nearest to `preferred`
+/// that they reach. Also returns the lanes that have a direction in which to keep up a `min_speed`.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+pub(crate) fn limit_changes<S: Simd, const IS_3D: bool>(
+    current: Wide<S, IS_3D>,
+    preferred: Wide<S, IS_3D>,
+    most: f32x8<S>,
+    max_speed: f32x8<S>,
+    min_speed: f32x8<S>,
+) -> (Wide<S, IS_3D>, Mask<S>) {
+    let (one, change, keeps_up) =
+        (splat(most.simd, 1.0), preferred - current, min_speed.is_gt(0.0));
+    let share = lesser(most / change.dot(change).sqrt(), one);
+    let reached = current * (one - share) + preferred * share;
+    if !keeps_up.any_true() {
+        return (reached.limit(max_speed), !keeps_up);
+    }
+    let eased =
+        preferred.select(change.dot(change).is_le(most * most), current + change.limit(most));
+    let reached = eased.select(keeps_up, reached).limit(max_speed);
+    let (is_fast, (way, speed)) =
+        (reached.dot(reached).is_ge(min_speed * min_speed), reached.unit_and_length());
+    (reached.select(is_fast, way * min_speed), is_fast | speed.is_gt(0.0))
 }

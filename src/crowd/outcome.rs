@@ -23,7 +23,7 @@ impl Outcome {
 
     /// The velocities of eight of `all`.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub(super) fn velocities<S: Simd, const IS_3D: bool>(
+    pub fn velocities<S: Simd, const IS_3D: bool>(
         simd: S,
         all: &[Self],
         indices: &[usize; LANES],

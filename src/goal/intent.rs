@@ -2,8 +2,8 @@
 
 use crate::crowd::{ArrivalMode, Course};
 use crate::level::PieceKey;
-use crate::math::{is_zero, limit, min, shifted, unit_or_zero};
-use crate::types::{Body, Profile, Status, Wait};
+use crate::math::{is_zero, limit, shifted, unit_or_zero};
+use crate::types::{Body, Status, Wait};
 use glam::{Vec2, Vec3};
 use nonmax::NonMaxU32;
 
@@ -32,6 +32,11 @@ impl Bearing {
     #[inline(always)]
     pub fn new(way: Vec2) -> Self {
         Self(way.to_array().map(|part| (part * f32::from(i16::MAX)) as i16))
+    }
+
+    #[inline(always)]
+    pub fn is_set(self) -> bool {
+        self.0 != [0; 2]
     }
 
     #[inline(always)]
@@ -150,17 +155,6 @@ impl Intent {
             Status::Blocked | Status::Unreachable => self.wait,
             Status::Moving => self.wait.filter(|&wait| wait == Wait::Route),
             _ => None,
-        }
-    }
-
-    /// The value of `Move::distance_left`.
-    #[inline(always)]
-    pub fn distance_left(&self, body: &Profile, position: Vec3) -> f32 {
-        let is_on_its_way = self.aim == Aim::Point || self.status == Status::AtLink;
-        if is_on_its_way {
-            min(body.movable(self.via - position).length() + self.beyond, f32::MAX)
-        } else {
-            0.0
         }
     }
 

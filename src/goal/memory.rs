@@ -11,27 +11,27 @@ use super::script::Script;
 use super::timer::{TIMER_SLACK, with_remainder};
 use super::{Luck, Thought, World};
 use crate::crowd::Progress;
-use crate::math::{max, min};
+use crate::math::{max, min, unit_or_zero};
 use crate::params::SteeringParams;
 use crate::types::{Body, Goal, Status};
 use glam::Vec3;
 
 /// A move longer than this many radii, and this many times what its speed explains, is a teleport.
-const TELEPORT: f32 = 4.0;
+pub(crate) const TELEPORT: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub(crate) struct Memory {
-    /// Where it was seen last. It and the next four are all that an agent needs in order to coast.
+    /// Where it was seen last. It and the next five are all that an agent needs in order to coast.
     pub position: Vec3,
+    /// Seconds until it may attack. In the step in which that runs out, it is the negative remainder.
+    pub cooldown: f32,
     /// The velocity last returned.
     pub velocity: Vec3,
     pub facing: Vec3,
-    /// Seconds until it may attack. In the step in which that runs out, it is the negative remainder.
-    pub cooldown: f32,
-    pub thought: Thought,
     pub bank: f32,
+    pub thought: Thought,
     /// The part of its velocity which came from a push.
     pub carried: Vec3,
     /// Its radius and layers when it was seen last, for casts against it.
@@ -74,23 +74,12 @@ impl Memory {
     #[cfg(feature = "serde")]
     pub const SCAN_OVERDUE: f32 = f32::MIN;
 
-    /// If nothing calls for thought in this step, brings the memory up to it and returns true.
-    /// `world` has no bodies yet.
+    /// Runs its cooldown, and returns whether that has just run out.
     #[inline(always)]
-    pub fn coast(&mut self, world: &World<'_>, body: &Body) -> bool {
-        if !self.thought.lasts(body, world.dt)
-            || body.pushed
-            || self.is_teleport(world, body, world.space.offset(self.position, body.position))
-        {
-            return false;
-        }
-        let cooldown = with_remainder(self.cooldown, world.dt);
-        if self.cooldown > 0.0 && cooldown <= 0.0 {
-            return false;
-        }
-        self.cooldown = cooldown;
-        self.thought.coast(body, world.dt);
-        true
+    pub fn cool_down(&mut self, dt: f32) -> bool {
+        let was_running = self.cooldown > 0.0;
+        self.cooldown = with_remainder(self.cooldown, dt);
+        was_running && self.cooldown <= 0.0
     }
 
     #[inline(always)]
@@ -102,7 +91,8 @@ impl Memory {
             && squared > TELEPORT * TELEPORT * (size + speed() * time * time)
     }
 
-    /// The same for an agent that thinks. It also fills in what the game left out of `body`.
+    /// Brings the memory of an agent that thinks up to this step, and fills in the rest of `body`.
+    /// `world` has no bodies yet.
     #[inline(always)]
     pub fn recall(&mut self, world: &World<'_>, body: &mut Body) {
         if !self.seen {
@@ -110,6 +100,9 @@ impl Memory {
         }
         let moved = world.space.offset(self.position, body.position);
         body.jumped = self.is_teleport(world, body, moved);
+        if !body.flies && self.facing.z != 0.0 {
+            self.facing = unit_or_zero(body.movable(self.facing));
+        }
         let same_goal = self.keep_goal(body);
         if let GoalMemory::Scripted(script) = &mut self.goal {
             // Passing a field of `body` by reference would keep all of `body` out of registers.
@@ -120,9 +113,9 @@ impl Memory {
                 body.velocity = observed;
             }
         } else if !body.velocity_given {
-            body.velocity = body.movable(self.velocity);
+            body.velocity = body.movable(body.velocity);
         } else if self.facing == Vec3::ZERO && world.params(body).motion.max_turn_rate.is_some() {
-            self.facing = crate::math::unit_or_zero(body.velocity);
+            self.facing = unit_or_zero(body.velocity);
         }
         if body.jumped {
             self.position = body.position;
@@ -134,8 +127,6 @@ impl Memory {
                 _ => {}
             }
         }
-        self.cooldown = with_remainder(self.cooldown, world.dt);
-        self.thought.begin(body);
         body.follows_route = self.thought.coasted > 0.0 && self.progress.is_out_of_sight(world);
         if let Some(interval) = scan_interval(body, world.params(body)) {
             body.scan_due = self.tick_scan(world, body.agent, interval, body.jumped | !same_goal);

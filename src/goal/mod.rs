@@ -27,7 +27,7 @@ pub(crate) use crate::crowd::ArrivalMode;
 pub(crate) use any_goal::set::{GoalSet, MOST_GOALS};
 pub(crate) use decide::{Findings, decide};
 pub(crate) use intent::{Aim, Intent, Routing};
-pub(crate) use memory::{GoalMemory, Memory};
+pub(crate) use memory::{GoalMemory, Memory, TELEPORT};
 pub(crate) use plans::{Plans, Waypoints, check_path, check_shape};
 pub(crate) use thought::Thought;
 pub(crate) use world::{Luck, World};

@@ -3,43 +3,54 @@
 //! To *think* is to go through the phases from sense to avoid. In a step in which it does not, an
 //! agent *coasts*: it keeps its intent and its course, and only contacts and walls act on it.
 
+use crate::math::mask::{Compare, Mask};
 use crate::math::max;
-use crate::types::Body;
-use core::num::NonZeroU16;
-use glam::Vec3;
+use crate::math::wide::{LANES, Wide, by_lane, keep};
+use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(crate) struct Thought {
     /// Seconds for which it may coast.
     pub next_in: f32,
     /// Seconds for which it has.
     pub coasted: f32,
-    /// Digests of its profile and of its goal's point, by which a new order is noticed.
+    /// Digests of its profile and of its goal's point, by which a new order is noticed. The second
+    /// is zero if any point will do.
     profile: u32,
-    point: Option<NonZeroU16>,
+    point: u32,
 }
 
 impl Thought {
-    /// Whether it is not yet time to think, and the agent has the order that it had.
     #[inline(always)]
-    pub fn lasts(&self, body: &Body, dt: f32) -> bool {
-        self.next_in > dt
-            && dt > 0.0
-            && body.digest == self.profile
-            && self.point.is_none_or(|point| point == digest(body.point))
+    pub fn as_row(&self) -> [f32; 4] {
+        [self.next_in, self.coasted, f32::from_bits(self.profile), f32::from_bits(self.point)]
     }
 
     #[inline(always)]
-    pub fn coast(&mut self, body: &Body, dt: f32) {
-        (self.next_in, self.coasted) = (self.next_in - dt, self.coasted + dt);
-        self.point = self.point.or_else(|| Some(digest(body.point)));
+    pub fn of_row([next_in, coasted, profile, point]: [f32; 4]) -> Self {
+        Self { next_in, coasted, profile: profile.to_bits(), point: point.to_bits() }
     }
 
-    /// Notes the order that the agent is about to think on.
-    #[inline(always)]
-    pub fn begin(&mut self, body: &Body) {
-        (self.next_in, self.profile, self.point) = (0.0, body.digest, Some(digest(body.point)));
+    /// Lets `dt` go by for eight agents, whose orders are now a `profile` digest and a `point`.
+    /// Returns a bit for each that coasts, and their rows. One does if it has a bit in `calm`, it is
+    /// not yet time to think, and its order is the one that it had.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn coast<S: Simd>(
+        [next_in, coasted, last_profile, last_point]: [f32x8<S>; 4],
+        profile: f32x8<S>,
+        point: Wide<S, true>,
+        calm: u64,
+        dt: f32,
+    ) -> (u64, [[f32; 4]; LANES]) {
+        let (point, last_point) = (digest(point), last_point.bitcast::<i32x8<S>>());
+        let coasts = Mask::of_bits(point.simd, calm)
+            & next_in.is_gt(dt)
+            & profile.bitcast::<i32x8<S>>().is_eq(last_profile.bitcast::<i32x8<S>>())
+            & (last_point.is_eq(point) | last_point.is_eq(0));
+        let (next_in, coasted) = (keep(coasts, next_in - dt), coasts.select(coasted + dt, coasted));
+        (coasts.to_bitmask(), by_lane([next_in, coasted, profile, point.bitcast()]))
     }
 
     /// How many times as long as the last step is `last_dt`, the time since its last thought.
@@ -50,13 +61,16 @@ impl Thought {
 
     /// The game's next point will differ, and yet be no new order.
     pub fn shift(&mut self) {
-        self.point = None;
+        self.point = 0;
     }
 }
 
-#[inline(always)]
-fn digest(point: Vec3) -> NonZeroU16 {
-    let stir =
-        |digest: u32, x: f32| (digest.rotate_left(5) ^ x.to_bits()).wrapping_mul(0x9e37_79b9);
-    NonZeroU16::MIN | (point.to_array().into_iter().fold(0, stir) >> 16) as u16
+/// It is never zero.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+fn digest<S: Simd>(point: Wide<S, true>) -> i32x8<S> {
+    let mut digest = u32x8::splat(point.x.simd, 0);
+    for x in [point.x, point.y, point.z] {
+        digest = ((digest << 5 | digest >> 27) ^ x.bitcast::<u32x8<S>>()) * 0x9e37_79b9;
+    }
+    (digest | 1).bitcast()
 }

@@ -1,10 +1,10 @@
 //! Angles from short polynomials: several times faster than `libm`, and good to 2e-5 rad.
 
 use super::mask::Compare;
-use super::wide::Wide;
+use super::wide::{Wide, greater, lesser, splat};
 use super::{max, min, unit_and_length, unit_or_zero};
 use core::f32::consts::{FRAC_PI_2, PI, TAU};
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec2, Vec3};
 
 /// The cosine and sine of a right angle, for [`turn_towards`].
@@ -13,6 +13,8 @@ pub(crate) const ABEAM: Vec2 = Vec2::Y;
 pub(crate) const WIDEST_TURN: f32 = 3.0;
 /// Below this sine, rounding error would pick the way round.
 const OPPOSITE: f32 = 1e-4;
+/// The sizes of the coefficients in formula 4.4.49 of Abramowitz and Stegun (1964).
+const ARC_TANGENT: [f32; 5] = [0.999_866, 0.330_299_5, 0.180_141, 0.085_133, 0.020_835_1];
 
 /// The unit vector at `angle` radians anticlockwise from +x.
 #[inline]
@@ -40,15 +42,12 @@ pub(crate) fn direction(angle: f32) -> Vec2 {
 }
 
 /// The angle of `v` from +x, in `-PI..=PI`; zero for the zero vector.
-///
-/// The polynomial is formula 4.4.49 of Abramowitz and Stegun (1964).
 #[inline]
 pub(crate) fn bearing(v: Vec2) -> f32 {
     let (x, y) = (v.x.abs(), v.y.abs());
     let t = min(x, y) / max(max(x, y), f32::MIN_POSITIVE);
-    let q = t * t;
-    let low =
-        t * (0.999_866 - q * (0.330_299_5 - q * (0.180_141 - q * (0.085_133 - q * 0.020_835_1))));
+    let (q, [a, b, c, d, e]) = (t * t, ARC_TANGENT);
+    let low = t * (a - q * (b - q * (c - q * (d - q * e))));
     let quadrant = if y > x { FRAC_PI_2 - low } else { low };
     let half = if v.x < 0.0 { PI - quadrant } else { quadrant };
     if v.y < 0.0 { -half } else { half }
@@ -75,7 +74,35 @@ pub(crate) fn turn_towards(from: Vec3, to: Vec3, most: Vec2) -> Vec3 {
     unit_or_zero(from * most.x + across * most.y)
 }
 
+impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
+    /// [`turn_towards`], lane by lane.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn turn_towards(self, to: Self, most: Wide<S, false>) -> Self {
+        let (simd, along) = (self.x.simd, self.dot(to));
+        let (mut across, sine) = (to - self * along).unit_and_length();
+        let in_line = sine.is_lt(OPPOSITE);
+        if (in_line & along.is_le(0.0)).any_true() {
+            let (left, length) =
+                Self { x: -self.y, y: self.x, z: splat(simd, 0.0) }.unit_and_length();
+            across =
+                left.select(length.is_gt(0.0), Self::splat(simd, Vec3::X)).select(in_line, across);
+        }
+        let turned = (self * most.x + across * most.y).unit_and_length().0;
+        to.select(along.is_ge(most.x) | in_line & along.is_gt(0.0), turned)
+    }
+}
+
 impl<S: Simd> Wide<S, false> {
+    /// [`bearing`], lane by lane, for vectors with no negative x.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn bearing(self) -> f32x8<S> {
+        let (simd, x, y) = (self.x.simd, self.x, self.y.abs());
+        let t = lesser(x, y) / greater(greater(x, y), splat(simd, f32::MIN_POSITIVE));
+        let (q, [a, b, c, d, e]) = (t * t, ARC_TANGENT);
+        let low = t * (-q * (-q * (-q * (-q * e + d) + c) + b) + a);
+        y.is_gt(x).select(-low + FRAC_PI_2, low).copysign(self.y)
+    }
+
     /// [`turn_towards`] for eight level vectors, which need no root and no branch.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn turn_on_plan(self, to: Self, most: Self) -> Self {

@@ -18,10 +18,18 @@ pub(crate) fn fetch<T>(item: &T) {
 #[inline(always)]
 pub(crate) fn fetch_ahead<T: ?Sized>(item: &T, ahead: usize) {
     let size = size_of_val(item);
-    let start = core::ptr::from_ref(item).cast::<i8>().wrapping_add(ahead * size);
+    let start = core::ptr::from_ref(item).cast::<i8>().wrapping_add(ahead.wrapping_mul(size));
     for line in 0..size.div_ceil(LINE) {
         fetch_line(start.wrapping_add(line * LINE));
     }
+}
+
+/// The same for only the first line's worth of that item.
+#[inline(always)]
+pub(crate) fn fetch_ahead_start<T>(item: &T, ahead: usize) {
+    let start = core::ptr::from_ref(item).wrapping_add(ahead).cast::<i8>();
+    fetch_line(start);
+    fetch_line(start.wrapping_add(LINE - 1));
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]

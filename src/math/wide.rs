@@ -7,7 +7,7 @@
 use super::Space;
 use super::mask::{Compare, Mask};
 use core::ops::{Add, Mul, Sub};
-use fearless_simd::{f32x4, f32x8, prelude::*, u32x8};
+use fearless_simd::{f32x4, f32x8, i32x8, prelude::*, u32x8};
 use glam::Vec3;
 
 /// Agents that a kernel holds at once.
@@ -29,7 +29,7 @@ pub(crate) fn splat<S: Simd>(simd: S, x: f32) -> f32x8<S> {
 /// `x` where `mask` is set, else zero.
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn keep<S: Simd>(mask: Mask<S>, x: f32x8<S>) -> f32x8<S> {
-    (x.bitcast::<fearless_simd::i32x8<S>>() & mask.to_vector()).bitcast()
+    (x.bitcast::<i32x8<S>>() & mask.to_vector()).bitcast()
 }
 
 /// fearless_simd's `min` and `max` leave ties and NaN open, and a comparison and a select are
@@ -44,7 +44,7 @@ macro_rules! extremum {
                 use core::arch::x86_64::{$avx, $sse};
                 fearless_simd::kernel!(
                     #[inline(always)]
-                    fn eight(avx2: Avx2, a: [f32; LANES], b: [f32; LANES]) -> [f32; LANES] {
+                    fn whole(avx2: Avx2, a: [f32; LANES], b: [f32; LANES]) -> [f32; LANES] {
                         let (a, b) = (f32x8::load_array(avx2, a), f32x8::load_array(avx2, b));
                         f32x8::simd_from(avx2, $avx(a.into(), b.into())).to_array()
                     }
@@ -60,7 +60,7 @@ macro_rules! extremum {
                 );
                 let (simd, a, b) = (a.simd, a.to_array(), b.to_array());
                 if let Some(avx2) = simd.level().as_avx2() {
-                    return f32x8::load_array(simd, eight(avx2, a, b));
+                    return f32x8::load_array(simd, whole(avx2, a, b));
                 } else if let Some(sse2) = simd.level().as_sse2() {
                     return f32x8::load_array(simd, halves(sse2, a, b));
                 }
@@ -111,11 +111,52 @@ pub(crate) fn write_set_bits<S: Simd>(simd: S, mask: u8, first: u32, out: &mut [
     mask.count_ones() as usize
 }
 
+/// The first eight `items`. If there are fewer, they are copied to `spare`, and the last is repeated.
+#[inline(always)]
+pub(crate) fn eight<'a, T: Copy>(
+    items: &'a [T],
+    spare: &'a mut Option<[T; LANES]>,
+) -> &'a [T; LANES] {
+    #[cold]
+    #[inline(never)]
+    fn padded<'a, T: Copy>(items: &[T], spare: &'a mut Option<[T; LANES]>) -> &'a [T; LANES] {
+        let all = spare.insert([items[items.len() - 1]; LANES]);
+        all[..items.len()].copy_from_slice(items);
+        all
+    }
+    match items.first_chunk() {
+        Some(all) => all,
+        None => padded(items, spare),
+    }
+}
+
+/// `items.map(f)`, which the compiler would not always inline.
+#[inline(always)]
+pub(crate) fn map_lanes<'a, T, U>(items: &'a [T; LANES], f: impl Fn(&'a T) -> U) -> [U; LANES] {
+    let [a, b, c, d, e, g, h, i] = items;
+    [f(a), f(b), f(c), f(d), f(e), f(g), f(h), f(i)]
+}
+
 /// One number from each of eight items.
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn each<S: Simd, T>(simd: S, items: &[T; LANES], f: impl Fn(&T) -> f32) -> f32x8<S> {
-    let [a, b, c, d, e, g, h, i] = items;
-    f32x8::load_array(simd, [f(a), f(b), f(c), f(d), f(e), f(g), f(h), f(i)])
+    f32x8::load_array(simd, map_lanes(items, f))
+}
+
+/// One whole number from each of eight items.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+pub(crate) fn each_word<S: Simd, T>(
+    simd: S,
+    items: &[T; LANES],
+    f: impl Fn(&T) -> u32,
+) -> i32x8<S> {
+    each(
+        simd,
+        items,
+        #[inline(always)]
+        |item| f32::from_bits(f(item)),
+    )
+    .bitcast()
 }
 
 /// Four numbers from each of eight items. If they lie side by side, this takes under half the time
@@ -126,23 +167,53 @@ pub(crate) fn fours<S: Simd, T>(
     items: &[T; LANES],
     f: impl Fn(&T) -> [f32; 4],
 ) -> [f32x8<S>; 4] {
+    let mut pairs = [splat(simd, 0.0); 4];
+    for (i, pair) in pairs.iter_mut().enumerate() {
+        *pair = f32x4::load_array(simd, f(&items[i]))
+            .combine(f32x4::load_array(simd, f(&items[i + 4])));
+    }
+    transpose(pairs)
+}
+
+/// The inverse of [`fours`]: each lane's four numbers.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+pub(crate) fn by_lane<S: Simd>(columns: [f32x8<S>; 4]) -> [[f32; 4]; LANES] {
+    let mut lanes = [[0.0; 4]; LANES];
+    for (i, pair) in transpose(columns).into_iter().enumerate() {
+        let (low, high) = pair.split();
+        (lanes[i], lanes[i + 4]) = (low.to_array(), high.to_array());
+    }
+    lanes
+}
+
+/// Transposes the low halves of four vectors, and their high halves.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    /// Interleaves within each half. AVX has one instruction for that, which fearless_simd lacks.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
-        let (low, high) = ([a.zip_low(c), b.zip_low(d)], [a.zip_high(c), b.zip_high(d)]);
-        [
-            low[0].zip_low(low[1]),
-            low[0].zip_high(low[1]),
-            high[0].zip_low(high[1]),
-            high[0].zip_high(high[1]),
-        ]
+    fn zip<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> [f32x8<S>; 2] {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if let Some(avx2) = a.simd.level().as_avx2() {
+            use core::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn unpack(avx2: Avx2, a: [f32; LANES], b: [f32; LANES]) -> [[f32; LANES]; 2] {
+                    let (a, b) = (f32x8::load_array(avx2, a), f32x8::load_array(avx2, b));
+                    [
+                        f32x8::simd_from(avx2, _mm256_unpacklo_ps(a.into(), b.into())).to_array(),
+                        f32x8::simd_from(avx2, _mm256_unpackhi_ps(a.into(), b.into())).to_array(),
+                    ]
+                }
+            );
+            let [low, high] = unpack(avx2, a.to_array(), b.to_array());
+            return [f32x8::load_array(a.simd, low), f32x8::load_array(a.simd, high)];
+        }
+        let (a, b) = (a.split(), b.split());
+        [a.0.zip_low(b.0).combine(a.1.zip_low(b.1)), a.0.zip_high(b.0).combine(a.1.zip_high(b.1))]
     }
-    let mut rows = [f32x4::splat(simd, 0.0); LANES];
-    for (row, item) in rows.iter_mut().zip(items) {
-        *row = f32x4::load_array(simd, f(item));
-    }
-    let [a, b, c, d, e, f, g, h] = rows;
-    let ([a, b, c, d], [e, f, g, h]) = (transpose([a, b, c, d]), transpose([e, f, g, h]));
-    [a.combine(e), b.combine(f), c.combine(g), d.combine(h)]
+    let (even, odd) = (zip(a, c), zip(b, d));
+    let ([x, y], [z, w]) = (zip(even[0], odd[0]), zip(even[1], odd[1]));
+    [x, y, z, w]
 }
 
 impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
@@ -160,6 +231,23 @@ impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
             y: each(simd, items, |item| f(item).y),
             z: if IS_3D { each(simd, items, |item| f(item).z) } else { splat(simd, 0.0) },
         }
+    }
+
+    /// The same as [`fours`], for a vector and the number after it.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn with_fourth<T>(
+        simd: S,
+        items: &[T; LANES],
+        f: impl Fn(&T) -> [f32; 4],
+    ) -> (Self, f32x8<S>) {
+        let [x, y, z, fourth] = fours(simd, items, f);
+        (Self { x, y, z: if IS_3D { z } else { splat(simd, 0.0) } }, fourth)
+    }
+
+    /// The inverse of [`Self::with_fourth`].
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn by_lane(self, fourth: f32x8<S>) -> [[f32; 4]; LANES] {
+        by_lane([self.x, self.y, if IS_3D { self.z } else { splat(fourth.simd, 0.0) }, fourth])
     }
 
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
@@ -238,6 +326,14 @@ impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
                 z: if IS_3D { shortest(direct.z, period.z) } else { direct.z },
             },
         }
+    }
+}
+
+impl<S: Simd> Wide<S, false> {
+    /// Vectors on the ground plan.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn plan(x: f32x8<S>, y: f32x8<S>) -> Self {
+        Self { x, y, z: splat(x.simd, 0.0) }
     }
 }
 

@@ -245,8 +245,9 @@ impl<V> Steering<V> {
         self.core.config.is_3d = N == 3;
         let input = &mut self.core.scratch.input;
         input.begin(agents.size_hint().0, dt)?;
+        let kinds = &self.core.config.kinds[..];
         for agent in agents {
-            input.add(&agent.borrow().inward(up), &self.core.config.kinds, N == 3)?;
+            input.add(&agent.borrow().inward(up), kinds, N == 3)?;
         }
         let (count, moves) = (self.core.admit(dt)?, &mut self.moves);
         moves.clear();

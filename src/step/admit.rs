@@ -1,19 +1,19 @@
 //! The admit phase: checks this step's agents, and matches each with what is remembered of it.
 
-use super::batch::LEAD;
 use super::census::Census;
 use super::profiles::Profiles;
+use super::recall::Recall;
 use super::state::State;
-use crate::route::Corridor;
-
 use crate::goal::{Intent, Memory, World};
-
 use crate::math::threads::{self, BATCH};
-use crate::math::{fetch_ahead, is_zero, make_room, refill, set_len, unit_or_zero};
-
+use crate::math::wide::LANES;
+use crate::math::{is_zero, make_room, refill, set_len, unit_or_zero};
 use crate::params::SteeringParams;
-use crate::types::{Agent, BadField, Bodies, Body, Error, Location, MAX_AGENTS, NOBODY};
+use crate::route::Corridor;
+use crate::types::NOBODY;
+use crate::types::{Agent, Bodies, Error, Location, MAX_AGENTS};
 use alloc::vec::Vec;
+use fearless_simd::Level;
 use glam::Vec3;
 use nonmax::NonMaxU32;
 
@@ -23,8 +23,10 @@ pub(crate) struct Input {
     /// Once they are admitted, the sorter has the use of this memory.
     pub(super) ids: Vec<u64>,
     locations: Vec<Location>,
+    /// Until [`Input::recall`], only those that the game gave are current.
     velocities: Vec<Vec3>,
     points: Vec<Vec3>,
+    thinkers: Vec<u8>,
     profiles: Profiles,
     facings: Vec<(u32, Vec3)>,
     /// The agents with a bad value, in order.
@@ -41,7 +43,6 @@ impl Input {
         }
         self.ids.clear();
         self.locations.clear();
-        self.velocities.clear();
         self.points.clear();
         self.profiles.clear();
         self.facings.clear();
@@ -53,7 +54,17 @@ impl Input {
     fn make_room(&mut self, count: usize) {
         make_room(&mut self.ids, count);
         make_room(&mut self.locations, count);
-        make_room(&mut self.velocities, count);
+        set_len(&mut self.velocities, count, Vec3::ZERO);
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), Error> {
+        let count = self.locations.len();
+        if count == MAX_AGENTS {
+            return Err(Error::TooManyAgents { limit: MAX_AGENTS });
+        }
+        self.make_room(self.locations.capacity().clamp(count + 1, MAX_AGENTS));
+        Ok(())
     }
 
     // Inlined into a game's loop, most of this folds away; but not if that loop is unoptimised.
@@ -64,29 +75,24 @@ impl Input {
         kinds: &[SteeringParams],
         is_3d: bool,
     ) -> Result<(), Error> {
-        let (profile_index, index) =
+        let ((profile, is_valid), index) =
             (self.profiles.find(agent, kinds, is_3d)?, self.locations.len());
-        if index == MAX_AGENTS {
-            return Err(Error::TooManyAgents { limit: MAX_AGENTS });
+        if index == self.velocities.len() {
+            self.grow()?;
         }
-        if index == self.locations.capacity() {
-            self.make_room(index + 1);
-        }
-        let (profile, mut velocity) = (&self.profiles.list[profile_index as usize], Vec3::ZERO);
-        if profile.fault.is_some() {
-            self.invalid.push(index as u32);
-        } else {
-            if let Some(given) = agent.velocity {
-                velocity = if profile.is_scripted() { given } else { profile.movable(given) };
-            }
-            if let Some(facing) = agent.facing {
-                let facing = unit_or_zero(profile.movable(facing));
-                self.facings.extend((!is_zero(facing)).then_some((index as u32, facing)));
-            }
-        }
+        self.locations.push(Location::new(agent.position, profile));
         self.ids.push(agent.id);
-        self.locations.push(Location::new(agent.position, profile_index));
-        self.velocities.push(velocity);
+        if let Some(velocity) = agent.velocity {
+            let profile = &self.profiles.list[profile as usize];
+            self.velocities[index] =
+                if profile.is_scripted() { velocity } else { profile.movable(velocity) };
+        }
+        if !is_valid {
+            self.invalid.push(index as u32);
+        } else if let Some(facing) = agent.facing {
+            let facing = unit_or_zero(self.profiles.list[profile as usize].movable(facing));
+            self.facings.extend((!is_zero(facing)).then_some((index as u32, facing)));
+        }
         if let Some(point) = agent.point {
             if self.points.len() != index || index == self.points.capacity() {
                 make_room(&mut self.points, self.locations.capacity());
@@ -102,8 +108,8 @@ impl Input {
     }
 
     pub(super) fn bodies(&self) -> Bodies<'_> {
-        let Self { locations, velocities, points, profiles, .. } = self;
-        Bodies { locations, velocities, points, profiles: &profiles.list }
+        let Self { locations, velocities, points, thinkers, profiles, .. } = self;
+        Bodies { locations, velocities, points, thinkers, profiles: &profiles.list }
     }
 
     /// Puts the memories in this step's order.
@@ -130,38 +136,24 @@ impl Input {
     }
 
     /// Advances each agent's timers, and fills in what the game left out. `world` has no bodies yet.
-    pub(super) fn recall(&mut self, world: &World<'_>, memories: &mut [Memory]) {
-        let batches = self.locations.chunks_mut(BATCH).zip(self.velocities.chunks_mut(BATCH));
+    pub(super) fn recall(&mut self, world: &World<'_>, level: Level, memories: &mut [Memory]) {
+        let Self { locations, velocities, points, thinkers, profiles, .. } = self;
+        velocities.truncate(locations.len());
+        set_len(points, if points.is_empty() { 0 } else { locations.len() }, Vec3::ZERO);
+        set_len(thinkers, locations.len().div_ceil(LANES), 0);
+        let inputs = locations.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH));
+        let jobs = inputs.zip(memories.chunks_mut(BATCH)).zip(thinkers.chunks_mut(BATCH / LANES));
         // Go backwards: the passes before and after this one go forwards, so each starts on what
         // the last left in the cache.
-        let jobs = batches.zip(memories.chunks_mut(BATCH)).enumerate().rev();
-        threads::run_all(jobs, |(batch, ((locations, velocities), memories))| {
-            // The braces give each batch a copy of its own, which the loop's stores cannot alias.
-            let (world, profiles, points) =
-                (&{ *world }, &self.profiles.list[..], &self.points[..]);
-            for (agent, ((location, velocity), memory)) in
-                (batch * BATCH..).zip(locations.iter_mut().zip(velocities).zip(memories))
-            {
-                fetch_ahead(memory, LEAD);
-                let vectors = [*velocity, points.get(agent).copied().unwrap_or_default()];
-                let mut body = Body::new(agent, location, vectors, profiles);
-                if let Some(fault) = body.fault {
-                    memory.thought.next_in = 0.0;
-                    if fault == BadField::Position {
-                        location.position = memory.position;
-                    }
-                } else if memory.coast(world, &body) {
-                    location.coast();
-                    if !body.velocity_given {
-                        *velocity = body.movable(memory.velocity);
-                    }
-                } else {
-                    memory.recall(world, &mut body);
-                    location.flag(&body, memory.seen);
-                    *velocity = body.velocity;
-                }
-            }
-        });
+        threads::run_all(
+            jobs.enumerate().rev(),
+            |(batch, (((locations, velocities), memories), thinkers))| {
+                let (first, profiles) = (batch * BATCH, &profiles.list);
+                let points = points.get(first..).unwrap_or_default();
+                Recall { first, locations, velocities, points, memories, thinkers, profiles }
+                    .run(world, level);
+            },
+        );
         if self.profiles.list.iter().any(|profile| profile.slowed_by_terrain) {
             super::terrain::slow_down(world, &mut self.locations, &mut self.profiles.list);
         }

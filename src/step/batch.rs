@@ -3,7 +3,9 @@
 use crate::goal::{Intent, Memory, World};
 use crate::math::fetch;
 use crate::math::threads::BATCH;
+use crate::math::wide::{LANES, with_simd, write_set_bits};
 use crate::types::Body;
+use fearless_simd::Level;
 
 /// How many agents ahead their records are prefetched.
 pub(super) const LEAD: usize = 16;
@@ -21,9 +23,39 @@ pub(super) struct Batch<'a> {
 pub(super) struct Thinkers<'a> {
     world: &'a World<'a>,
     batch: Batch<'a>,
-    /// Their places in the batch. Only the first `count` are set.
-    places: [u16; BATCH + AHEAD],
+    places: Places,
+}
+
+/// Places in a batch.
+pub(super) struct Places {
+    /// Only the first `count` count. Those just after are valid too.
+    list: [u32; BATCH + AHEAD],
     count: usize,
+}
+
+impl Places {
+    /// Those that have a bit in `set`.
+    #[inline(always)]
+    pub fn of(set: &[u8]) -> Self {
+        let (mut list, mut count) = ([0; _], 0);
+        // By table, since a branch would be mispredicted for every other agent.
+        with_simd!(Level::baseline(), simd => for (first, &mask) in (0..).step_by(LANES).zip(set) {
+            count += write_set_bits(simd, mask, first, &mut list[count..]);
+        });
+        list[count..][..AHEAD].fill(0);
+        Self { list, count }
+    }
+
+    #[inline(always)]
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.list[..self.count].iter().map(|&place| place as usize)
+    }
+
+    /// Each, with one whose records are worth prefetching by then.
+    #[inline(always)]
+    pub fn with_later(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.iter().zip(self.list[AHEAD..].iter().map(|&later| later as usize))
+    }
 }
 
 impl<'a> Batch<'a> {
@@ -37,14 +69,9 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     pub fn thinkers(self, world: &'a World<'a>) -> Thinkers<'a> {
-        let (mut places, mut count) = ([0; BATCH + AHEAD], 0);
-        let locations = &world.bodies.locations[self.first..][..self.memories.len()];
-        // Without a branch, which would be mispredicted for every other agent.
-        for (place, location) in (0..).zip(locations) {
-            places[count] = place;
-            count += usize::from(!location.coasts());
-        }
-        Thinkers { world, batch: self, places, count }
+        let set =
+            &world.bodies.thinkers[self.first / LANES..][..self.memories.len().div_ceil(LANES)];
+        Thinkers { world, batch: self, places: Places::of(set) }
     }
 }
 
@@ -52,15 +79,15 @@ impl Thinkers<'_> {
     /// Prefetches their `items`, of which the batch has one for each agent.
     #[inline(always)]
     pub fn fetch<T>(&self, items: &[T]) {
-        self.places[..self.count].iter().for_each(|&place| fetch(&items[usize::from(place)]));
+        self.places.iter().for_each(|place| fetch(&items[place]));
     }
 
     /// The same for `items` that are in the index's order. `ordinals` has one for every agent.
     #[inline(always)]
     pub fn fetch_ordered<T>(&self, ordinals: &[u32], items: &[T]) {
         let ordinals = &ordinals[self.batch.first..];
-        for &place in &self.places[..self.count] {
-            if let Some(item) = items.get(ordinals[usize::from(place)] as usize) {
+        for place in self.places.iter() {
+            if let Some(item) = items.get(ordinals[place] as usize) {
                 fetch(item);
             }
         }
@@ -74,8 +101,7 @@ impl Thinkers<'_> {
         let mut own = *self.world;
         let (locations, velocities) =
             (&own.bodies.locations[*first..], &own.bodies.velocities[*first..]);
-        for places in self.places[..self.count + AHEAD].windows(AHEAD + 1) {
-            let [place, later] = [places[0], places[AHEAD]].map(usize::from);
+        for (place, later) in self.places.with_later() {
             fetch(&memories[later]);
             fetch(&intents[later]);
             fetch(&locations[later]);

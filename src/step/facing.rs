@@ -1,163 +1,121 @@
-//! Which way an agent faces, and how far it banks.
+//! Which way an agent faces, and how far it banks. Eight are turned at once.
 
 use crate::crowd::Touch;
-use crate::goal::{Aim, Intent, Memory, World};
-use crate::index::load;
-use crate::math::mask::Compare;
-use crate::math::wide::{LANES, Wide, splat, with_simd};
-use crate::math::{bearing, clamp, direction, is_zero, turn_towards, unit_or_zero};
+use crate::goal::{Intent, Memory, World};
+use crate::math::mask::{Compare, Mask};
+use crate::math::wide::{Wide, greater, keep, lesser, splat};
+use crate::math::{direction, is_zero};
 use crate::params::SteeringParams;
-use crate::types::{Body, Profile};
+use crate::types::Body;
 use core::f32::consts::PI;
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec2, Vec3};
 
 /// Below this share of top speed an agent is only being jostled, and does not turn to face its
 /// velocity.
-const SHUFFLING: f32 = 0.1;
+pub(super) const SHUFFLING: f32 = 0.1;
 /// Below this share of top speed a vehicle is pinned by what it touches, and pivots.
 const PINNED: f32 = 0.03;
 /// Seconds in which a flier rolls into a turn.
 const ROLL_TIME: f32 = 0.25;
 
-/// How far one kind turns in this step.
-#[derive(Clone, Copy)]
-pub(super) struct Turn {
-    /// The cosine and sine of the most; `None` if it faces any way at once.
-    most: Option<Vec2>,
-    /// Whether it can only move the way that it faces.
-    steers: bool,
+/// The cosine and sine of the most that a kind turns in `dt`; minus infinity if it faces any way at
+/// once.
+pub(super) fn widest_turn(SteeringParams { motion, .. }: &SteeringParams, dt: f32) -> Vec2 {
+    let angle = motion.max_turn_rate.or(motion.facing_rate).map(|rate| rate * dt);
+    angle.filter(|&angle| angle < PI).map_or(Vec2::NEG_INFINITY, direction)
 }
 
-impl Turn {
-    pub fn of(SteeringParams { motion, .. }: &SteeringParams, dt: f32) -> Self {
-        let angle = motion.max_turn_rate.or(motion.facing_rate).map(|rate| rate * dt);
-        let most = angle.filter(|&angle| angle < PI).map(direction);
-        Self { most, steers: motion.max_turn_rate.is_some() }
-    }
-}
-
-/// Agents whose turns are made together.
-pub(super) const RUN: usize = 32;
-
-/// The turns of a run of walkers, by axis, so that they are made several at once.
-#[derive(Default)]
-pub(super) struct Turns {
-    facings: [[f32; RUN]; 2],
-    wanted: [[f32; RUN]; 2],
-    most: [[f32; RUN]; 2],
-}
-
-impl Turns {
-    /// Takes in that the agent at a `place` in the run would turn from `facing` to the way `wanted`.
-    #[inline(always)]
-    pub fn plan(&mut self, place: usize, turn: &Turn, facing: Vec3, wanted: Vec3) {
-        let most = turn.most.unwrap_or(Vec2::NEG_INFINITY);
-        for axis in 0..2 {
-            self.facings[axis][place] = facing[axis];
-            self.wanted[axis][place] = wanted[axis];
-            self.most[axis][place] = most[axis];
-        }
-    }
-
-    #[inline(never)]
-    pub fn make(&mut self) {
-        with_simd!(Level::baseline(), simd => for start in (0..RUN).step_by(LANES) {
-            let from = lanes(simd, &self.facings, start);
-            let (to, length) = lanes(simd, &self.wanted, start).unit_and_length();
-            let turned = from.turn_on_plan(to, lanes(simd, &self.most, start));
-            let turned = turned.select(length.is_gt(0.0), from);
-            turned.x.store_slice(&mut self.facings[0][start..][..LANES]);
-            turned.y.store_slice(&mut self.facings[1][start..][..LANES]);
-        });
-    }
-
-    #[inline(always)]
-    pub fn facing(&self, place: usize) -> Vec2 {
-        Vec2::new(self.facings[0][place], self.facings[1][place])
-    }
-}
-
-#[inline(always)]
-fn lanes<S: Simd>(simd: S, [x, y]: &[[f32; RUN]; 2], start: usize) -> Wide<S, false> {
-    Wide { x: load(simd, x, start), y: load(simd, y, start), z: splat(simd, 0.0) }
-}
-
-/// Whether a facing is set, and lies in the ground plan.
-#[inline(always)]
-pub(super) fn is_level(facing: Vec3) -> bool {
-    facing.z == 0.0 && !is_zero(facing)
-}
-
-/// Turns and banks any sort of agent. `memory` must already hold this step's velocity.
-#[inline(always)]
-pub(super) fn turn_freely(
+/// What any sort of agent would face, as [`Turning::gaze`] and [`Turning::stares`]. `memory` must
+/// already hold this step's velocity, unless it moves plainly.
+pub(super) fn gaze(
     world: &World<'_>,
-    turn: &Turn,
     body: &Body,
     intent: &Intent,
-    memory: &mut Memory,
-) {
-    let own = memory.velocity - memory.carried;
-    let wanted = if body.fault.is_some() || body.stunned {
+    memory: &Memory,
+) -> (Vec3, bool) {
+    let (own, stares) = (memory.velocity - memory.carried, intent.faces_target);
+    let wish =
+        if stares { intent.shared_goal - body.position } else { intent.facing_at_rest.get() };
+    let way = if body.fault.is_some() || body.stunned {
         Vec3::ZERO
     } else if body.is_scripted() {
-        body.movable(body.velocity)
-    } else if !turn.steers {
-        way_to_face(body, body.position, own, intent)
+        body.velocity
+    } else if world.params(body).motion.max_turn_rate.is_none() {
+        return (wish, stares);
     } else if is_zero(intent.velocity) {
-        way_to_face(body, body.position, Vec3::ZERO, intent)
+        wish
     } else if own.dot(memory.facing) > PINNED * body.max_speed
         && !memory.progress.touch.has(Touch::WALL)
     {
         own
     } else {
-        // It can only get going by turning, however slowly it moves.
+        // A vehicle can only get going by turning, however slowly it moves.
         intent.velocity
     };
-    if !body.flies && memory.facing.z != 0.0 {
-        memory.facing = unit_or_zero(body.movable(memory.facing));
-    }
-    let (before, wanted) = (memory.facing, unit_or_zero(wanted));
-    if is_zero(before) {
-        let first = [wanted, unit_or_zero(intent.velocity)].into_iter().find(|&way| !is_zero(way));
-        memory.facing = first.unwrap_or(Vec3::X);
-    } else if !is_zero(wanted) {
-        memory.facing = turn.most.map_or(wanted, |most| turn_towards(before, wanted, most));
-    }
-    bank(world, body, before.truncate().perp_dot(memory.facing.truncate()), memory);
+    (way, true)
 }
 
-/// Rolls a flier into a `turn`, which is the sine of its angle seen from above.
-#[inline(always)]
-fn bank(world: &World<'_>, body: &Profile, turn: f32, memory: &mut Memory) {
-    let params = world.params(body);
-    if !body.flies || params.flight.max_bank == 0.0 {
-        memory.bank = 0.0;
-    } else if world.dt > 0.0 {
-        let turn = turn * world.up.handedness();
-        let lean = bearing(Vec2::new(
-            params.flight.bank_acceleration * world.dt,
-            turn * memory.velocity.length(),
-        ));
-        let lean = clamp(lean, -params.flight.max_bank, params.flight.max_bank);
-        memory.bank += (lean - memory.bank) * (world.dt / (world.dt + ROLL_TIME));
-    }
+/// Eight agents that are about to turn. Unless `IS_3D`, none flies.
+pub(super) struct Turning<S: Simd, const IS_3D: bool> {
+    /// Zero for one that is new.
+    pub facing: Wide<S, IS_3D>,
+    /// What each moves at of its own accord, and would like to.
+    pub velocity: Wide<S, IS_3D>,
+    pub preferred: Wide<S, IS_3D>,
+    /// The way to face at rest: of any length, or zero to keep the facing that it has.
+    pub gaze: Wide<S, IS_3D>,
+    /// Whether it faces that way even as it moves.
+    pub stares: Mask<S>,
+    /// Whether it faces its preferred velocity when it is hemmed in, not the way that it is jostled.
+    pub presses: Mask<S>,
+    pub flies: Mask<S>,
+    /// The square of the speed below which it is only being jostled.
+    pub shuffling: f32x8<S>,
+    /// See [`widest_turn`].
+    pub widest: Wide<S, false>,
 }
 
-/// For an agent whose `own` velocity leaves it free to turn: a vector of any length, or zero to keep
-/// the facing that it has.
-#[inline(always)]
-pub(super) fn way_to_face(body: &Profile, position: Vec3, own: Vec3, intent: &Intent) -> Vec3 {
-    let shuffling = SHUFFLING * body.max_speed;
-    if intent.faces_target {
-        body.movable(intent.shared_goal - position)
-    } else if own.length_squared() > shuffling * shuffling {
-        own
-    } else if intent.aim == Aim::Velocity && own.dot(intent.velocity) > 0.0 {
-        // An agent that is hemmed in faces its preferred velocity, not the way that it is jostled.
-        intent.velocity
-    } else {
-        intent.facing_at_rest.get()
+impl<S: Simd, const IS_3D: bool> Turning<S, IS_3D> {
+    /// The new facings.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn turn(&self) -> Wide<S, IS_3D> {
+        let Self { facing, velocity, preferred, gaze, flies, widest, .. } = *self;
+        let slow = preferred.select(self.presses & velocity.dot(preferred).is_gt(0.0), gaze);
+        let free = velocity.select(velocity.dot(velocity).is_gt(self.shuffling), slow);
+        let (wanted, length) = gaze.select(self.stares, free).keep_height(flies).unit_and_length();
+
+        let Wide { x, y, z } = facing.flat().turn_on_plan(wanted.flat(), widest);
+        let mut turned = Wide { x, y, z };
+        if IS_3D {
+            turned = facing.turn_towards(wanted, widest).select(flies, turned);
+        }
+        let (turned, is_new) =
+            (turned.select(length.is_gt(0.0), facing), facing.dot(facing).is_eq(0.0));
+        if !is_new.any_true() {
+            return turned;
+        }
+        let (heading, speed) = preferred.unit_and_length();
+        let first = heading.select(speed.is_gt(0.0), Wide::splat(x.simd, Vec3::X));
+        wanted.select(length.is_gt(0.0), first).select(is_new, turned)
+    }
+
+    /// The new banks of fliers that have `turned`. They roll from `bank` to at most the `steepest`,
+    /// and to 45 degrees at the change of velocity `grip`.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn roll(
+        &self,
+        world: &World<'_>,
+        turned: Wide<S, IS_3D>,
+        [bank, steepest, grip]: [f32x8<S>; 3],
+    ) -> f32x8<S> {
+        if !IS_3D {
+            return splat(bank.simd, 0.0);
+        }
+        let speed = self.velocity.dot(self.velocity).sqrt();
+        let swerve = self.facing.cross(turned) * world.up.handedness() * speed;
+        let lean = lesser(greater(Wide::plan(grip, swerve).bearing(), -steepest), steepest);
+        let rolled = bank + (lean - bank) * (world.dt / (world.dt + ROLL_TIME));
+        keep(self.flies & steepest.is_gt(0.0), rolled)
     }
 }

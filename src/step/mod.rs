@@ -16,7 +16,9 @@ mod facing;
 mod index;
 mod lag;
 mod movers;
+mod poses;
 mod profiles;
+mod recall;
 mod report;
 mod route;
 mod sense;
@@ -132,7 +134,7 @@ impl Core {
         let done = |phase| self.profiler.into_iter().for_each(|profiler| profiler(phase));
 
         let world = World { ids: &roster.ids, watched, ..world };
-        input.recall(&world, memories);
+        input.recall(&world, points.tree.simd, memories);
         let lost = input.hold_back(&world, self.config.think_budget);
         done(Phase::Admit);
         let sorter = &mut Sorter(core::mem::take(&mut input.ids));

@@ -1,18 +1,18 @@
 //! Finds each agent's [`Profile`], so that a crowd of like agents is checked once.
 
 use super::census::Census;
+use crate::goal::TELEPORT;
 use crate::math::{MAX_LENGTH, all_in_range, clamp, is_zero, make_room, min};
 use crate::params::{Rule, SteeringParams};
 use crate::types::{Agent, BadField, Error, Goal, NOBODY, Profile, Settings};
 use alloc::vec::Vec;
-use core::hash::{Hash, Hasher};
 use glam::Vec3;
 
 /// Entries in the cache of recent profiles. A profile that has been evicted is simply made again.
 const RECENT: usize = u64::BITS as usize;
 
 /// Everything that determines a profile.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct Key {
     settings: Settings,
     push: Option<Vec3>,
@@ -21,70 +21,96 @@ struct Key {
     fault: Option<BadField>,
 }
 
+/// A [`Key`] as whole words.
+#[derive(Clone, Copy, Default)]
+struct Signature([u64; 8]);
+
+impl Signature {
+    #[inline(always)]
+    fn matches(&self, other: &Self) -> bool {
+        let ([a, b, c, d, e, f, g, h], other) = (self.0, &other.0);
+        // One by one, so that those which a game's loop never changes are compared as constants.
+        (a == other[0] && b == other[1] && c == other[2] && d == other[3])
+            && (e == other[4] && f == other[5] && g == other[6] && h == other[7])
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Profiles {
     pub list: Vec<Profile>,
     pub census: Census,
-    last: Option<(Key, u32)>,
+    /// The last valid profile. The default signature is that of no key.
+    last: (Signature, u32),
     /// The cache, indexed by hash. Only entries with a bit set in `current` are from this step.
-    recent: Vec<(Key, u32)>,
+    recent: Vec<(Signature, u32)>,
     current: u64,
 }
 
 impl Profiles {
     pub fn clear(&mut self) {
         self.list.clear();
-        (self.census, self.last, self.current) = (Census::default(), None, 0);
+        (self.census, self.last, self.current) = Default::default();
     }
 
-    /// The index of the agent's profile. `is_3d` is whether the game is in 3D.
+    /// The index of the agent's profile, and whether that is valid. `is_3d` is whether the game is
+    /// in 3D.
     #[inline(always)]
     pub fn find(
         &mut self,
         agent: &Agent<Vec3>,
         kinds: &[SteeringParams],
         is_3d: bool,
-    ) -> Result<u32, Error> {
-        let (velocity_given, fault) = (agent.velocity.is_some(), bad_vector(agent));
-        match &self.last {
-            Some((last, index))
-                if last.settings.matches(&agent.settings)
-                    && last.push == agent.push
-                    && (last.velocity_given, last.fault) == (velocity_given, fault) =>
-            {
-                Ok(*index)
-            }
-            _ => {
-                let key = Key { settings: agent.settings, push: agent.push, velocity_given, fault };
-                let index = self.look_up(&key, kinds, is_3d);
-                index.ok_or(Error::UnknownKind { kind: key.settings.kind, id: Some(agent.id) })
-            }
+    ) -> Result<(u32, bool), Error> {
+        let (settings, push) = (agent.settings, agent.push);
+        let key = Key { settings, push, velocity_given: agent.velocity.is_some(), fault: None };
+        let fault = bad_vector(agent);
+        if fault.is_none() && key.signature().matches(&self.last.0) {
+            return Ok((self.last.1, true));
         }
+        let found = self.look_up(&Key { fault, ..key }, kinds, is_3d);
+        found.ok_or(Error::UnknownKind { kind: settings.kind, id: Some(agent.id) })
     }
 
     #[inline(never)]
-    fn look_up(&mut self, key: &Key, kinds: &[SteeringParams], is_3d: bool) -> Option<u32> {
-        let place = (key.digest() >> (u32::BITS - RECENT.ilog2())) as usize;
-        if self.current >> place & 1 == 0 || self.recent[place].0 != *key {
+    fn look_up(&mut self, key: &Key, kinds: &[SteeringParams], is_3d: bool) -> Option<(u32, bool)> {
+        let (signature, place) =
+            (key.signature(), (key.digest() >> (32 - RECENT.ilog2())) as usize);
+        if self.current >> place & 1 == 0 || !self.recent[place].0.matches(&signature) {
             let params = kinds.get(key.settings.kind.index())?;
             let (profile, index) = (key.profile(params, is_3d), self.list.len());
             self.census.count(&profile, params);
             make_room(&mut self.list, index + 1);
             self.list.push(profile);
-            self.recent.resize(RECENT, (*key, 0));
-            self.recent[place] = (*key, index as u32);
+            self.recent.resize(RECENT, Default::default());
+            self.recent[place] = (signature, index as u32);
             self.current |= 1 << place;
         }
-        self.last = Some(self.recent[place]);
-        Some(self.recent[place].1)
+        let index = self.recent[place].1;
+        let is_valid = self.list[index as usize].fault.is_none();
+        if is_valid {
+            self.last = (signature, index);
+        }
+        Some((index, is_valid))
     }
 }
 
 impl Key {
+    #[inline(always)]
+    fn signature(&self) -> Signature {
+        let [a, b, c, d, e, f] = self.settings.words();
+        let Vec3 { x, y, z } = if let Some(push) = self.push { push } else { Vec3::ZERO };
+        let fault = if let Some(field) = self.fault { 1 + field as u64 } else { 0 };
+        let flags = 1 | u64::from(self.velocity_given) << 1 | fault << 2;
+        let (x, y, z) = (u64::from(x.to_bits()), u64::from(y.to_bits()), u64::from(z.to_bits()));
+        Signature([a, b, c, d, e, f, x << 32 | y, z << 32 | flags])
+    }
+
+    /// A hash of its settings, which is the same on every machine.
     fn digest(&self) -> u32 {
-        let mut hasher = Mixer(0);
-        self.settings.hash(&mut hasher);
-        (hasher.finish() >> u32::BITS) as u32
+        let stir = |hash: u64, word: u64| {
+            (hash.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        (self.settings.words().into_iter().fold(0, stir) >> u32::BITS) as u32
     }
 
     fn profile(&self, params: &SteeringParams, is_3d: bool) -> Profile {
@@ -101,12 +127,11 @@ impl Key {
         );
         let flies = is_3d && params.flight.enabled;
         let ignores_walls = flies || params.route.ignores_walls;
-        // Keys treat 0.0 and -0.0 as equal. Adding zero turns -0.0 into 0.0, so that a shared
-        // profile does not depend on which agent came first.
-        let push =
-            if flies || given.goal == Goal::Scripted { push } else { push.with_z(0.0) } + 0.0;
+        let push = if flies || given.goal == Goal::Scripted { push } else { push.with_z(0.0) };
         let min_speed =
             if given.goal.flocks() { min(params.flock.min_speed, max_speed) } else { 0.0 };
+        let may_coast = fault.is_none() && is_zero(push);
+        let leeway = if may_coast { TELEPORT * TELEPORT * radius * radius } else { -1.0 };
         Profile {
             goal: given.goal,
             push,
@@ -139,33 +164,14 @@ impl Key {
             holonomic: params.motion.max_turn_rate.is_none()
                 && min_speed == 0.0
                 && !(flies && params.flight.max_climb_rate.is_some()),
-            walks_plainly: fault.is_none()
+            moves_plainly: fault.is_none()
                 && given.goal != Goal::Scripted
                 && is_zero(push)
-                && !(flies || stunned)
+                && !stunned
                 && params.motion.max_turn_rate.is_none(),
             velocity_given: self.velocity_given,
-            digest: self.digest(),
+            coasting: [f32::from_bits(self.digest()), leeway, self.velocity_given.into(), 0.0],
         }
-    }
-}
-
-/// A quick hash of whole numbers. It goes by their values, and so is the same on every machine.
-struct Mixer(u64);
-
-impl Hasher for Mixer {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        let append = |word: u64, byte: &u8| word << 8 | u64::from(*byte);
-        let word = if cfg!(target_endian = "big") {
-            bytes.iter().fold(0, append)
-        } else {
-            bytes.iter().rfold(0, append)
-        };
-        self.0 = (self.0.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }
 }
 

@@ -154,7 +154,7 @@ impl Senses {
         let Survey { world, everyone, sorter, counters, .. } = survey;
         set_len(&mut self.centroids, world.bodies.len(), Centroid::default());
         let count =
-            world.bodies.iter_from(0).filter(|body| body.scan_due && body.goal.herds()).count();
+            world.bodies.thinkers().filter(|body| body.scan_due && body.goal.herds()).count();
         if count == 0 {
             return;
         }

@@ -3,6 +3,7 @@
 //! Most agents of a crowd differ only in their vectors. The rest is kept once, as a [`Profile`].
 
 use super::{BadField, Goal, Kind};
+use crate::math::wide::set_bits;
 use core::ops::Deref;
 use glam::Vec3;
 use nonmax::NonMaxU32;
@@ -49,11 +50,12 @@ pub(crate) struct Profile {
     pub pushed: bool,
     /// Whether acceleration and top speed are its only limits.
     pub holonomic: bool,
-    /// Whether it is a valid walker that steers, has no push, and may face any way as it moves.
-    pub walks_plainly: bool,
+    /// Whether it is valid, steers, has no push, and may face any way as it moves.
+    pub moves_plainly: bool,
     pub velocity_given: bool,
-    /// A hash of the settings that it was made from.
-    pub digest: u32,
+    /// What settles whether its agents coast, as kernels read it: the bits of a hash of its settings,
+    /// the square of the longest move that needs no thought, and whether the velocity is given.
+    pub coasting: [f32; 4],
 }
 
 /// The index of no agent.
@@ -85,6 +87,7 @@ impl Profile {
 
 /// Where an agent is. Phases that go through agents out of order read only this, so it is small.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Location {
     pub position: Vec3,
     /// The index of its profile in the low 27 bits, and five flags above.
@@ -101,6 +104,12 @@ impl Location {
     #[inline(always)]
     pub const fn new(position: Vec3, profile: u32) -> Self {
         Self { position, tag: profile }
+    }
+
+    /// Its position, and a fourth number that is quick to load with that.
+    #[inline(always)]
+    pub fn as_row(&self) -> [f32; 4] {
+        self.position.extend(f32::from_bits(self.tag)).into()
     }
 
     #[inline(always)]
@@ -133,8 +142,8 @@ impl Location {
     }
 
     #[inline(always)]
-    pub fn coast(&mut self) {
-        self.tag |= Self::COASTS;
+    pub fn coast_if(&mut self, coasts: bool) {
+        self.tag |= u32::from(coasts) * Self::COASTS;
     }
 }
 
@@ -227,8 +236,10 @@ impl<'a> Body<'a> {
 pub(crate) struct Bodies<'a> {
     pub locations: &'a [Location],
     pub velocities: &'a [Vec3],
-    /// It ends with the last agent whose goal has a point.
+    /// Empty if no goal has a point.
     pub points: &'a [Vec3],
+    /// A bit for each agent that thinks in this step.
+    pub thinkers: &'a [u8],
     pub profiles: &'a [Profile],
 }
 
@@ -240,14 +251,28 @@ impl<'a> Bodies<'a> {
 
     #[inline(always)]
     pub fn at(&self, agent: usize) -> Body<'a> {
-        let vectors = [self.velocities[agent], self.points.get(agent).copied().unwrap_or_default()];
-        Body::new(agent, &self.locations[agent], vectors, self.profiles)
+        // With no check that could fail, a vector that goes unused costs nothing.
+        let of = |vectors: &[Vec3]| *vectors.get(agent).unwrap_or(&Vec3::ZERO);
+        Body::new(
+            agent,
+            &self.locations[agent],
+            [of(self.velocities), of(self.points)],
+            self.profiles,
+        )
+    }
+
+    /// Those who think in this step, in order.
+    #[inline(always)]
+    pub fn thinkers(self) -> impl Iterator<Item = Body<'a>> {
+        let word = |bytes: &[u8]| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+        let words = (0..).step_by(64).zip(self.thinkers.chunks(8).map(word));
+        words.flat_map(move |(first, word)| set_bits(word).map(move |i| self.at(first + i)))
     }
 
     /// From agent `first` on.
     #[inline(always)]
     pub fn iter_from(&self, first: usize) -> impl Iterator<Item = Body<'a>> + use<'a> {
-        let Self { locations, velocities, points, profiles } = *self;
+        let Self { locations, velocities, points, profiles, .. } = *self;
         let agents = locations[first..].iter().zip(&velocities[first..]).enumerate();
         agents.map(move |(i, (location, &velocity))| {
             let point = points.get(first + i).copied().unwrap_or_default();

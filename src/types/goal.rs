@@ -1,10 +1,9 @@
 //! What an agent is told to do.
 
 use super::{FormationId, GoalsId, PathId};
-use core::mem::discriminant;
 
 /// A goal's point or velocity is kept apart from it, with the agent's other vectors.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Goal {
     Idle,
     Scripted,
@@ -52,31 +51,27 @@ impl Goal {
         }
     }
 
-    /// The same as `==`, but always inlined.
+    /// A number for the variant, and its fields.
     #[inline(always)]
-    pub(super) fn matches(&self, other: &Self) -> bool {
-        discriminant(self) == discriminant(other) && self.payload() == other.payload()
-    }
-
-    /// The variant's fields, as integers.
-    #[inline(always)]
-    fn payload(&self) -> (u64, u32) {
+    pub(super) fn as_numbers(&self) -> (u8, u64, u32) {
         match *self {
-            Self::Chase(id) | Self::Flee(id) | Self::Follow(id) => (id, 0),
-            Self::ChaseNearest(layers) => (0, layers),
-            Self::ChasePiece(serial, check) => (serial, check),
-            Self::FollowPath(path, waypoint) => (path.0.into(), waypoint),
-            Self::InFormation(id, formation) => (id, formation.0),
-            Self::MoveToAny(set) => (0, set.0),
-            Self::Idle
-            | Self::Scripted
-            | Self::Herd
-            | Self::HerdAround
-            | Self::Flock
-            | Self::FlockTo
-            | Self::Wander
-            | Self::MoveTo
-            | Self::MoveAt => (0, 0),
+            Self::Idle => (0, 0, 0),
+            Self::Scripted => (1, 0, 0),
+            Self::Chase(id) => (2, id, 0),
+            Self::ChaseNearest(layers) => (3, 0, layers),
+            Self::ChasePiece(serial, check) => (4, serial, check),
+            Self::Herd => (5, 0, 0),
+            Self::HerdAround => (6, 0, 0),
+            Self::Flock => (7, 0, 0),
+            Self::FlockTo => (8, 0, 0),
+            Self::Flee(id) => (9, id, 0),
+            Self::Wander => (10, 0, 0),
+            Self::Follow(id) => (11, id, 0),
+            Self::FollowPath(path, waypoint) => (12, path.0.into(), waypoint),
+            Self::InFormation(id, formation) => (13, id, formation.0),
+            Self::MoveTo => (14, 0, 0),
+            Self::MoveToAny(set) => (15, 0, set.0),
+            Self::MoveAt => (16, 0, 0),
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Goal, Kind};
 use core::fmt;
 
 /// Each agent's settings are compared with the previous agent's, so floats are held as bits.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub goal: Goal,
     pub radius: Given,
@@ -36,9 +36,9 @@ impl Settings {
         stunned: false,
     };
 
-    /// `==`, with few branches and no call.
+    /// All of it as whole words, which are compared with no branch.
     #[inline(always)]
-    pub fn matches(&self, other: &Self) -> bool {
+    pub fn words(&self) -> [u64; 6] {
         let Self {
             goal,
             radius,
@@ -52,20 +52,22 @@ impl Settings {
             kind,
             team,
             stunned,
-        } = *other;
-        let sizes = (self.radius.0 ^ radius.0)
-            | (self.max_speed.0 ^ max_speed.0)
-            | (self.acceptance_radius.0 ^ acceptance_radius.0)
-            | (self.ground_height.0 ^ ground_height.0);
-        let sets = (self.group ^ group) | (self.layers ^ layers) | (self.mask ^ mask);
-        let state = (self.team == team) & (self.stunned == stunned);
-        ((sizes | sets == 0) & state & (self.priority == priority) & (self.kind == kind))
-            && self.goal.matches(&goal)
+        } = *self;
+        let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
+        let (variant, id, detail) = goal.as_numbers();
+        [
+            id,
+            pair(detail, u32::from_le_bytes([variant, team, stunned.into(), 0])),
+            pair(radius.0, max_speed.0),
+            pair(acceptance_radius.0, ground_height.0),
+            pair(group, layers),
+            pair(mask, u32::from(priority as u16) | u32::from(kind.0) << 16),
+        ]
     }
 }
 
 /// An optional number in one word.
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Given(u32);
 
 impl Given {

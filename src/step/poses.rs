@@ -1,0 +1,277 @@
+//! The part of the report that every agent needs in every step: its velocity, its facing and its
+//! move. It takes eight at a time.
+
+use super::batch::{Batch, LEAD};
+use super::facing::{SHUFFLING, Turning, gaze, widest_turn};
+use super::index::Index;
+use super::movers::attainable;
+use crate::crowd::{Outcome, limit_changes};
+use crate::goal::{Aim, Intent, Memory, World};
+use crate::math::mask::{Compare, Mask};
+use crate::math::wide::{
+    LANES, Wide, each_word, eight, fours, keep, lesser, map_lanes, set_bits, splat, with_simd,
+};
+use crate::math::{fetch_ahead, fetch_ahead_start, is_zero, min, refill};
+use crate::types::{Location, Move, Profile, Status};
+use alloc::vec::Vec;
+use fearless_simd::prelude::*;
+use glam::{Vec2, Vec3};
+
+/// A speed below this share of top speed is rounding error, and becomes exact stillness.
+const STILL: f32 = 1e-4;
+
+/// What the agents of one profile share in this step, as kernels read it.
+struct Gait {
+    /// Its [`widest_turn`], and the squares of the speeds below which it is still and shuffles. The
+    /// last is negative unless it [moves plainly](Profile::moves_plainly).
+    turning: [f32; 4],
+    /// Whether it flies, its steepest bank, and its grip.
+    flight: [f32; 4],
+    /// The most that its velocity changes, its top speed, its least speed, and whether it has no
+    /// other limits.
+    limits: [f32; 4],
+}
+
+#[derive(Default)]
+pub(super) struct Gaits {
+    by_profile: Vec<Gait>,
+    /// The [`widest_turn`] of each kind.
+    turns: Vec<Vec2>,
+    fliers: bool,
+}
+
+impl Gaits {
+    pub fn fill(&mut self, world: &World<'_>) {
+        refill(&mut self.turns, world.kinds.iter().map(|kind| widest_turn(kind, world.dt)));
+        let gait = |profile: &Profile| {
+            let (widest, flight) =
+                (self.turns[profile.kind.index()], &world.params(profile).flight);
+            let Profile { max_speed, min_speed, acceleration, flies, .. } = *profile;
+            // In a long step even a crawl goes far, and another body may be counting on it.
+            let still = STILL * min(max_speed, profile.radius * (1.0 / world.dt));
+            let (still, shuffling) = (still * f32::from(world.dt > 0.0), SHUFFLING * max_speed);
+            let is_free = world.dt > 0.0 && !(flies && flight.max_climb_rate.is_some());
+            Gait {
+                turning: [widest.x, widest.y, still * still, shuffling * shuffling],
+                flight: [flies.into(), flight.max_bank, flight.bank_acceleration * world.dt, 0.0],
+                limits: [acceleration * world.dt, max_speed, min_speed, is_free.into()],
+            }
+            .signed(profile.moves_plainly)
+        };
+        refill(&mut self.by_profile, world.bodies.profiles.iter().map(gait));
+        self.fliers = world.bodies.profiles.iter().any(|profile| profile.flies);
+    }
+}
+
+impl Gait {
+    fn signed(mut self, moves_plainly: bool) -> Self {
+        self.turning[3] = self.turning[3].copysign(if moves_plainly { 1.0 } else { -1.0 });
+        self
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Poses<'a> {
+    pub world: &'a World<'a>,
+    pub index: Index<'a>,
+    /// Empty if nothing can get in anybody's way.
+    pub outcomes: &'a [Outcome],
+    pub gaits: &'a Gaits,
+}
+
+impl<'a> Poses<'a> {
+    #[inline(always)]
+    pub fn outcome_of(&self, agent: usize) -> Option<&'a Outcome> {
+        self.outcomes.get(self.index.ordinal_of(agent)?)
+    }
+
+    /// Moves and turns the agents, and writes their moves as if all coasted.
+    #[inline(never)]
+    pub fn advance(&self, batch: &mut Batch<'_>, moves: &mut [Move<Vec3>]) {
+        let level = self.index.tree.simd;
+        match self.gaits.fliers {
+            true => with_simd!(level, simd => self.advance_all::<_, true>(simd, batch, moves)),
+            false => with_simd!(level, simd => self.advance_all::<_, false>(simd, batch, moves)),
+        }
+    }
+
+    #[inline(always)]
+    fn advance_all<S: Simd, const IS_3D: bool>(
+        self,
+        simd: S,
+        Batch { first, memories, intents }: &mut Batch<'_>,
+        moves: &mut [Move<Vec3>],
+    ) {
+        let World { bodies, ids, .. } = *self.world;
+        let inputs = bodies.locations[*first..].chunks(LANES).zip(ids[*first..].chunks(LANES));
+        let records = memories.chunks_mut(LANES).zip(intents.chunks(LANES));
+        for (first, (((memories, intents), (locations, own_ids)), moves)) in
+            (*first..).step_by(LANES).zip(records.zip(inputs).zip(moves.chunks_mut(LANES)))
+        {
+            let [velocities, poses] =
+                self.turn::<S, IS_3D>(simd, first, locations, intents, memories);
+            let agents =
+                memories.iter_mut().zip(intents).zip(locations.iter().zip(own_ids)).zip(moves);
+            for ((((memory, intent), (location, &id)), step), (velocity, pose)) in
+                agents.zip(velocities.iter().zip(&poses))
+            {
+                let (distance_left, velocity) = (velocity[3], Vec3::from_slice(velocity));
+                let (facing, bank) = (Vec3::from_slice(pose), pose[3]);
+                (memory.velocity, memory.facing, memory.bank) = (velocity, facing, bank);
+                memory.position = location.position;
+                *step = Move {
+                    id,
+                    target: intent.chased().map(|target| ids[target as usize]),
+                    facing,
+                    status: intent.status,
+                    waiting_for: intent.wait,
+                    distance_left,
+                    destination: intent.destination,
+                    acceptance_radius: intent.acceptance,
+                    velocity,
+                    bank,
+                    destination_changed: false,
+                    attack: false,
+                    piece: None,
+                };
+            }
+        }
+    }
+
+    /// For up to eight agents from `first` on: each one's velocity and distance left, and each one's
+    /// facing and bank.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    fn turn<S: Simd, const IS_3D: bool>(
+        &self,
+        simd: S,
+        first: usize,
+        locations: &[Location],
+        intents: &[Intent],
+        memories: &mut [Memory],
+    ) -> [[[f32; 4]; LANES]; 2] {
+        let spare = &mut (None, None, None, None, None);
+        let (places, asked, kept) = (
+            eight(locations, &mut spare.0),
+            eight(intents, &mut spare.1),
+            eight(memories, &mut spare.2),
+        );
+        kept.iter().for_each(|memory| fetch_ahead_start(memory, LEAD));
+        fetch_ahead(asked, LEAD / LANES);
+        let gaits =
+            &map_lanes(places, |location| &self.gaits.by_profile[location.profile() as usize]);
+        let [cos, sin, still, shuffling] = fours(simd, gaits, |gait| gait.turning);
+        let [flies, steepest, grip, _] = fours(simd, gaits, |gait| gait.flight);
+        let (position, _) = Wide::<S, IS_3D>::with_fourth(simd, places, Location::as_row);
+        let (facing, bank) = Wide::with_fourth(simd, kept, |it| it.facing.extend(it.bank).into());
+        let (goal, _) = Wide::with_fourth(simd, asked, |it| it.shared_goal.extend(0.0).into());
+        let (via, beyond) = Wide::with_fourth(simd, asked, |it| it.via.extend(it.beyond).into());
+        let (preferred, _) =
+            Wide::with_fourth(simd, asked, |it| it.velocity.extend(it.via.x).into());
+        let flags = each_word(simd, asked, |it| {
+            u32::from_le_bytes([
+                it.aim as u8,
+                it.faces_target.into(),
+                u8::from(it.status == Status::AtLink),
+                it.facing_at_rest.is_set().into(),
+            ])
+        });
+        let (aim, stares) = (flags & 0xff, (flags & 0xff00).is_gt(0));
+        let mut others =
+            shuffling.bitcast::<fearless_simd::i32x8<S>>().is_lt(0) | flags.is_gt(0xff_ffff);
+
+        let velocity = if self.outcomes.is_empty() {
+            let [most, max_speed, min_speed, is_free] = fours(simd, gaits, |gait| gait.limits);
+            let current = Wide::each(
+                simd,
+                eight(&self.world.bodies.velocities[first..], &mut spare.3),
+                |&v| v,
+            );
+            let is_carried = each_word(simd, kept, |it| (!is_zero(it.carried)).into()).is_gt(0);
+            let (reached, is_exact) = limit_changes(current, preferred, most, max_speed, min_speed);
+            others |= is_free.is_eq(0.0) | is_carried | !is_exact;
+            reached
+        } else {
+            let later = self.index.ordinals.get(first + LEAD..).unwrap_or_default();
+            for &ordinal in later.first_chunk().unwrap_or(&[0; LANES]) {
+                fetch_ahead(&self.outcomes[0], ordinal as usize);
+            }
+            // An invalid agent has no ordinal, and is among the others.
+            let (ordinals, last) =
+                (eight(&self.index.ordinals[first..], &mut spare.4), self.outcomes.len() - 1);
+            Outcome::velocities(
+                simd,
+                self.outcomes,
+                &map_lanes(ordinals, |&at| last.min(at as usize)),
+            )
+        };
+        let squared = velocity.dot(velocity);
+        let mut velocity = velocity.keep(squared.is_gt(still) & squared.is_lt(f32::INFINITY));
+        let mut turning = Turning {
+            facing,
+            velocity,
+            preferred,
+            gaze: (goal - position).keep(stares),
+            stares,
+            presses: aim.is_eq(Aim::Velocity as i32),
+            flies: flies.is_gt(0.0),
+            shuffling: shuffling.abs(),
+            widest: Wide::plan(cos, sin),
+        };
+        let others = others & Mask::first(simd, memories.len());
+        if others.any_true() {
+            let mut rows = [[[0.0; 4]; 3]; LANES];
+            for lane in set_bits(others.to_bitmask()).map(|lane| lane % LANES) {
+                rows[lane] =
+                    self.move_other(first + lane, still[lane], &intents[lane], &mut memories[lane]);
+            }
+            let (gaze, stares) = Wide::with_fourth(simd, &rows, |rows| rows[2]);
+            velocity = Wide::with_fourth(simd, &rows, |rows| rows[0]).0.select(others, velocity);
+            turning.velocity =
+                Wide::with_fourth(simd, &rows, |rows| rows[1]).0.select(others, velocity);
+            turning.gaze = gaze.select(others, turning.gaze);
+            turning.stares |= stares.is_gt(0.0);
+        }
+        let turned = turning.turn();
+        let way = (via - position).keep_height(turning.flies);
+        let left = lesser(way.dot(way).sqrt() + beyond, splat(simd, f32::MAX));
+        let is_on_its_way = aim.is_eq(Aim::Point as i32) | (flags & 0xff_0000).is_gt(0);
+        [
+            velocity.by_lane(keep(is_on_its_way, left)),
+            turned.by_lane(turning.roll(self.world, turned, [bank, steepest, grip])),
+        ]
+    }
+
+    /// For an agent of any sort: its velocity, the part of that which is its own, and its [`gaze`].
+    /// `still` is as in [`Gait::turning`].
+    #[inline(never)]
+    fn move_other(
+        &self,
+        agent: usize,
+        still: f32,
+        intent: &Intent,
+        memory: &mut Memory,
+    ) -> [[f32; 4]; 3] {
+        let (world, body, outcome) = (self.world, &self.world.body(agent), self.outcome_of(agent));
+        if body.fault.is_some() || body.is_scripted() {
+            (memory.velocity, memory.carried) = (Vec3::ZERO, Vec3::ZERO);
+        } else if world.dt == 0.0 {
+            memory.velocity = body.velocity;
+        } else {
+            let unhindered = match outcome.is_none() || body.pushed {
+                true => attainable(world, body, memory, intent.velocity),
+                false => Vec3::ZERO,
+            };
+            let Outcome { velocity, touch } = outcome.copied().unwrap_or(Outcome::new(unhindered));
+            let squared = velocity.length_squared();
+            memory.velocity =
+                if squared > still && squared < f32::INFINITY { velocity } else { Vec3::ZERO };
+            // Record the part of the velocity due to the push, so that it does not become momentum.
+            memory.carried =
+                if body.pushed { memory.velocity - unhindered + body.push } else { Vec3::ZERO };
+            memory.progress.touch = if body.coasts { memory.progress.touch } else { touch };
+        }
+        let (way, stares) = gaze(world, body, intent, memory);
+        [(memory.velocity, 0.0), (memory.velocity - memory.carried, 0.0), (way, stares.into())]
+            .map(|(vector, flag)| vector.extend(flag).into())
+    }
+}

@@ -1,0 +1,98 @@
+//! The end of the admit phase: brings each agent's memory up to this step, and settles who thinks.
+
+use super::batch::{LEAD, Places};
+use crate::goal::{Memory, Thought, World};
+use crate::math::mask::Compare;
+use crate::math::wide::{LANES, Wide, eight, fours, set_bits, with_simd};
+use crate::math::{fetch, fetch_ahead_start};
+use crate::types::{BadField, Body, Location, Profile};
+use fearless_simd::{Level, prelude::*};
+use glam::Vec3;
+
+/// One batch of agents, from `first` on.
+pub(super) struct Recall<'a> {
+    pub first: usize,
+    pub locations: &'a mut [Location],
+    pub velocities: &'a mut [Vec3],
+    /// Empty if no goal has a point.
+    pub points: &'a [Vec3],
+    pub memories: &'a mut [Memory],
+    /// As [`Bodies::thinkers`](crate::types::Bodies::thinkers).
+    pub thinkers: &'a mut [u8],
+    pub profiles: &'a [Profile],
+}
+
+impl Recall<'_> {
+    /// `world` has no bodies yet.
+    pub fn run(mut self, world: &World<'_>, level: Level) {
+        with_simd!(level, simd => self.coast(simd, world));
+        self.think(world);
+    }
+
+    /// Does all that those who coast need, and marks the others as thinkers.
+    #[inline(always)]
+    fn coast<S: Simd>(&mut self, simd: S, world: &World<'_>) {
+        let (points, profiles, World { space, dt, .. }) = (self.points, self.profiles, *world);
+        let inputs = self.locations.chunks_mut(LANES).zip(self.velocities.chunks_mut(LANES));
+        let eights = inputs.zip(self.memories.chunks_mut(LANES)).zip(&mut *self.thinkers);
+        for (i, (((locations, velocities), memories), thinkers)) in eights.enumerate() {
+            let spare = &mut (None, None, None);
+            let (own, kept) = (eight(locations, &mut spare.0), eight(memories, &mut spare.1));
+            let everyone = u8::MAX >> (LANES - memories.len());
+            kept.iter().for_each(|memory| fetch_ahead_start(memory, LEAD));
+            let (position, _) = Wide::<S, true>::with_fourth(simd, own, Location::as_row);
+            let (last, cooldown) = Wide::with_fourth(simd, kept, |memory| {
+                memory.position.extend(memory.cooldown).into()
+            });
+            let [digest, leeway, velocity_given, _] =
+                fours(simd, own, |location| profiles[location.profile() as usize].coasting);
+            let point = match points.get(i * LANES..).filter(|points| !points.is_empty()) {
+                Some(points) => Wide::each(simd, eight(points, &mut spare.2), |&point| point),
+                None => Wide::splat(simd, Vec3::ZERO),
+            };
+            let moved = last.offset_to(position, space.wraps().then_some(&space));
+            let mut calm = moved.dot(moved).is_le(leeway).to_bitmask() * u64::from(dt > 0.0);
+            let thoughts = fours(simd, kept, |memory| memory.thought.as_row());
+
+            for lane in set_bits(!cooldown.is_eq(0.0).to_bitmask() & u64::from(everyone)) {
+                if profiles[locations[lane].profile() as usize].fault.is_none() {
+                    calm &= !(u64::from(memories[lane].cool_down(dt)) << lane);
+                }
+            }
+            let (coasts, thoughts) = Thought::coast(thoughts, digest, point, calm, dt);
+            let given = velocity_given.is_gt(0.0).to_bitmask();
+            *thinkers = !coasts as u8 & everyone;
+            let agents = locations.iter_mut().zip(velocities).zip(memories).zip(thoughts);
+            for (lane, (((location, velocity), memory), thought)) in agents.enumerate() {
+                location.coast_if(coasts >> lane & 1 != 0);
+                memory.thought = Thought::of_row(thought);
+                if given >> lane & 1 == 0 {
+                    *velocity = memory.velocity;
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn think(&mut self, world: &World<'_>) {
+        // A copy of its own, which the loop's stores cannot alias.
+        let world = &{ *world };
+        for (i, later) in Places::of(self.thinkers).with_later() {
+            fetch(&self.memories[later]);
+            let (location, velocity, memory) =
+                (&mut self.locations[i], &mut self.velocities[i], &mut self.memories[i]);
+            let vectors = [*velocity, self.points.get(i).copied().unwrap_or_default()];
+            let mut body = Body::new(self.first + i, location, vectors, self.profiles);
+            if let Some(fault) = body.fault {
+                *velocity = Vec3::ZERO;
+                if fault == BadField::Position {
+                    location.position = memory.position;
+                }
+            } else {
+                memory.recall(world, &mut body);
+                location.flag(&body, memory.seen);
+                *velocity = body.velocity;
+            }
+        }
+    }
+}
