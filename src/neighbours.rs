@@ -253,7 +253,7 @@ impl Points {
     pub fn rebuild<'a>(
         &'a mut self,
         mut locations: &'a [Location],
-        extent: impl Fn(usize) -> f32 + Sync,
+        extent: impl Fn(usize, &Location) -> f32 + Copy + Sync,
         walkers_only: bool,
         sorter: &mut Sorter,
     ) {
@@ -262,7 +262,7 @@ impl Points {
         if space.wraps() {
             let fold = |location: &Location| {
                 if usable(location) {
-                    Location::new(space.fold(location.position), 0)
+                    location.at(space.fold(location.position))
                 } else {
                     *location
                 }
@@ -280,7 +280,7 @@ impl Points {
     }
 
     pub fn rebuild_bare(&mut self, locations: &[Location], sorter: &mut Sorter) {
-        self.rebuild(locations, |_| 0.0, false, sorter);
+        self.rebuild(locations, |_, _| 0.0, false, sorter);
     }
 }
 

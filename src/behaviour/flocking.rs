@@ -234,9 +234,10 @@ impl Kernel for FlockKernel<'_> {
                 k as usize,
                 reach,
                 probe.live(),
-                filter,
+                (filter, wrap.is_none()),
                 #[inline(always)]
-                |ordinal| {
+                |ordinal, is_open| {
+                    let wrap = wrap.filter(|_| !is_open);
                     let (offset, same_floor) =
                         storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
                     let (distance, seen) = sums.look(offset);

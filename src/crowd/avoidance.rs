@@ -9,7 +9,7 @@ use super::right_of_way::{Cast, MoverLanes, RightOfWay};
 use super::touch::Touch;
 use crate::index::{Filter, Kernel, MOST_NEAREST, Nearest, Probe, Reach, Storeys};
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, splat};
+use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, map_lanes, splat};
 use crate::params::SteeringParams;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
@@ -60,7 +60,7 @@ impl Kernel for OrcaKernel<'_> {
     ) {
         let (simd, ordinals) = (probe.simd, probe.lanes());
         let Cast { movers, profiles: all_profiles, blind_spots, .. } = self.cast;
-        let own_movers = ordinals.map(|ordinal| &movers[ordinal]);
+        let own_movers = map_lanes(&ordinals, |&ordinal| &movers[ordinal]);
         for (out, mover) in out.iter_mut().zip(own_movers) {
             *out = Outcome::new(mover.wish());
         }
@@ -69,8 +69,8 @@ impl Kernel for OrcaKernel<'_> {
         }
         let own = MoverLanes::<S, IS_3D>::of(simd, &self.cast, &ordinals);
         let active = own.has(Role::AVOIDS) & !own.has(Role::FIXED | Role::COASTS) & probe.live();
-        let profiles = own_movers.map(|mover| &all_profiles[mover.profile as usize]);
-        let params = profiles.map(|profile| &self.kinds[profile.kind.index()]);
+        let profiles = map_lanes(&own_movers, |mover| &all_profiles[mover.profile as usize]);
+        let params = map_lanes(&profiles, |profile| &self.kinds[profile.kind.index()]);
         let [_, speed_limit, horizon, frustration] = pace_of(simd, &own_movers);
         // As far as it and another as fast can close within the horizon.
         let range = keep(active, own.radius * MARGIN + speed_limit * horizon * 2.0);
@@ -104,19 +104,19 @@ impl Kernel for OrcaKernel<'_> {
             most,
             reach,
             active,
-            Filter::All,
+            (Filter::All, wrap.is_none() && !blind_spots),
             #[inline(always)]
-            |ordinal| {
-                let other = &movers[ordinal as usize];
+            |ordinal, is_usual| {
+                let (other, wrap) = (&movers[ordinal as usize], wrap.filter(|_| !is_usual));
                 let (offset, same_floor) =
                     storeys.see(at.offset_to(columns.splat(simd, ordinal), wrap));
                 let distance = greater(offset.dot(offset).sqrt() - other.radius, splat(simd, 0.0));
-                let layers = match blind_spots {
-                    true => all_profiles[other.profile as usize].layers as i32,
-                    false => -1,
-                };
-                let minded = !own_ordinals.is_eq(ordinal as i32) & !(own.mask & layers).is_eq(0);
-                (distance, same_floor & minded & distance.is_le(range))
+                let mut minded = same_floor & !own_ordinals.is_eq(ordinal as i32);
+                if !is_usual {
+                    minded &=
+                        !(own.mask & all_profiles[other.profile as usize].layers as i32).is_eq(0);
+                }
+                (distance, minded & distance.is_le(range))
             },
         );
 

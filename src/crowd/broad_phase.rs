@@ -6,12 +6,11 @@ use super::narrow_phase::FEEL;
 use super::right_of_way::Cast;
 use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, Tree, load, precedence};
 use crate::math::mask::Compare;
-use crate::math::wide::{LANES, each, keep, set_bits, splat, write_set_bits};
+use crate::math::wide::{LANES, each, keep, members, set_bits, splat, unswitched};
 use crate::math::{MAX_LENGTH, flat, max, min};
 use crate::params::SteeringParams;
-use crate::types::Body;
 use alloc::vec::Vec;
-use fearless_simd::{i32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// An agent that overlaps more bodies than this is in a pile, where pairs cost too much and tell
 /// nothing. Evenly spread, that is about three bodies deep.
@@ -23,8 +22,8 @@ const MOST_PAIRS: usize = 48;
 
 /// How far from its centre a body can touch or be felt within the step.
 #[inline(always)]
-pub(crate) fn extent(body: &Body, dt: f32) -> f32 {
-    min(body.radius + max(FEEL * body.radius, body.speed_limit() * dt), MAX_LENGTH)
+pub(crate) fn extent(radius: f32, speed_limit: f32, dt: f32) -> f32 {
+    min(radius + max(FEEL * radius, speed_limit * dt), MAX_LENGTH)
 }
 
 pub(crate) struct ContactKernel<'a> {
@@ -37,15 +36,8 @@ pub(crate) struct Found {
     pub pairs: Vec<Pair>,
     /// The ordinals of those who are crushed in a pile.
     pub crushed: Vec<u32>,
-    /// Scratch. Each is the other's ordinal times [`LANES`], plus the agent's lane.
-    near: Vec<u32>,
     /// Scratch. For each candidate, a bit for each lane that brings a pair with it.
     masks: Vec<u8>,
-}
-
-#[inline(always)]
-fn lane_and_other(pair: u32) -> (usize, usize) {
-    (pair as usize % LANES, pair as usize / LANES)
 }
 
 impl Kernel for ContactKernel<'_> {
@@ -57,7 +49,7 @@ impl Kernel for ContactKernel<'_> {
         &self,
         probe: &mut Probe<'_, S>,
         _: &mut [()],
-        Found { pairs, crushed, near, masks }: &mut Found,
+        Found { pairs, crushed, masks }: &mut Found,
     ) {
         let (cast, simd, points) = (&self.cast, probe.simd, &probe.tree.packets);
         let (first, mut solid) = (probe.ordinals.start, probe.live());
@@ -89,33 +81,31 @@ impl Kernel for ContactKernel<'_> {
         let (at, wrap, positions) =
             (probe.positions::<IS_3D>(), probe.wrap(), points.positions.borrow());
         let ordinals = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as i32;
-        let own = extent.bitcast::<i32x8<S>>() & precedence(f32::INFINITY, 0) | ordinals;
-        let (candidates, mut brought) = (probe.candidates(), i32x8::splat(simd, 0));
-        if masks.len() < candidates.len() {
-            masks.resize(candidates.len(), 0);
-            near.resize(LANES * candidates.len(), 0);
+        let own = precedences(extent, ordinals);
+        let (own, candidates) =
+            (solid.select(own, i32x8::splat(simd, i32::MAX)), probe.candidates());
+        let count = candidates.len().next_multiple_of(LANES);
+        if masks.len() < count + LANES {
+            masks.resize(count + LANES, 0);
         }
-        let extents = &points.extents[..];
-        for (mask, &ordinal) in masks.iter_mut().zip(candidates) {
-            if cast.phantoms && !cast.movers[ordinal as usize].role.has(Role::SOLID) {
-                *mask = 0;
-                continue;
-            }
-            let other_extent = extents[ordinal as usize];
-            let (offset, same_floor) =
-                storeys.see(at.offset_to(positions.splat(simd, ordinal), wrap));
+        let (extents, mut brought) = (&points.extents[..positions.len()], i32x8::splat(simd, 0));
+        unswitched!(wrap.is_none(), is_open => for (mask, &ordinal) in masks.iter_mut().zip(candidates) {
+            let other = positions.splat(simd, ordinal);
+            let (offset, same_floor) = storeys.see(at.offset_to(other, wrap.filter(|_| !is_open)));
+            let other_extent = splat(simd, extents[ordinal as usize]);
             let reach = extent + other_extent;
-            let brings = solid
-                & same_floor
-                & offset.dot(offset).is_le(reach * reach)
-                & own.is_lt(precedence(other_extent, ordinal));
+            let follows = own.is_lt(precedences(other_extent, i32x8::splat(simd, ordinal as i32)));
+            let brings = same_floor & follows & offset.dot(offset).is_le(reach * reach);
             brought -= brings.to_vector();
             *mask = brings.to_bitmask() as u8;
-        }
-        // In one loop, each candidate's loads would wait to learn where the last one was written.
-        let (near, mut count) = (&mut near[..], 0);
-        for (&mask, &ordinal) in masks.iter().zip(candidates) {
-            count += write_set_bits(simd, mask, ordinal * LANES as u32, &mut near[count..]);
+        });
+        masks[candidates.len()..][..LANES].fill(0);
+        let start = pairs.len();
+        for bit in members(&masks[..count]) {
+            let other = candidates[bit / LANES];
+            if !cast.phantoms || cast.movers[other as usize].role.has(Role::SOLID) {
+                pairs.push([(first + bit % LANES) as u32, other]);
+            }
         }
         // An agent brings about half of its pairs.
         if brought.is_gt(CRUSH / 2).any_true() {
@@ -123,16 +113,11 @@ impl Kernel for ContactKernel<'_> {
             let overlaps = self.overlaps::<S, IS_3D>(probe, storeys);
             let piled = (solid & overlaps.is_gt(CRUSH + 1)).to_bitmask();
             crushed.extend(set_bits(piled).map(|lane| (first + lane) as u32));
-            count = retain(&mut near[..count], |pair| piled >> lane_and_other(pair).0 & 1 == 0);
-            let kept = self.keep_nearest(probe.tree, probe.lanes(), &mut near[..count]);
-            if core::mem::replace(&mut count, kept) > kept {
+            retain_from(pairs, start, |[own, _]| piled >> (own as usize - first) & 1 == 0);
+            if self.keep_nearest(probe.tree, first, pairs, start) {
                 probe.note_capped();
             }
         }
-        pairs.extend(near[..count].iter().map(|&pair| {
-            let (lane, other) = lane_and_other(pair);
-            [(first + lane) as u32, other as u32]
-        }));
     }
 }
 
@@ -165,34 +150,37 @@ impl ContactKernel<'_> {
         overlaps
     }
 
-    /// Cuts the pairs of each of the `agents` down to the nearest. Returns how many are left.
-    fn keep_nearest(&self, tree: &Tree, agents: [usize; LANES], pairs: &mut [u32]) -> usize {
+    /// Cuts the `pairs` from `start` on down to the nearest of each agent, whose ordinals go from
+    /// `first`. Returns whether any were lost.
+    fn keep_nearest(&self, tree: &Tree, first: usize, pairs: &mut Vec<Pair>, start: usize) -> bool {
         let mut counts = [0; LANES];
-        pairs.iter().for_each(|&pair| counts[lane_and_other(pair).0] += 1);
+        pairs[start..].iter().for_each(|&[own, _]| counts[own as usize - first] += 1);
         if counts.iter().all(|&count| count <= MOST_PAIRS) {
-            return pairs.len();
+            return false;
         }
-        pairs.sort_unstable_by_key(|&pair| {
-            let ((lane, other), positions) = (lane_and_other(pair), &tree.packets.positions);
-            let offset = tree.space.offset(positions.at(agents[lane]), positions.at(other));
-            let flies = self.cast.movers[agents[lane]].role.has(Role::FLIES);
-            (if flies { offset } else { flat(offset) }.length_squared().to_bits(), lane, other)
+        pairs[start..].sort_unstable_by_key(|&pair| {
+            let ([own, other], positions) = (pair.map(|at| at as usize), &tree.packets.positions);
+            let offset = tree.space.offset(positions.at(own), positions.at(other));
+            let flies = self.cast.movers[own].role.has(Role::FLIES);
+            (if flies { offset } else { flat(offset) }.length_squared().to_bits(), pair)
         });
         let mut counts = [0; LANES];
-        retain(pairs, |pair| {
-            let count = &mut counts[lane_and_other(pair).0];
+        retain_from(pairs, start, |[own, _]| {
+            let count = &mut counts[own as usize - first];
             *count += 1;
             *count <= MOST_PAIRS
-        })
+        });
+        true
     }
 }
 
-/// Moves the pairs to `keep` to the front, and returns their number.
-fn retain(pairs: &mut [u32], mut keep: impl FnMut(u32) -> bool) -> usize {
-    let mut count = 0;
-    for i in 0..pairs.len() {
-        pairs[count] = pairs[i];
-        count += usize::from(keep(pairs[i]));
-    }
-    count
+/// [`precedence`], lane by lane.
+#[inline(always)]
+fn precedences<S: Simd>(extents: f32x8<S>, ordinals: i32x8<S>) -> i32x8<S> {
+    extents.bitcast::<i32x8<S>>() & precedence(f32::INFINITY, 0) | ordinals
+}
+
+/// As [`Vec::retain`], for the pairs from `start` on.
+fn retain_from(pairs: &mut Vec<Pair>, start: usize, mut keep: impl FnMut(Pair) -> bool) {
+    pairs.extract_if(start.., |&mut pair| !keep(pair)).for_each(drop);
 }

@@ -3,53 +3,46 @@
 use super::mover::{Mover, Role};
 use super::outcome::Outcome;
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, each, fours, lesser, splat};
+use crate::math::wide::{Wide, each_word, eight, fours, lesser, splat};
 use crate::types::Profile;
-use fearless_simd::{f32x8, i32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
+use glam::Vec3;
 
 /// Gives up to eight `movers` the velocities nearest to [their choices](Mover::choice) that they can
 /// reach in `dt`. Returns a bit for each that has other limits too, and is left with its choice.
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-pub(crate) fn limit_plain<S: Simd>(
+pub(crate) fn limit_plain<S: Simd, const IS_3D: bool>(
     simd: S,
     movers: &[Mover],
     profiles: &[Profile],
     outcomes: &mut [Outcome],
     dt: f32,
 ) -> u64 {
-    let count = movers.len();
-    let mut lanes = [(&movers[0], &outcomes[0]); LANES];
-    match (movers.first_chunk::<LANES>(), outcomes.first_chunk::<LANES>()) {
-        (Some(movers), Some(outcomes)) => {
-            (0..LANES).for_each(|i| lanes[i] = (&movers[i], &outcomes[i]))
-        }
-        _ => {
-            lanes.iter_mut().zip(movers.iter().zip(&*outcomes)).for_each(|(lane, own)| *lane = own)
-        }
-    }
-    let [x, y, z, _] = fours(simd, &lanes, |(m, _)| m.velocity.extend(m.radius).into());
-    let current = Wide::<S, true> { x, y, z };
-    let [x, y, z, _] = fours(simd, &lanes, |(m, _)| m.preferred.extend(0.0).into());
-    let preferred = Wide { x, y, z };
-    let [x, y, z, _] = fours(simd, &lanes, |(_, outcome)| outcome.velocity.extend(0.0).into());
-    let role: i32x8<S> = each(simd, &lanes, |(m, _)| f32::from_bits(m.role.0 as u32)).bitcast();
+    let spare = &mut (None, None);
+    let (own, chosen) = (eight(movers, &mut spare.0), eight(outcomes, &mut spare.1));
+    let (current, _) =
+        Wide::<S, IS_3D>::with_fourth(simd, own, |m| m.velocity.extend(m.radius).into());
+    let (preferred, _) = Wide::with_fourth(simd, own, Mover::preferred_row);
+    let (chosen, _) = Wide::with_fourth(simd, chosen, |it| it.velocity.extend(0.0).into());
+    let role = each_word(simd, own, |m| m.role.0 as u32);
     let [coasts, stuck, plain, sets_off] = [
         (role & Role::COASTS.0).is_gt(0),
         (role & Role::STUCK.0).is_gt(0),
         (role & Role::PLAIN.0).is_gt(0),
         (role & Role::SETS_OFF.0).is_gt(0),
     ];
-    let chosen = preferred.keep(!stuck).select(coasts, Wide { x, y, z });
+    let chosen = preferred.keep(!stuck).select(coasts, chosen);
 
-    let acceleration = each(simd, &lanes, |(m, _)| profiles[m.profile as usize].acceleration);
-    let (one, change) = (splat(simd, 1.0), chosen - current);
-    let share = lesser(acceleration * dt / change.dot(change).sqrt(), one);
-    let reached = (current * (one - share) + chosen * share)
-        .limit(each(simd, &lanes, |(m, _)| m.speed_limit));
-    let others = Mask::first(simd, count) & (!plain | sets_off);
-    let velocities = chosen.select(others, reached);
-    for (lane, outcome) in outcomes.iter_mut().enumerate().take(LANES) {
-        outcome.velocity = velocities.lane(lane);
+    let [max_speed, min_speed, _, acceleration] = fours(simd, own, |mover| {
+        let it = &profiles[mover.profile as usize];
+        [it.max_speed, it.min_speed, it.pushed_speed, it.acceleration]
+    });
+    let (reached, is_done) =
+        limit_changes(current, chosen, acceleration * dt, max_speed, min_speed);
+    let others = Mask::first(simd, movers.len()) & (!(plain & is_done) | sets_off);
+    let velocities = chosen.select(others, reached).by_lane(splat(simd, 0.0));
+    for (outcome, velocity) in outcomes.iter_mut().zip(&velocities) {
+        outcome.velocity = Vec3::from_slice(velocity);
     }
     others.to_bitmask()
 }

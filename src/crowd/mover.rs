@@ -22,7 +22,7 @@ impl Role {
     /// Others may have the same goal: [`Mover::shared_goal`] is set.
     pub const SHARES_GOAL: Self = Self(1 << 5);
     pub const FLIES: Self = Self(1 << 6);
-    /// Acceleration and top speed are its only limits, and it has no push.
+    /// It has no limit on turning or climbing, and no push.
     pub const PLAIN: Self = Self(1 << 7);
     /// It skips avoidance in this step, and holds its course.
     pub const COASTS: Self = Self(1 << 8);
@@ -104,6 +104,12 @@ pub(crate) struct Mover {
 }
 
 impl Mover {
+    /// Its preferred velocity, and a fourth number that is quick to load with that.
+    #[inline(always)]
+    pub(super) fn preferred_row(&self) -> [f32; 4] {
+        self.preferred.extend(f32::from_bits(self.profile)).into()
+    }
+
     /// The velocity that it sets out to take.
     #[inline(always)]
     pub fn wish(&self) -> Vec3 {

@@ -8,9 +8,7 @@ use super::right_of_way::{Cast, MoverLanes};
 use super::touch::Touching;
 use crate::index::Tree;
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{
-    LANES, Wide, each, fours, greater, keep, lesser, set_bits, splat, with_simd,
-};
+use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, set_bits, splat, with_simd};
 use crate::math::{threads, unit_or_zero};
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, i32x8, prelude::*};
@@ -156,9 +154,7 @@ impl NarrowPhase<'_> {
         simd: S,
         ordinals: &[usize; LANES],
     ) -> Wide<S, IS_3D> {
-        let [x, y, z, _] =
-            fours(simd, ordinals, |&at| self.cast.movers[at].preferred.extend(0.0).into());
-        Wide { x, y, z: if IS_3D { z } else { splat(simd, 0.0) } }
+        Wide::with_fourth(simd, ordinals, |&at| self.cast.movers[at].preferred_row()).0
     }
 }
 

@@ -64,7 +64,6 @@ pub(crate) enum Routing {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub(crate) struct Intent {
-    /// It and the next three are all that the mover of one that coasts needs, and so lie together.
     pub shared_goal: Vec3,
     /// The index of the agent that it goes after. All who go after one agent share a route to it.
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -108,6 +107,9 @@ pub(crate) struct Intent {
 }
 
 impl Intent {
+    /// The bytes at its start that the mover of one that coasts needs.
+    pub const HOT: usize = core::mem::offset_of!(Self, arrival);
+
     #[inline(always)]
     pub fn stand(body: &Body, status: Status) -> Self {
         Self {

@@ -70,6 +70,9 @@ pub(crate) enum GoalMemory {
 }
 
 impl Memory {
+    /// The bytes at its start that every step uses.
+    pub const HOT: usize = core::mem::offset_of!(Self, carried);
+
     /// A `scan_in` that makes the agent scan at once, and from then on at a phase of its own.
     #[cfg(feature = "serde")]
     pub const SCAN_OVERDUE: f32 = f32::MIN;

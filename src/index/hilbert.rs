@@ -1,13 +1,14 @@
-//! Table-driven Hilbert keys.
+//! Hilbert keys, eight at a time.
 //!
-//! The state machine is that of C. Hamilton, "Compact Hilbert Indices" (2006). Each table entry
+//! In three dimensions the state machine is that of C. Hamilton, "Compact Hilbert Indices" (2006). Each table entry
 //! takes several levels of the curve at once.
+
+use crate::math::wide::LANES;
+use fearless_simd::{i32x8, prelude::*, u32x8};
 
 /// Bits in a key, in two dimensions or three.
 pub(super) const KEY_BITS: u32 = 24;
 
-/// Indexed by state and 4 bits of each axis; holds the next state and 8 bits of key.
-static PLANE: [u16; 8 << 8] = table(2, 4);
 /// Indexed by state and 2 bits of each axis; holds the next state and 6 bits of key.
 static VOLUME: [u16; 32 << 6] = table(3, 2);
 
@@ -44,19 +45,37 @@ const fn table<const LEN: usize>(axes: u32, levels: u32) -> [u16; LEN] {
     table
 }
 
-/// The Hilbert index of a cell in a 4,096 by 4,096 grid.
-#[inline(always)]
-pub(super) fn planar_key(x: u32, y: u32) -> u32 {
-    let outer = (x & 0xf0f) | (y & 0xf0f) << 4;
-    let look_up = |before: u16, cell: u32| PLANE[usize::from(before & 7 << 8 | cell as u16 & 255)];
-    let coarse = look_up(0, outer >> 8);
-    let middle = look_up(coarse, (x >> 4 & 15) | y & 0xf0);
-    u32::from_be_bytes([0, coarse as u8, middle as u8, look_up(middle, outer) as u8])
+/// The Hilbert indices of cells in a 4,096 by 4,096 grid. Higher bits are ignored.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+pub(super) fn planar_keys<S: Simd>(x: i32x8<S>, mut y: i32x8<S>) -> [u32; LANES] {
+    // A quadrant whose y is low holds the curve mirrored in one diagonal or the other. Neither
+    // mirror changes `x ^ y`, so only y has to be followed down the levels.
+    let differ = x ^ y;
+    for level in (1..KEY_BITS / 2).rev() {
+        let (is_high, is_far) = (y << (31 - level) >> 31, differ << (31 - level) >> 31);
+        y ^= (is_high ^ -1) & (differ ^ is_far) & ((1 << level) - 1);
+    }
+    let mut digits = [(y ^ differ) & 0xfff, differ & 0xfff];
+    for bits in &mut digits {
+        for (by, mask) in [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)] {
+            *bits = (*bits | *bits << by) & mask;
+        }
+    }
+    (digits[0] << 1 | digits[1]).bitcast::<u32x8<S>>().to_array()
 }
 
-/// The Hilbert index of a cell in a 256 by 256 by 256 grid.
+/// The same in a 256 by 256 by 256 grid.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+pub(super) fn solid_keys<S: Simd>([x, y, z]: [i32x8<S>; 3]) -> [u32; LANES] {
+    let mut keys = [0; LANES];
+    for (lane, key) in keys.iter_mut().enumerate() {
+        *key = solid_key(x[lane] as u32, y[lane] as u32, z[lane] as u32);
+    }
+    keys
+}
+
 #[inline(always)]
-pub(super) fn solid_key(x: u32, y: u32, z: u32) -> u32 {
+fn solid_key(x: u32, y: u32, z: u32) -> u32 {
     let (mut key, mut state) = (0, 0);
     for shift in [6, 4, 2, 0] {
         let cell = (x >> shift & 3) | (y >> shift & 3) << 2 | (z >> shift & 3) << 4;
@@ -70,6 +89,8 @@ pub(super) fn solid_key(x: u32, y: u32, z: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::wide::with_simd;
+    use fearless_simd::Level;
 
     fn assert_unbroken(mut cells: Vec<(u32, [u32; 3])>) {
         cells.sort();
@@ -82,7 +103,12 @@ mod tests {
     #[test]
     fn consecutive_keys_are_adjacent_cells() {
         let square = (0..1 << 18).map(|i| [i & 511, i >> 9, 0]);
-        assert_unbroken(square.map(|c| (planar_key(c[0], c[1]), c)).collect());
+        let key = |[x, y, _]: [u32; 3]| {
+            with_simd!(Level::baseline(), simd => {
+                planar_keys(i32x8::splat(simd, x as i32), i32x8::splat(simd, y as i32))[0]
+            })
+        };
+        assert_unbroken(square.map(|c| (key(c), c)).collect());
         let cube = (0..1 << 15).map(|i| [i & 31, i >> 5 & 31, i >> 10]);
         assert_unbroken(cube.map(|c| (solid_key(c[0], c[1], c[2]), c)).collect());
     }

@@ -5,7 +5,7 @@ use super::packets::PACKET;
 use super::probe::Probe;
 use super::search::{Filter, Reach, Search};
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, greater, keep, lesser, splat};
+use crate::math::wide::{LANES, greater, keep, lesser, splat, unswitched};
 use crate::math::{clamp, max, min};
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
@@ -53,9 +53,9 @@ impl<S: Simd> Nearest<S> {
 
     /// Finds each lane's `k` nearest neighbours within `reach`.
     ///
-    /// `measure(ordinal)` returns that point's distance from each lane, and the lanes that accept
+    /// `measure(ordinal, is_usual)` returns that point's distance from each lane, and the lanes that accept
     /// it as a neighbour. The distance may be as short as that between centres minus the point's
-    /// extent, but never negative.
+    /// extent, but never negative. It is compiled apart for the usual case, whatever that is.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn find<const IS_3D: bool>(
         &mut self,
@@ -63,8 +63,8 @@ impl<S: Simd> Nearest<S> {
         k: usize,
         reach: Reach,
         lanes: Mask<S>,
-        filter: Filter,
-        measure: impl Fn(u32) -> (f32x8<S>, Mask<S>),
+        (filter, is_usual): (Filter, bool),
+        measure: impl Fn(u32, bool) -> (f32x8<S>, Mask<S>),
     ) {
         let (simd, keys) = (probe.simd, &mut self.keys[..k.clamp(1, MOST_NEAREST)]);
         // The search extends from the box round all lanes, so a lane inside that box is covered to
@@ -118,7 +118,7 @@ impl<S: Simd> Nearest<S> {
                 };
                 continue;
             }
-            rank(simd, keys, &mut self.unranked, probe.candidates(), &measure);
+            rank(simd, keys, &mut self.unranked, probe.candidates(), is_usual, &measure);
             let last = keys[keys.len() - 1];
             let farthest = last
                 .is_eq(NOBODY)
@@ -167,17 +167,18 @@ fn rank<S: Simd>(
     keys: &mut [i32x8<S>],
     unranked: &mut [i32x8<S>; BLOCK],
     candidates: &[u32],
-    measure: &impl Fn(u32) -> (f32x8<S>, Mask<S>),
+    is_usual: bool,
+    measure: &impl Fn(u32, bool) -> (f32x8<S>, Mask<S>),
 ) {
     let nobody = i32x8::splat(simd, NOBODY);
     keys.fill(nobody);
     let mut index = i32x8::splat(simd, 0);
     for ordinals in candidates.chunks(BLOCK) {
-        for (key, &ordinal) in unranked.iter_mut().zip(ordinals) {
-            let (distance, counts) = measure(ordinal);
+        unswitched!(is_usual, is_usual => for (key, &ordinal) in unranked.iter_mut().zip(ordinals) {
+            let (distance, counts) = measure(ordinal, is_usual);
             *key = counts.select(distance.bitcast::<i32x8<S>>() & !INDEX_MASK | index, nobody);
             index += 1;
-        }
+        });
         let padded = ordinals.len().next_multiple_of(BATCH_PER_PASS);
         unranked[ordinals.len()..padded].fill(nobody);
         for &(mut carried) in unranked[..padded].as_chunks::<BATCH_PER_PASS>().0 {

@@ -1,9 +1,9 @@
 //! Puts points in Hilbert order, ties by id, whatever order they came in.
 
 use super::bounds::{Bounds, Shape};
-use super::hilbert::{KEY_BITS, planar_key, solid_key};
+use super::hilbert::{KEY_BITS, planar_keys, solid_keys};
 use crate::math::threads::{self, BATCH};
-use crate::math::wide::with_simd;
+use crate::math::wide::{LANES, Wide, eight, splat, with_simd};
 use crate::math::{all_in_range, make_room, set_len};
 use crate::types::Location;
 use alloc::vec::Vec;
@@ -60,6 +60,7 @@ impl Sorter {
     /// for each location.
     pub(super) fn sort(
         &mut self,
+        level: Level,
         (locations, ids): (&[Location], &[u64]),
         count: usize,
         bounds: &Bounds,
@@ -73,7 +74,7 @@ impl Sorter {
             let usable = (0..).zip(locations).filter(|(_, location)| is_usable(location));
             entries.iter_mut().zip(usable).for_each(|(entry, (location, _))| *entry = location);
         }
-        sort_within(entries, spare, locations, ids, bounds, shape);
+        sort_within(level, entries, spare, locations, ids, bounds, shape);
         entries
     }
 
@@ -100,6 +101,7 @@ fn sort_pairs(pairs: &mut [[u64; 2]]) {
 /// Sorts `entries` by Hilbert key within `bounds`, and recurses on long runs of equal keys. Each
 /// level shrinks the bounds at least 256-fold, so `f32` allows only a few dozen levels.
 fn sort_within(
+    level: Level,
     entries: &mut [u64],
     spare: &mut [u64],
     locations: &[Location],
@@ -108,7 +110,7 @@ fn sort_within(
     shape: Shape,
 ) {
     let by_id = |&entry: &u64| (ids[location_of(entry)], entry);
-    if !assign_keys(entries, locations, bounds, shape) {
+    if !assign_keys(level, entries, locations, bounds, shape) {
         return entries.sort_unstable_by_key(by_id);
     }
     match entries.len() {
@@ -126,7 +128,7 @@ fn sort_within(
             // One far outlier squeezes everyone else into a few cells: give them a grid of their own.
             let bounds =
                 Bounds::round(run.iter().map(|&entry| locations[location_of(entry)].position));
-            sort_within(run, spare, locations, ids, &bounds, shape);
+            sort_within(level, run, spare, locations, ids, &bounds, shape);
         } else {
             run.sort_unstable_by_key(by_id);
         }
@@ -134,7 +136,13 @@ fn sort_within(
 }
 
 /// Returns false if the bounds are too small to divide into cells.
-fn assign_keys(entries: &mut [u64], locations: &[Location], bounds: &Bounds, shape: Shape) -> bool {
+fn assign_keys(
+    level: Level,
+    entries: &mut [u64],
+    locations: &[Location],
+    bounds: &Bounds,
+    shape: Shape,
+) -> bool {
     let size = bounds.size();
     let (longest, last_cell) = match shape {
         Shape::Flat(u, v) => (crate::math::max(size[u], size[v]), (1 << (KEY_BITS / 2)) - 1),
@@ -145,31 +153,26 @@ fn assign_keys(entries: &mut [u64], locations: &[Location], bounds: &Bounds, sha
         return false;
     }
     // Adding 2^23 rounds to a whole number and leaves it in the low bits, more cheaply than a cast.
-    let (low, cell) = (bounds.low, move |x: f32| (x * scale + 8_388_608.0).to_bits());
-    match shape {
-        Shape::GROUND => key_each(entries, locations, move |at| {
-            planar_key(cell(at.x - low.x), cell(at.y - low.y))
-        }),
-        Shape::Flat(u, v) => key_each(entries, locations, move |at| {
-            planar_key(cell(at[u] - low[u]), cell(at[v] - low[v]))
-        }),
-        Shape::Solid => key_each(entries, locations, move |at| {
-            solid_key(cell(at.x - low.x), cell(at.y - low.y), cell(at.z - low.z))
-        }),
-    }
-    true
-}
-
-#[inline(always)]
-fn key_each(entries: &mut [u64], locations: &[Location], key: impl Fn(Vec3) -> u32 + Copy + Sync) {
+    const ROUNDER: f32 = 8_388_608.0;
     threads::run_all(entries.chunks_mut(BATCH), |entries| {
         // Local copies stay in registers; captured references would be reloaded after every write.
-        let (locations, key) = (locations, key);
-        for entry in entries {
-            let location = location_of(*entry);
-            *entry = u64::from(key(locations[location].position)) << 32 | location as u64;
-        }
+        let (locations, low, scale, shape) = (locations, bounds.low, scale, shape);
+        with_simd!(level, simd => for entries in entries.chunks_mut(LANES) {
+            let row = |&entry: &u64| locations[location_of(entry)].as_row();
+            let (at, _) = Wide::<_, true>::with_fourth(simd, eight(entries, &mut None), row);
+            let Wide { x, y, z } = (at - Wide::splat(simd, low)) * splat(simd, scale);
+            let cell = [(x + ROUNDER).bitcast(), (y + ROUNDER).bitcast(), (z + ROUNDER).bitcast()];
+            let keys = match shape {
+                Shape::GROUND => planar_keys(cell[0], cell[1]),
+                Shape::Flat(u, v) => planar_keys(cell[u], cell[v]),
+                Shape::Solid => solid_keys(cell),
+            };
+            for (entry, key) in entries.iter_mut().zip(keys) {
+                *entry = u64::from(key) << 32 | location_of(*entry) as u64;
+            }
+        })
     });
+    true
 }
 
 fn radix_sort<const BUCKETS: usize, const PASSES: usize>(entries: &mut [u64], spare: &mut [u64]) {

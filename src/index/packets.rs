@@ -90,6 +90,12 @@ impl Columns {
 }
 
 impl ColumnsRef<'_> {
+    /// With the padding.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.x.len()
+    }
+
     /// The vector at `ordinal`, in every lane.
     #[inline(always)]
     pub fn splat<S: Simd, const IS_3D: bool>(&self, simd: S, ordinal: u32) -> Wide<S, IS_3D> {
@@ -176,7 +182,7 @@ impl Packets {
     }
 
     /// Stores the position, extent and source that `point` gives for each ordinal. Call [`Self::cut`] next.
-    pub fn fill(&mut self, len: usize, point: impl Fn(usize) -> (Vec3, f32, u32) + Sync) {
+    pub fn fill(&mut self, len: usize, point: impl Fn(usize) -> (Vec3, f32, u32) + Copy + Sync) {
         self.list.clear();
         self.positions.set_len(len);
         set_len(&mut self.extents, len + PACKET, 0.0);
@@ -185,6 +191,8 @@ impl Packets {
         threads::run_all(
             self.positions.batches(len).zip(rest),
             |((first, [x, y, z]), (extents, sources))| {
+                // A copy stays in registers; captured references would be reloaded after every write.
+                let point = point;
                 let ordinals = x.iter_mut().zip(y).zip(z).zip(extents.iter_mut().zip(sources));
                 for (i, (((x, y), z), (extent, source))) in ordinals.enumerate() {
                     (Vec3 { x: *x, y: *y, z: *z }, *extent, *source) = point(first + i);
@@ -194,8 +202,8 @@ impl Packets {
     }
 
     /// Cuts `ordinals`, which were ordered as a `shape`, into packets that carry `tag`.
-    pub fn cut(&mut self, ordinals: Range<usize>, tag: u64, shape: Shape) {
-        with_simd!(Level::baseline(), simd => {
+    pub fn cut(&mut self, level: Level, ordinals: Range<usize>, tag: u64, shape: Shape) {
+        with_simd!(level, simd => {
             let mut start = ordinals.start;
             while start < ordinals.end {
                 let most = PACKET.min(ordinals.end - start);
@@ -258,17 +266,10 @@ impl Packets {
     /// The box round the centres of up to eight ordinals.
     #[inline(always)]
     pub fn bounds_of_lanes<S: Simd>(&self, simd: S, ordinals: Range<usize>) -> Bounds {
-        #[inline(always)]
-        fn span<S: Simd>(simd: S, column: &[f32], ordinals: &Range<usize>) -> (f32, f32) {
-            let live = Mask::first(simd, ordinals.len());
-            let values = live
-                .select(load(simd, column, ordinals.start), splat(simd, column[ordinals.start]));
-            (values.reduce_min(), values.reduce_max())
-        }
-        let Columns { x, y, z } = &self.positions;
-        let (x, y, z) =
-            (span(simd, x, &ordinals), span(simd, y, &ordinals), span(simd, z, &ordinals));
-        Bounds { low: Vec3::new(x.0, y.0, z.0), high: Vec3::new(x.1, y.1, z.1) }
+        let (positions, live) = (self.positions.borrow(), Mask::first(simd, ordinals.len()));
+        let first = positions.splat::<S, true>(simd, ordinals.start as u32);
+        let [low, high] = positions.load(simd, ordinals.start).select(live, first).extremes();
+        Bounds { low, high }
     }
 
     /// The boxes round a packet's first eight bodies, and round the rest.

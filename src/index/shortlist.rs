@@ -36,6 +36,8 @@ struct Cover {
     region: Bounds,
     reach: Vec3,
     filter: Filter,
+    /// The least [`precedence`] that is of interest.
+    least: i32,
 }
 
 #[derive(Default)]
@@ -74,7 +76,7 @@ impl Shortlist {
         Search { reach, cap, filter }: Search,
         least: i32,
     ) -> Option<&mut [Half]> {
-        let own = Cover { region: *query, reach: reach.along_axes(), filter };
+        let own = Cover { region: *query, reach: reach.along_axes(), filter, least };
         if !self.covers(&own) && !self.share(simd, tree, ahead, own) {
             self.build(simd, tree, own, cap).then_some(())?;
         }
@@ -103,6 +105,7 @@ impl Shortlist {
         cover.region.contains(&own.region)
             && own.reach.cmple(cover.reach).all()
             && cover.filter == own.filter
+            && cover.least <= own.least
     }
 
     /// Builds one list for all the queries within `ahead`. Returns false if that region is too wide
@@ -133,7 +136,8 @@ impl Shortlist {
         let mut points = 0;
         let take = |index: u32| {
             let packet = &tree.packets.list[index as usize];
-            if cover.filter.accepts(packet) {
+            let highest = precedence(packet.extent, packet.start + packet.len - 1);
+            if highest >= cover.least && cover.filter.accepts(packet) {
                 packets.push(index);
                 points += packet.len as usize;
             }

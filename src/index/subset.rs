@@ -4,6 +4,7 @@
 use super::order::Sorter;
 use super::packets::Packets;
 use super::tree::Tree;
+use crate::types::Location;
 
 /// The most non-members that a scan skips one by one. With more, it builds a tree of the members
 /// alone.
@@ -75,31 +76,37 @@ impl Subset {
         (&self.tree, &self.queries)
     }
 
-    /// Prepares a scan of a set of points against itself. For each source below `sources`, `tags`
-    /// returns `None` for a non-member, or else the member's tag and the tag of its query, if it
-    /// makes one.
+    /// Prepares a scan of a set of points against itself. `locations` are by source. For the index
+    /// of a profile, `tags` returns `None` if its points are not members, or else their tag and that
+    /// of their queries. `asks` is whether a member makes one.
     pub fn among<'a>(
         &'a mut self,
         all: &'a Tree,
-        sources: usize,
+        locations: &[Location],
         sorter: &mut Sorter,
-        tags: impl Fn(usize) -> Option<(u64, Option<u64>)>,
+        tags: impl Fn(u32) -> Option<[u64; 2]>,
+        asks: impl Fn(&Location) -> bool,
     ) -> Among<'a> {
-        let first = (0..sources).find_map(&tags).unwrap_or_default();
-        let (mut one_tag, mut one_query, mut askers) = (true, true, 0);
+        let (mut first, mut is_one, mut askers, mut members) = (None, [true; 2], 0, 0);
         self.excluded.clear();
-        for source in 0..sources {
-            if let Some((tag, asks)) = tags(source) {
-                (one_tag, one_query) = (one_tag & (tag == first.0), one_query & (asks == first.1));
-                askers += usize::from(asks.is_some());
-            } else if self.excluded.len() <= MOST_EXCLUDED {
-                self.excluded.push(source as u32);
+        let mut start = 0;
+        for run in locations.chunk_by(|a, b| a.profile() == b.profile()) {
+            if let Some(own) = tags(run[0].profile()) {
+                let first = first.get_or_insert(own);
+                is_one = [is_one[0] & (own[0] == first[0]), is_one[1] & (own[1] == first[1])];
+                askers += run.iter().filter(|location| asks(location)).count();
+                members += run.len();
+            } else {
+                let room = MOST_EXCLUDED + 1 - self.excluded.len();
+                self.excluded.extend((start..).take(run.len().min(room)));
             }
+            start += run.len() as u32;
         }
+        let (one_tag, one_query) = (is_one[0], is_one[1] && askers == members);
         let by_source = core::mem::take(&mut self.excluded);
         let tagged = !one_tag || by_source.len() > MOST_EXCLUDED;
         let tree = if tagged {
-            self.tree_of(all, sorter, |source| Some(tags(source)?.0));
+            self.tree_of(all, sorter, |source| Some(tags(locations[source].profile())?[0]));
             &self.tree
         } else {
             self.excluded
@@ -107,11 +114,15 @@ impl Subset {
             self.excluded.sort_unstable();
             all
         };
-        let query_tag = first.1.filter(|_| one_query && one_tag);
+        let query_tag = first.filter(|_| one_query && one_tag).map(|tags| tags[1]);
         let queries = if query_tag.is_some() {
             &tree.packets
         } else {
-            let picks = pick(sorter, &tree.packets, |source| tags(source)?.1);
+            let picks = pick(sorter, &tree.packets, |source| {
+                Some(
+                    tags(Some(&locations[source]).filter(|location| asks(location))?.profile())?[1],
+                )
+            });
             pack(picks, tree, &mut self.queries, None);
             &self.queries
         };
@@ -134,7 +145,7 @@ fn pick<'a>(
 /// Packs the picked points with zero extent. Each one's source is `sources[ordinal]`, or without
 /// `sources` the ordinal itself.
 fn pack(picks: &[[u64; 2]], from: &Tree, to: &mut Packets, sources: Option<&[u32]>) {
-    to.fill(picks.len(), |index| {
+    to.fill(picks.len(), move |index| {
         let ordinal = picks[index][1] as usize;
         (
             from.packets.positions.at(ordinal),
@@ -144,7 +155,7 @@ fn pack(picks: &[[u64; 2]], from: &Tree, to: &mut Packets, sources: Option<&[u32
     });
     let mut start = 0;
     for run in picks.chunk_by(|a, b| a[0] == b[0]) {
-        to.cut(start..start + run.len(), run[0][0], from.shape);
+        to.cut(from.simd, start..start + run.len(), run[0][0], from.shape);
         start += run.len();
     }
 }

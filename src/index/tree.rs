@@ -97,21 +97,22 @@ impl RTreeParams for WideNodes {
 
 impl Tree {
     /// Builds the tree over the `locations` that are in range, which must already be folded into
-    /// `self.space`. `ids` and `extent` take the same index as `locations`. With `walkers_only`,
+    /// `self.space`. `ids` has one for each, and `extent` is given each with its index. With `walkers_only`,
     /// the Hilbert order ignores height.
     pub fn rebuild(
         &mut self,
         (locations, ids): (&[Location], &[u64]),
-        extent: impl Fn(usize) -> f32 + Sync,
+        extent: impl Fn(usize, &Location) -> f32 + Copy + Sync,
         walkers_only: bool,
         sorter: &mut Sorter,
     ) {
         let order = self.order(locations, ids, walkers_only, sorter);
-        self.packets.fill(order.len(), |ordinal| {
+        self.packets.fill(order.len(), move |ordinal| {
             let source = location_of(order[ordinal]);
-            (locations[source].position, extent(source), source as u32)
+            let location = &locations[source];
+            (location.position, extent(source, location), source as u32)
         });
-        self.packets.cut(0..order.len(), 0, self.shape);
+        self.packets.cut(self.simd, 0..order.len(), 0, self.shape);
         self.build();
     }
 
@@ -126,7 +127,7 @@ impl Tree {
         self.shape =
             if walkers_only { Shape::GROUND } else { bounds.shape(count as f32 / PACKET as f32) };
         self.is_3d = bounds.low.z < bounds.high.z;
-        sorter.sort((locations, ids), count, &bounds, self.shape)
+        sorter.sort(self.simd, (locations, ids), count, &bounds, self.shape)
     }
 
     /// Builds the tree over the packets as they now stand.

@@ -3,33 +3,25 @@
 /// Bytes in a cache line.
 const LINE: usize = 64;
 
-/// Prefetches all of `item`.
+/// Prefetches all of the item at `index`. A prefetch is only a hint, so there need be none.
 #[inline(always)]
-pub(crate) fn fetch<T>(item: &T) {
-    fetch_ahead(item, 0);
-    if size_of::<T>() > LINE / 4 {
-        // It may well end in one line more.
-        fetch_line(core::ptr::from_ref(item).cast::<i8>().wrapping_add(size_of::<T>() - 1));
-    }
-}
-
-/// For a pass along an array: prefetches the item that is `ahead` of this one. A prefetch is only a
-/// hint, so there need be none.
-#[inline(always)]
-pub(crate) fn fetch_ahead<T: ?Sized>(item: &T, ahead: usize) {
-    let size = size_of_val(item);
-    let start = core::ptr::from_ref(item).cast::<i8>().wrapping_add(ahead.wrapping_mul(size));
-    for line in 0..size.div_ceil(LINE) {
+pub(crate) fn fetch_at<T>(items: &[T], index: usize) {
+    let start = items.as_ptr().wrapping_add(index).cast::<i8>();
+    for line in 0..size_of::<T>().div_ceil(LINE) {
         fetch_line(start.wrapping_add(line * LINE));
     }
+    if size_of::<T>() > LINE / 4 {
+        // It may well end in one line more.
+        fetch_line(start.wrapping_add(size_of::<T>() - 1));
+    }
 }
 
-/// The same for only the first line's worth of that item.
+/// The same for only as many `bytes`, up to a line, at the start of the item.
 #[inline(always)]
-pub(crate) fn fetch_ahead_start<T>(item: &T, ahead: usize) {
-    let start = core::ptr::from_ref(item).wrapping_add(ahead).cast::<i8>();
+pub(crate) fn fetch_start<T>(items: &[T], index: usize, bytes: usize) {
+    let start = items.as_ptr().wrapping_add(index).cast::<i8>();
     fetch_line(start);
-    fetch_line(start.wrapping_add(LINE - 1));
+    fetch_line(start.wrapping_add(bytes - 1));
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]

@@ -88,6 +88,30 @@ pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The set bits of all of `bytes`, in order.
+#[inline(always)]
+pub(crate) fn members(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let (mut rest, mut word, mut first) = (bytes, 0u64, 0usize.wrapping_sub(64));
+    core::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while word == 0 {
+                (word, rest) = match rest.split_first_chunk() {
+                    Some((&whole, rest)) => (u64::from_le_bytes(whole), rest),
+                    None if rest.is_empty() => return None,
+                    None => {
+                        (rest.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte)), &[][..])
+                    }
+                };
+                first = first.wrapping_add(64);
+            }
+            let bit = word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(first + bit)
+        },
+    )
+}
+
 /// For each 8-bit mask, its set bits in order.
 static COMPRESS: [[u32; LANES]; 256] = {
     let mut table = [[0; LANES]; 256];
@@ -244,6 +268,17 @@ impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
         (Self { x, y, z: if IS_3D { z } else { splat(simd, 0.0) } }, fourth)
     }
 
+    /// The least of the lanes along each axis, and the greatest. None may be NaN.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn extremes(self) -> [Vec3; 2] {
+        let [a, b, c, d] = transpose([self.x, self.y, self.z, self.z]);
+        let (low, high) = (a.min(b).min(c.min(d)).split(), a.max(b).max(c.max(d)).split());
+        [
+            Vec3::from_slice(&low.0.min(low.1).to_array()),
+            Vec3::from_slice(&high.0.max(high.1).to_array()),
+        ]
+    }
+
     /// The inverse of [`Self::with_fourth`].
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn by_lane(self, fourth: f32x8<S>) -> [[f32; 4]; LANES] {
@@ -387,6 +422,21 @@ macro_rules! with_simd {
     }};
 }
 pub(crate) use with_simd;
+
+/// Compiles a loop twice, with `$name` as a constant that has the value of `$condition`. The compiler
+/// does not do that for itself in a function as large as a kernel.
+macro_rules! unswitched {
+    ($condition:expr, $name:ident => $work:expr) => {
+        if $condition {
+            let $name = true;
+            $work
+        } else {
+            let $name = false;
+            $work
+        }
+    };
+}
+pub(crate) use unswitched;
 
 #[cfg(test)]
 mod tests {

@@ -3,13 +3,13 @@
 use super::batch::LEAD;
 use super::census::Census;
 use super::index::Index;
-use super::movers::{attainable, coaster_for, look_ahead, mover_for, role_of};
+use super::movers::{attainable, coaster_for, mover_for, role_of};
 use crate::crowd::{self, Cast, Findings, Memories, Mover, OrcaKernel, Outcome, Role};
 use crate::goal::{Intent, Memory, World};
 use crate::index::Scanner;
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
-use crate::math::{fetch, refill, set_len};
+use crate::math::{fetch_at, fetch_start, refill, set_len};
 use crate::types::{Bodies, Counters, NOBODY};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -104,7 +104,10 @@ impl Avoidance {
             let eights =
                 movers.chunks(LANES).zip(outcomes.chunks_mut(LANES)).zip(agents.chunks(LANES));
             with_simd!(level, simd => for ((movers, outcomes), agents) in eights {
-                let others = crowd::limit_plain(simd, movers, profiles, outcomes, world.dt);
+                let others = match index.tree.is_3d {
+                    true => crowd::limit_plain::<_, true>(simd, movers, profiles, outcomes, world.dt),
+                    false => crowd::limit_plain::<_, false>(simd, movers, profiles, outcomes, world.dt),
+                };
                 for lane in set_bits(others) {
                     limit_other(world, agents[lane] as usize, memories, &mut outcomes[lane]);
                 }
@@ -142,27 +145,33 @@ fn make_movers(
     intents: &[Intent],
     movers: &mut [Mover],
 ) {
-    let (Bodies { locations, velocities, .. }, agents) = (world.bodies, &index.agents[first..]);
+    // Copies, which the loop's stores cannot alias.
+    let (world, agents) = (&{ *world }, &index.agents[first..]);
+    let Bodies { locations, velocities, .. } = world.bodies;
+    let (memories, intents) = (&memories[..locations.len()], &intents[..locations.len()]);
+    let later = |i: usize| *agents.get(i + LEAD).unwrap_or(&0) as usize;
+    let target_of =
+        |intent: &Intent| intent.chased().map_or(NOBODY, |it| index.ordinals[it as usize]);
+    let (mut thinkers, mut count) = ([0; BATCH], 0);
     for (i, (mover, &agent)) in movers.iter_mut().zip(agents).enumerate() {
+        fetch_at(locations, later(i));
+        fetch_at(velocities, later(i));
+        fetch_start(intents, later(i), Intent::HOT);
         let (body, intent) = (&world.body(agent as usize), &intents[agent as usize]);
-        let later = *agents.get(i + LEAD).unwrap_or(&agent) as usize;
-        fetch(&locations[later]);
-        fetch(&velocities[later]);
-        fetch(&intents[later].shared_goal);
-        fetch(&intents[later].chases);
-        let target = intent.chased().map_or(NOBODY, |target| index.ordinals[target as usize]);
         if body.coasts {
-            *mover = coaster_for(world, body, intent, target);
+            *mover = coaster_for(world, body, intent, target_of(intent));
         } else {
-            // Those who think stand together.
-            fetch(&intents[later]);
-            fetch(&memories[later].progress);
-            fetch(&memories[later].carried);
-            let (role, memory) =
-                (profile_roles[body.profile_index as usize], &memories[body.agent]);
-            *mover = mover_for(world, role, body, intent, memory, target);
-            look_ahead(world, body, intent, memory, mover);
+            (thinkers[count], count) = (i as u16, count + 1);
         }
+    }
+    for i in thinkers[..count].iter().map(|&i| usize::from(i)) {
+        // Those who think stand together.
+        fetch_at(intents, later(i));
+        fetch_at(memories, later(i));
+        let body = &world.body(agents[i] as usize);
+        let (intent, memory) = (&intents[body.agent], &memories[body.agent]);
+        let role = profile_roles[body.profile_index as usize];
+        movers[i] = mover_for(world, role, body, intent, memory, target_of(intent));
     }
 }
 

@@ -1,11 +1,10 @@
 //! Cuts the per-agent arrays into jobs.
 
 use crate::goal::{Intent, Memory, World};
-use crate::math::fetch;
+use crate::math::fetch_at;
 use crate::math::threads::BATCH;
-use crate::math::wide::{LANES, with_simd, write_set_bits};
+use crate::math::wide::{LANES, members};
 use crate::types::Body;
-use fearless_simd::Level;
 
 /// How many agents ahead their records are prefetched.
 pub(super) const LEAD: usize = 16;
@@ -29,7 +28,7 @@ pub(super) struct Thinkers<'a> {
 /// Places in a batch.
 pub(super) struct Places {
     /// Only the first `count` count. Those just after are valid too.
-    list: [u32; BATCH + AHEAD],
+    list: [u16; BATCH + AHEAD],
     count: usize,
 }
 
@@ -38,11 +37,10 @@ impl Places {
     #[inline(always)]
     pub fn of(set: &[u8]) -> Self {
         let (mut list, mut count) = ([0; _], 0);
-        // By table, since a branch would be mispredicted for every other agent.
-        with_simd!(Level::baseline(), simd => for (first, &mask) in (0..).step_by(LANES).zip(set) {
-            count += write_set_bits(simd, mask, first, &mut list[count..]);
-        });
-        list[count..][..AHEAD].fill(0);
+        for place in members(set) {
+            list[count] = place as u16;
+            count += 1;
+        }
         Self { list, count }
     }
 
@@ -79,7 +77,7 @@ impl Thinkers<'_> {
     /// Prefetches their `items`, of which the batch has one for each agent.
     #[inline(always)]
     pub fn fetch<T>(&self, items: &[T]) {
-        self.places.iter().for_each(|place| fetch(&items[place]));
+        self.places.iter().for_each(|place| fetch_at(items, place));
     }
 
     /// The same for `items` that are in the index's order. `ordinals` has one for every agent.
@@ -87,9 +85,7 @@ impl Thinkers<'_> {
     pub fn fetch_ordered<T>(&self, ordinals: &[u32], items: &[T]) {
         let ordinals = &ordinals[self.batch.first..];
         for place in self.places.iter() {
-            if let Some(item) = items.get(ordinals[place] as usize) {
-                fetch(item);
-            }
+            fetch_at(items, ordinals[place] as usize);
         }
     }
 
@@ -98,17 +94,14 @@ impl Thinkers<'_> {
     #[inline(always)]
     pub fn each(&mut self, mut work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent)) {
         let Batch { first, memories, intents } = &mut self.batch;
-        let mut own = *self.world;
-        let (locations, velocities) =
-            (&own.bodies.locations[*first..], &own.bodies.velocities[*first..]);
+        let (mut own, World { bodies, dt, last_dt, .. }) = (*self.world, *self.world);
+        let intents = &mut intents[..memories.len()];
         for (place, later) in self.places.with_later() {
-            fetch(&memories[later]);
-            fetch(&intents[later]);
-            fetch(&locations[later]);
-            fetch(&velocities[later]);
-            let (body, memory) = (&self.world.body(*first + place), &mut memories[place]);
-            own.dt = self.world.dt + memory.thought.coasted * f32::from(self.world.dt > 0.0);
-            own.last_dt = self.world.last_dt + memory.thought.coasted;
+            fetch_at(memories, later);
+            fetch_at(intents, later);
+            let (body, memory) = (&bodies.at(*first + place), &mut memories[place]);
+            own.dt = dt + memory.thought.coasted * f32::from(dt > 0.0);
+            own.last_dt = last_dt + memory.thought.coasted;
             work(&own, body, memory, &mut intents[place]);
         }
     }

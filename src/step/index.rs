@@ -7,7 +7,7 @@ use crate::goal::World;
 use crate::index::{Sorter, Tree};
 use crate::math::{refill, set_len};
 use crate::neighbours::Points;
-use crate::types::{Location, NOBODY};
+use crate::types::{Location, NOBODY, Profile};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -17,6 +17,8 @@ pub(super) struct Indexing {
     /// out. Filled only if there are any.
     valid: Vec<Location>,
     ordinals: Vec<u32>,
+    /// By profile; NaN if it goes by the velocity.
+    extents: Vec<f32>,
 }
 
 /// The agents in Hilbert order. Sums over agents run in this order, so the order of the input
@@ -58,8 +60,20 @@ impl Indexing {
             locations = &self.valid;
         }
         let has_bodies = census.minds_others() || !world.ground.is_open();
-        let extent = |agent: usize| {
-            if has_bodies { extent(&bodies.at(agent), world.dt) } else { 0.0 }
+        let (dt, velocities) = (world.dt, bodies.velocities);
+        let of_profile = |profile: &Profile| match has_bodies {
+            true if profile.is_scripted() => f32::NAN,
+            true => extent(profile.radius, profile.pushed_speed, dt),
+            false => 0.0,
+        };
+        refill(&mut self.extents, bodies.profiles.iter().map(of_profile));
+        let (extents, profiles) = (&self.extents[..], bodies.profiles);
+        let extent = move |agent: usize, location: &Location| {
+            let profile = location.profile() as usize;
+            match extents[profile] {
+                usual if !usual.is_nan() => usual,
+                _ => extent(profiles[profile].radius, velocities[agent].length(), dt),
+            }
         };
 
         points.tree.space = world.space;
@@ -71,6 +85,7 @@ impl Indexing {
         ordinals.clear();
         if census.can_hinder(world) || census.chasers.surround {
             set_len(ordinals, bodies.len(), NOBODY);
+            let ordinals = &mut ordinals[..];
             (0..).zip(agents).for_each(|(ordinal, &agent)| ordinals[agent as usize] = ordinal);
         }
         Index { tree, agents, ordinals }

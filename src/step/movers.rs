@@ -25,7 +25,7 @@ pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, prefer
         return body.velocity;
     }
     let own = body.velocity - body.movable(memory.carried);
-    let steered = if body.holonomic {
+    let steered = if body.is_holonomic() {
         crowd::limit_change(own, preferred, body.max_speed, body.acceleration, world.dt)
     } else {
         crowd::manoeuvre(
@@ -48,7 +48,7 @@ pub(super) fn role_of(world: &World<'_>, profile: &Profile) -> Role {
         .and_if(scripted || profile.max_speed == 0.0 && !profile.pushed, Role::FIXED)
         .and_if(profile.pushed, Role::DRIVEN)
         .and_if(profile.flies, Role::FLIES)
-        .and_if(!scripted && !profile.pushed && profile.holonomic, Role::PLAIN)
+        .and_if(!scripted && !profile.pushed && profile.steers_freely, Role::PLAIN)
 }
 
 /// The mover of an agent that coasts.
@@ -71,7 +71,7 @@ pub(super) fn coaster_for(world: &World<'_>, body: &Body, intent: &Intent, targe
     }
 }
 
-/// What others need to know of an agent that thinks. `role` is [its profile's](role_of).
+/// The mover of an agent that thinks. `role` is [its profile's](role_of).
 #[inline(always)]
 pub(super) fn mover_for(
     world: &World<'_>,
@@ -118,7 +118,7 @@ pub(super) fn mover_for(
             goal_distance = body.movable(intent.shared_goal - body.position).length();
         }
     }
-    Mover {
+    let mut mover = Mover {
         velocity: body.velocity,
         radius: body.radius,
         mass: heft * heft,
@@ -138,18 +138,14 @@ pub(super) fn mover_for(
         time_horizon: world.dt,
         frustration: if body.pushed { 0.0 } else { progress.frustration },
         target,
-    }
+    };
+    look_ahead(world, body, intent, memory, &mut mover);
+    mover
 }
 
 /// Adds what its own avoidance needs to know.
 #[inline(always)]
-pub(super) fn look_ahead(
-    world: &World<'_>,
-    body: &Body,
-    intent: &Intent,
-    memory: &Memory,
-    mover: &mut Mover,
-) {
+fn look_ahead(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory, mover: &mut Mover) {
     let (params, progress, stuck) =
         (world.params(body), &memory.progress, mover.role.has(Role::STUCK));
     if !is_zero(memory.carried) {

@@ -11,7 +11,7 @@ use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{
     LANES, Wide, each_word, eight, fours, keep, lesser, map_lanes, set_bits, splat, with_simd,
 };
-use crate::math::{fetch_ahead, fetch_ahead_start, is_zero, min, refill};
+use crate::math::{fetch_at, fetch_start, is_zero, min, refill};
 use crate::types::{Location, Move, Profile, Status};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
@@ -50,7 +50,7 @@ impl Gaits {
             // In a long step even a crawl goes far, and another body may be counting on it.
             let still = STILL * min(max_speed, profile.radius * (1.0 / world.dt));
             let (still, shuffling) = (still * f32::from(world.dt > 0.0), SHUFFLING * max_speed);
-            let is_free = world.dt > 0.0 && !(flies && flight.max_climb_rate.is_some());
+            let is_free = world.dt > 0.0 && profile.steers_freely;
             Gait {
                 turning: [widest.x, widest.y, still * still, shuffling * shuffling],
                 flight: [flies.into(), flight.max_bank, flight.bank_acceleration * world.dt, 0.0],
@@ -155,8 +155,8 @@ impl<'a> Poses<'a> {
             eight(intents, &mut spare.1),
             eight(memories, &mut spare.2),
         );
-        kept.iter().for_each(|memory| fetch_ahead_start(memory, LEAD));
-        fetch_ahead(asked, LEAD / LANES);
+        (LEAD..LEAD + LANES).for_each(|later| fetch_start(memories, later, Memory::HOT));
+        fetch_at(intents.as_chunks::<LANES>().0, LEAD / LANES);
         let gaits =
             &map_lanes(places, |location| &self.gaits.by_profile[location.profile() as usize]);
         let [cos, sin, still, shuffling] = fours(simd, gaits, |gait| gait.turning);
@@ -193,7 +193,7 @@ impl<'a> Poses<'a> {
         } else {
             let later = self.index.ordinals.get(first + LEAD..).unwrap_or_default();
             for &ordinal in later.first_chunk().unwrap_or(&[0; LANES]) {
-                fetch_ahead(&self.outcomes[0], ordinal as usize);
+                fetch_at(self.outcomes, ordinal as usize);
             }
             // An invalid agent has no ordinal, and is among the others.
             let (ordinals, last) =

@@ -161,8 +161,7 @@ impl Key {
                 && given.goal != Goal::Scripted
                 && params.route.is_ever_slowed(),
             pushed: !is_zero(push),
-            holonomic: params.motion.max_turn_rate.is_none()
-                && min_speed == 0.0
+            steers_freely: params.motion.max_turn_rate.is_none()
                 && !(flies && params.flight.max_climb_rate.is_some()),
             moves_plainly: fault.is_none()
                 && given.goal != Goal::Scripted

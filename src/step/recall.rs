@@ -4,7 +4,7 @@ use super::batch::{LEAD, Places};
 use crate::goal::{Memory, Thought, World};
 use crate::math::mask::Compare;
 use crate::math::wide::{LANES, Wide, eight, fours, set_bits, with_simd};
-use crate::math::{fetch, fetch_ahead_start};
+use crate::math::{fetch_at, fetch_start};
 use crate::types::{BadField, Body, Location, Profile};
 use fearless_simd::{Level, prelude::*};
 use glam::Vec3;
@@ -39,7 +39,7 @@ impl Recall<'_> {
             let spare = &mut (None, None, None);
             let (own, kept) = (eight(locations, &mut spare.0), eight(memories, &mut spare.1));
             let everyone = u8::MAX >> (LANES - memories.len());
-            kept.iter().for_each(|memory| fetch_ahead_start(memory, LEAD));
+            (LEAD..LEAD + LANES).for_each(|later| fetch_start(memories, later, Memory::HOT));
             let (position, _) = Wide::<S, true>::with_fourth(simd, own, Location::as_row);
             let (last, cooldown) = Wide::with_fourth(simd, kept, |memory| {
                 memory.position.extend(memory.cooldown).into()
@@ -78,7 +78,7 @@ impl Recall<'_> {
         // A copy of its own, which the loop's stores cannot alias.
         let world = &{ *world };
         for (i, later) in Places::of(self.thinkers).with_later() {
-            fetch(&self.memories[later]);
+            fetch_at(self.memories, later);
             let (location, velocity, memory) =
                 (&mut self.locations[i], &mut self.velocities[i], &mut self.memories[i]);
             let vectors = [*velocity, self.points.get(i).copied().unwrap_or_default()];

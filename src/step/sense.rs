@@ -8,8 +8,8 @@ use crate::goal::escape::{Alarm, Escape, Threats};
 use crate::goal::herd::Centroid;
 use crate::goal::{Memory, World, flock};
 use crate::index::{Columns, Filter, Reach, Scanner, Search, Sorter, Subset, Tree};
-use crate::math::{fetch, hand_on, is_same_ground, set_len, threads, unit_and_length};
-use crate::types::{Body, Counters};
+use crate::math::{fetch_at, hand_on, is_same_ground, set_len, threads, unit_and_length};
+use crate::types::{Bodies, Body, Counters, Location};
 use alloc::vec::Vec;
 
 /// The cap on the candidates of one chaser's separation query, for kinds that surround. A packed
@@ -84,10 +84,12 @@ impl Senses {
         let Survey { world, everyone, sorter, counters, .. } = survey;
         set_len(&mut self.separations, world.bodies.len(), Separation::default());
         // Every chaser counts. Queries are tagged by kind, which settles their reach and cap.
-        let chasers = self.subset.among(everyone, world.bodies.len(), sorter, |agent| {
-            let body = world.body(agent);
-            body.goal.chases().then(|| (0, body.separates().then_some(body.kind.0.into())))
-        });
+        let Bodies { locations, profiles, .. } = world.bodies;
+        let tags = |profile: u32| {
+            let profile = &profiles[profile as usize];
+            profile.goal.chases().then_some([0, profile.kind.0.into()])
+        };
+        let chasers = self.subset.among(everyone, locations, sorter, tags, Location::separates);
         let search = |tag: u64| {
             let params = &world.kinds[chasers.query_tag.unwrap_or(tag) as usize];
             Search {
@@ -102,7 +104,7 @@ impl Senses {
         counters.capped_scans +=
             self.sums.scan(chasers.tree, chasers.queries, &kernel, |first, sums, ()| {
                 for agent in chasers.sources_from(first).take(sums.len()) {
-                    fetch(&self.separations[agent]);
+                    fetch_at(&self.separations, agent);
                 }
                 for (sums, agent) in sums.iter().zip(chasers.sources_from(first)) {
                     self.separations[agent] =
@@ -114,12 +116,12 @@ impl Senses {
     fn weigh_flocks(&mut self, survey: &mut Survey<'_>) {
         let Survey { world, everyone, memories, sorter, counters } = survey;
         set_len(&mut self.flock_steers, world.bodies.len(), FlockSteer::default());
-        let flocks = self.subset.among(everyone, world.bodies.len(), sorter, |agent| {
-            let body = world.body(agent);
-            body.goal
-                .flocks()
-                .then(|| (body.group_key(), body.scan_due.then_some(body.group_key())))
-        });
+        let Bodies { locations, profiles, .. } = world.bodies;
+        let tags = |profile: u32| {
+            let profile = &profiles[profile as usize];
+            profile.goal.flocks().then_some([profile.group_key(); 2])
+        };
+        let flocks = self.subset.among(everyone, locations, sorter, tags, Location::is_due_to_scan);
         if flocks.askers == 0 {
             return;
         }

@@ -126,7 +126,7 @@ fn wrapped(share: f32) -> f32 {
 /// Whether a steady course would serve it, and no other agent or the game waits on its next word.
 #[inline(always)]
 fn can_coast(body: &Body, intent: &Intent, memory: &Memory) -> bool {
-    (body.holonomic || body.goal.flocks())
+    (body.is_holonomic() || body.goal.flocks())
         && !body.pushed
         && !body.is_scripted()
         && is_zero(memory.carried)

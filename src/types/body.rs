@@ -3,13 +3,14 @@
 //! Most agents of a crowd differ only in their vectors. The rest is kept once, as a [`Profile`].
 
 use super::{BadField, Goal, Kind};
-use crate::math::wide::set_bits;
+use crate::math::wide::members;
 use core::ops::Deref;
 use glam::Vec3;
 use nonmax::NonMaxU32;
 
 /// Everything about an agent except its id, position, velocity and goal point.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Profile {
     pub goal: Goal,
     pub push: Vec3,
@@ -48,8 +49,8 @@ pub(crate) struct Profile {
     /// The height of the ground under a flier, if the game gave it.
     pub ground_height: Option<f32>,
     pub pushed: bool,
-    /// Whether acceleration and top speed are its only limits.
-    pub holonomic: bool,
+    /// Whether it has no limit on turning or climbing.
+    pub steers_freely: bool,
     /// Whether it is valid, steers, has no push, and may face any way as it moves.
     pub moves_plainly: bool,
     pub velocity_given: bool,
@@ -65,6 +66,12 @@ impl Profile {
     #[inline(always)]
     pub fn is_scripted(&self) -> bool {
         matches!(self.goal, Goal::Scripted)
+    }
+
+    /// Whether acceleration and top speed are its only limits.
+    #[inline(always)]
+    pub fn is_holonomic(&self) -> bool {
+        self.steers_freely && self.min_speed == 0.0
     }
 
     /// The part of `v` along which this body can move.
@@ -110,6 +117,22 @@ impl Location {
     #[inline(always)]
     pub fn as_row(&self) -> [f32; 4] {
         self.position.extend(f32::from_bits(self.tag)).into()
+    }
+
+    #[inline(always)]
+    pub fn at(self, position: Vec3) -> Self {
+        Self { position, ..self }
+    }
+
+    #[inline(always)]
+    pub fn is_due_to_scan(&self) -> bool {
+        self.tag & Self::SCAN_DUE != 0
+    }
+
+    /// See [`Body::separates`].
+    #[inline(always)]
+    pub fn separates(&self) -> bool {
+        self.tag & (Self::SCAN_DUE | Self::FOLLOWS_ROUTE) == Self::SCAN_DUE
     }
 
     #[inline(always)]
@@ -264,9 +287,7 @@ impl<'a> Bodies<'a> {
     /// Those who think in this step, in order.
     #[inline(always)]
     pub fn thinkers(self) -> impl Iterator<Item = Body<'a>> {
-        let word = |bytes: &[u8]| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-        let words = (0..).step_by(64).zip(self.thinkers.chunks(8).map(word));
-        words.flat_map(move |(first, word)| set_bits(word).map(move |i| self.at(first + i)))
+        members(self.thinkers).map(move |agent| self.at(agent))
     }
 
     /// From agent `first` on.

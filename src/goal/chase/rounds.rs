@@ -8,11 +8,13 @@ use super::assignment::Assignment;
 use super::ladder::DRAW_FAR;
 use super::memory::Stage;
 use super::seating::DEPTH;
+use super::slots::Field;
 use super::target::Targets;
 use crate::goal::{Memory, World};
 use crate::index::Sorter;
+use crate::level::digest::Map;
 use crate::math::{Dice, max, set_len, sqrt};
-use crate::types::{Body, Goal, MAX_AGENTS, NOBODY};
+use crate::types::{Body, Goal, MAX_AGENTS};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -93,8 +95,8 @@ pub(super) struct Rounds {
     pub tallies: Vec<Tally>,
     /// The ordinals of those to be seated in this step.
     pub due: Vec<u32>,
-    /// By [`Targets::index_of`]: an index into the tallies, or [`NOBODY`].
-    indices: Vec<u32>,
+    /// By a target's key, the index of its tally.
+    indices: Map<u32, u32>,
     /// The tally and the ordinal of each chaser in the sample, sorted.
     sample: Vec<(u32, u32)>,
 }
@@ -111,17 +113,18 @@ impl Rounds {
     /// Lists those who are [due](Self::due).
     pub fn advance(
         &mut self,
-        world: &World<'_>,
+        Field { world, tree, ordinals, .. }: Field<'_>,
         targets: &Targets,
-        ordinals: &[u32],
         memories: &[Memory],
         assignments: &mut [Assignment],
         sorter: &mut Sorter,
     ) {
         set_len(&mut sorter.0, 2 * memories.len(), 0);
         let pairs = sorter.0.as_chunks_mut().0;
-        let listed = self.count(world, targets, ordinals, memories, assignments, pairs);
-        pairs[..listed].sort_unstable_by_key(|pair| pair[0]);
+        let listed = self.count(world, targets, memories, assignments, pairs);
+        if self.tallies.len() > 1 {
+            pairs[..listed].sort_unstable_by_key(|pair| pair[0]);
+        }
         self.due.clear();
         let mut end = 0;
         for tally in &mut self.tallies {
@@ -133,113 +136,105 @@ impl Rounds {
                 .max(LEAST_SHARE + tally.provisional as usize)
                 .min(queue.len());
             tally.share.later = queue.len() - count;
-            if tally.share.later > 0 {
-                // Priority claims a slot once its holder is near enough to be on its way to one.
-                let near = (DEPTH * sqrt(tally.all as f32) + DRAW_FAR) * tally.widest;
-                let limit = Ticket::new(0, near, 0);
-                queue.iter_mut().for_each(|pair| pair[1] = Ticket(pair[1]).within(limit).0);
-                queue.select_nth_unstable_by_key(count, |pair| pair[1]);
+            if tally.share.later == 0 {
+                self.due.extend(queue.iter().map(|pair| ordinals[pair[1] as usize]));
+                continue;
             }
-            self.due.extend(queue[..count].iter().map(|pair| Ticket(pair[1]).ordinal()));
+            let queue = tally.issue_tickets(world, targets, ordinals, queue.as_flattened_mut());
+            queue.select_nth_unstable(count);
+            self.due.extend(queue[..count].iter().map(|&ticket| Ticket(ticket).ordinal()));
         }
-        self.sample.retain(|&(tally, ordinal)| {
-            let Tally { all, unseated, share, .. } = self.tallies[tally as usize];
-            let stride = SAMPLED * (all / (SAMPLED * LEAST_SHARE as u32)).max(1);
-            unseated > 0 && !share.is_whole() && ordinal % stride == 0
-        });
-        self.sample.sort_unstable();
+        self.take_sample(world, targets, &tree.packets.sources);
     }
 
-    /// Lists the tally and the ticket of each chaser that its round has not seated. Returns how many.
+    /// Lists the tally and the index of each chaser that its round has not seated. Returns how many.
     fn count(
         &mut self,
         world: &World<'_>,
         targets: &Targets,
-        ordinals: &[u32],
         memories: &[Memory],
         assignments: &mut [Assignment],
-        unseated_pairs: &mut [[u64; 2]],
+        unseated: &mut [[u64; 2]],
     ) -> usize {
         self.tallies.clear();
         self.indices.clear();
-        set_len(&mut self.indices, targets.count(world), NOBODY);
-        let count = memories.len();
-        set_len(&mut self.sample, count / SAMPLED as usize + 2, (0, 0));
-        let (mut listed, mut sampled) = (0, 0);
-        let (mut profile, mut takes, mut key, mut index) = (NOBODY, false, NOBODY, NOBODY);
-        for (body, &ordinal) in world.bodies.iter_from(0).zip(ordinals) {
-            if core::mem::replace(&mut profile, body.profile_index) != body.profile_index {
-                takes = takes_slot(world, &body);
-            }
-            if !takes {
-                continue;
-            }
-            if core::mem::replace(&mut key, targets.key(&body)) != key {
-                index = self.tally_of(world, targets, body.agent, key);
-            }
-            let Some(tally) = self.tallies.get_mut(index as usize) else {
-                continue;
-            };
-            let given = &mut assignments[body.agent];
-            // An agent scans in the step in which it gets a new order.
-            if (body.scan_due || matches!(body.goal, Goal::ChaseNearest(_)))
-                && memories[body.agent].chase().is_some_and(|it| it.stage == Stage::New)
-            {
-                *given = Assignment::default();
-            }
-            // A newcomer waits for the next round, since this one may have passed its ring.
-            if given.round() == Round::NONE {
-                *given = given.in_round(tally.share.round);
-            }
-            let (current, open) =
-                (given.round() == tally.share.round, given.is(Assignment::PROVISIONAL));
-            let unseated = !current | open;
-            tally.all += 1;
-            tally.unseated += u32::from(unseated);
-            tally.provisional += u32::from(current & open);
-            tally.share.resumes |= current;
-            tally.widest = max(tally.widest, body.radius);
-            // Without a branch, which would be mispredicted for every other agent.
-            unseated_pairs[listed] = [index.into(), (body.agent as u64) << 32 | u64::from(ordinal)];
-            listed += usize::from(unseated);
-            self.sample[sampled] = (index, ordinal);
-            sampled += usize::from(ordinal % SAMPLED == 0);
+        let is_new =
+            |body: &Body| memories[body.agent].chase().is_some_and(|it| it.stage == Stage::New);
+        // An agent scans in the step in which it gets a new order.
+        for body in world.bodies.thinkers().filter(|body| body.scan_due && is_new(body)) {
+            assignments[body.agent] = Assignment::default();
         }
-        self.sample.truncate(sampled);
-        for [index, item] in &mut unseated_pairs[..listed] {
-            let body = &world.body((*item >> 32) as usize);
-            let offset = match self.tallies[*index as usize].point {
-                Some(point) => world.space.offset(point, body.position),
-                None => from_building(world, targets, body.agent),
+        let (mut start, mut listed) = (0, 0);
+        while start < memories.len() {
+            let first = &world.body(start);
+            let rivals = start..start + targets.rivals_from(world, first);
+            start = rivals.end;
+            let Some(index) = self.tally_of(world, targets, first) else {
+                continue;
             };
-            let front = body.movable(offset).length() - body.radius;
-            *item = Ticket::new(body.priority, front, *item as u32).0;
+            if matches!(first.goal, Goal::ChaseNearest(_)) {
+                for agent in rivals.clone().filter(|&agent| is_new(&world.body(agent))) {
+                    assignments[agent] = Assignment::default();
+                }
+            }
+            let tally = &mut self.tallies[index as usize];
+            let (round, before, mut current, mut provisional) = (tally.share.round, listed, 0, 0);
+            for (agent, given) in rivals.clone().zip(&mut assignments[rivals.clone()]) {
+                // A newcomer waits for the next round, since this one may have passed its ring.
+                if given.round() == Round::NONE {
+                    *given = given.in_round(round);
+                }
+                let (is_current, is_open) =
+                    (given.round() == round, given.is(Assignment::PROVISIONAL));
+                current += u32::from(is_current);
+                provisional += u32::from(is_current & is_open);
+                // Without a branch, which would be mispredicted for every other agent.
+                unseated[listed] = [index.into(), agent as u64];
+                listed += usize::from(!is_current | is_open);
+            }
+            tally.all += rivals.len() as u32;
+            tally.unseated += (listed - before) as u32;
+            tally.provisional += provisional;
+            tally.share.resumes |= current > 0;
+            tally.widest = max(tally.widest, first.radius);
         }
         listed
     }
 
-    /// The index of the tally for a chaser's target, or [`NOBODY`].
-    #[inline(always)]
-    fn tally_of(&mut self, world: &World<'_>, targets: &Targets, chaser: usize, key: u32) -> u32 {
-        let Some(index) = self.indices.get_mut(Targets::index_of(world, key)) else {
-            return NOBODY;
-        };
-        if *index == NOBODY
-            && let Some(tally) = Tally::new(world, targets, chaser)
-        {
-            *index = self.tallies.len() as u32;
-            self.tallies.push(tally);
+    fn take_sample(&mut self, world: &World<'_>, targets: &Targets, agents: &[u32]) {
+        self.sample.clear();
+        for (ordinal, &agent) in (0..).zip(agents).step_by(SAMPLED as usize) {
+            let body = &world.body(agent as usize);
+            if let Some(index) = self.tally_of(world, targets, body) {
+                let Tally { unseated, share, all, .. } = self.tallies[index as usize];
+                let stride = SAMPLED * (all / (SAMPLED * LEAST_SHARE as u32)).max(1);
+                if unseated > 0 && !share.is_whole() && ordinal % stride == 0 {
+                    self.sample.push((index, ordinal));
+                }
+            }
         }
-        *index
+        self.sample.sort_unstable();
     }
 
-    pub fn share_of(&self, world: &World<'_>, key: u32) -> Share {
-        self.tallies[self.indices[Targets::index_of(world, key)] as usize].share
+    /// The index of the tally for an agent's target, if it takes a slot round one.
+    #[inline(always)]
+    fn tally_of(&mut self, world: &World<'_>, targets: &Targets, body: &Body) -> Option<u32> {
+        let key = takes_slot(world, body).then(|| targets.key(body))?;
+        if let Some(&index) = self.indices.get(&key) {
+            return Some(index);
+        }
+        self.tallies.push(Tally::new(world, targets, body.agent)?);
+        self.indices.insert(key, self.tallies.len() as u32 - 1);
+        Some(self.tallies.len() as u32 - 1)
+    }
+
+    pub fn share_of(&self, key: u32) -> Share {
+        self.tallies[self.indices[&key] as usize].share
     }
 
     /// The ordinals of a fair sample of a target's chasers, if only some of them are due.
-    pub fn sample_of(&self, world: &World<'_>, key: u32) -> &[(u32, u32)] {
-        let index = self.indices[Targets::index_of(world, key)];
+    pub fn sample_of(&self, key: u32) -> &[(u32, u32)] {
+        let index = self.indices[&key];
         let [start, end] =
             [index, index + 1].map(|index| self.sample.partition_point(|entry| entry.0 < index));
         &self.sample[start..end]
@@ -247,6 +242,29 @@ impl Rounds {
 }
 
 impl Tally {
+    /// Replaces a `queue` of pairs, as [`Rounds::count`] lists them, with their tickets.
+    fn issue_tickets<'a>(
+        &self,
+        world: &World<'_>,
+        targets: &Targets,
+        ordinals: &[u32],
+        queue: &'a mut [u64],
+    ) -> &'a mut [u64] {
+        // Priority claims a slot once its holder is near enough to be on its way to one.
+        let limit = Ticket::new(0, (DEPTH * sqrt(self.all as f32) + DRAW_FAR) * self.widest, 0);
+        let (World { bodies, space, .. }, point, count) = (*world, self.point, queue.len() / 2);
+        for i in 0..count {
+            let body = &bodies.at(queue[2 * i + 1] as usize);
+            let offset = match point {
+                Some(point) => space.offset(point, body.position),
+                None => from_building(world, targets, body.agent),
+            };
+            let front = body.movable(offset).length() - body.radius;
+            queue[i] = Ticket::new(body.priority, front, ordinals[body.agent]).within(limit).0;
+        }
+        &mut queue[..count]
+    }
+
     #[inline(never)]
     fn new(world: &World<'_>, targets: &Targets, chaser: usize) -> Option<Self> {
         let target = targets.of(world, &world.body(chaser))?;

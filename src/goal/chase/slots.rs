@@ -54,11 +54,10 @@ impl AttackSlots {
         let Self { rounds, seating, given, ramming } = self;
         let Field { world, tree, ordinals, think_budget } = field;
         let rounds = Rounds::are_needed(world, think_budget).then(|| {
-            rounds.advance(world, targets, ordinals, memories, assignments, sorter);
+            rounds.advance(field, targets, memories, assignments, sorter);
             &*rounds
         });
-        let share_of =
-            |key: u32| rounds.map_or(Share::default(), |rounds| rounds.share_of(world, key));
+        let share_of = |key: u32| rounds.map_or(Share::default(), |rounds| rounds.share_of(key));
         if rounds.is_none() {
             assignments.fill(Assignment::default());
         }
@@ -125,9 +124,9 @@ fn widen(
     let Some(target) = &targets.agent_of(world, &body_at(band[0][1] as u32)) else {
         return;
     };
-    let pack = match rounds.filter(|rounds| !rounds.share_of(world, key).is_whole()) {
+    let pack = match rounds.filter(|rounds| !rounds.share_of(key).is_whole()) {
         Some(rounds) => {
-            let sample = rounds.sample_of(world, key).iter().map(|&(_, ordinal)| body_at(ordinal));
+            let sample = rounds.sample_of(key).iter().map(|&(_, ordinal)| body_at(ordinal));
             let sees = |body: &Body| !memories[body.agent].progress.is_out_of_sight(world);
             Pack::behind(world, target, sample.filter(sees))
         }

@@ -5,7 +5,7 @@ use super::building::Building;
 use super::outline::Outline;
 use crate::goal::World;
 use crate::math::set_len;
-use crate::types::{Body, Goal, NOBODY, PieceId};
+use crate::types::{Body, Goal, Location, NOBODY, PieceId};
 use alloc::{collections::BTreeMap, vec::Vec};
 use glam::{Vec2, Vec3};
 
@@ -143,15 +143,24 @@ impl Targets {
         *self.pieces.entry(piece).or_insert_with(find)
     }
 
-    /// The number of agents and buildings that could be targets.
-    pub fn count(&self, world: &World<'_>) -> usize {
-        world.bodies.len() + self.buildings.len()
-    }
-
-    /// A target's place among those.
+    /// How many agents in a row, from `first` on, have its profile and its target.
     #[inline(always)]
-    pub fn index_of(world: &World<'_>, key: u32) -> usize {
-        (key & !BUILDING) as usize + if key & BUILDING == 0 { 0 } else { world.bodies.len() }
+    pub fn rivals_from(&self, world: &World<'_>, first: &Body) -> usize {
+        let later = &world.bodies.locations[first.agent + 1..];
+        let is_alike = |location: &Location| location.profile() == first.profile_index;
+        1 + match self.keys.get(first.agent..) {
+            Some([key, keys @ ..]) => {
+                later.iter().zip(keys).take_while(|&(it, own)| is_alike(it) && own == key).count()
+            }
+            // An agent that names itself has no target.
+            _ => match (first.named as usize).checked_sub(first.agent) {
+                Some(0) => 0,
+                gap => {
+                    let later = later.iter().take(gap.map_or(usize::MAX, |gap| gap - 1));
+                    later.take_while(|it| is_alike(it)).count()
+                }
+            },
+        }
     }
 
     /// [`NOBODY`] for an agent that chases nothing.
