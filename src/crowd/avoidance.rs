@@ -1,10 +1,9 @@
 //! The avoidance kernel: finds each agent's nearest neighbours, and sets up ORCA for them.
 
-use super::manners::{Findings, Manners, Memories, pace_of};
+use super::manners::{Dodge, Findings, Manners, Memories, pace_of};
 use super::mover::Role;
 use super::narrow_phase::FEEL;
 use super::orca::{ByRank, MARGIN, OrcaInput, steer};
-use super::outcome::Outcome;
 use super::right_of_way::{Cast, MoverLanes, RightOfWay};
 use super::touch::Touch;
 use crate::index::{Filter, Kernel, MOST_NEAREST, Nearest, Probe, Reach, Storeys};
@@ -43,7 +42,7 @@ struct AgentLanes<S: Simd, const IS_3D: bool> {
 }
 
 impl Kernel for OrcaKernel<'_> {
-    type Output = Outcome;
+    type Output = Dodge;
     type Extra = Findings;
 
     #[inline(always)]
@@ -55,14 +54,14 @@ impl Kernel for OrcaKernel<'_> {
     fn run<S: Simd, const IS_3D: bool>(
         &self,
         probe: &mut Probe<'_, S>,
-        out: &mut [Outcome],
+        out: &mut [Dodge],
         findings: &mut Findings,
     ) {
         let (simd, ordinals) = (probe.simd, probe.lanes());
         let Cast { movers, profiles: all_profiles, blind_spots, .. } = self.cast;
         let own_movers = map_lanes(&ordinals, |&ordinal| &movers[ordinal]);
         for (out, mover) in out.iter_mut().zip(own_movers) {
-            *out = Outcome::new(mover.wish());
+            *out = Dodge { velocity: mover.wish(), touch: Touch::default() };
         }
         if own_movers.iter().fold(true, |all, mover| all & mover.role.has(Role::COASTS)) {
             return;

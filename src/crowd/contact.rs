@@ -69,7 +69,6 @@ pub(super) struct ContactLanes {
     pub brake_above: [f32; LANES],
     /// Their summed radii.
     pub size: [f32; LANES],
-    pub speed_limits: [[f32; LANES]; 2],
     /// What each side learns from the contact.
     pub touches: [[Touch; LANES]; 2],
 }

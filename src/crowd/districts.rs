@@ -5,16 +5,16 @@
 
 use super::blocks::{Changes, DISTRICT};
 use super::colouring::{Colouring, Pair};
-use super::contact::ContactLanes;
-use super::outcome::Outcome;
+use super::contact::{ContactLanes, Side};
+use super::touch::Touch;
 use crate::math::{refill, threads};
 use alloc::vec::Vec;
 
 /// The contacts within one district, or all that cross a border, and what they act on.
-pub(super) struct Part<'a> {
+pub(super) struct Part<'a, T> {
     pub contacts: &'a [ContactLanes],
     /// These two start at the ordinal `first`, and at its district.
-    pub outcomes: &'a mut [Outcome],
+    pub bodies: &'a mut [T],
     pub changes: &'a mut [Changes],
     pub first: usize,
 }
@@ -66,19 +66,33 @@ impl Contacts {
         self.ends.push(self.list.len());
     }
 
+    /// Adds what each body learns from its contacts to its `touches`.
+    pub fn note_touches(&mut self, touches: &mut [Touch]) {
+        self.sweep(touches, |Part { contacts, bodies, first, .. }| {
+            for ContactLanes { sides, touches, .. } in contacts {
+                let touches = touches.as_flattened();
+                if touches.iter().fold(false, |any, touch| any | touch.has(Touch::ANY)) {
+                    for (&side, &touch) in sides.as_flattened().iter().zip(touches) {
+                        bodies[Side(side).ordinal() - first].add(touch);
+                    }
+                }
+            }
+        });
+    }
+
     /// Visits each district, and then the borders. Returns the most that any visit gave.
     #[inline(always)]
-    pub(super) fn sweep<R: Copy + Ord + Default + Send>(
+    pub(super) fn sweep<T: Send, R: Copy + Ord + Default + Send>(
         &mut self,
-        outcomes: &mut [Outcome],
-        visit: impl Fn(Part<'_>) -> R + Sync,
+        bodies: &mut [T],
+        visit: impl Fn(Part<'_, T>) -> R + Sync,
     ) -> R {
         let Self { list, ends, changes, .. } = self;
         let (mut start, mut most) = (0, R::default());
-        let districts = outcomes.chunks_mut(DISTRICT).zip(changes.chunks_mut(1)).zip(&*ends);
-        let districts = districts.enumerate().map(|(index, ((outcomes, changes), &end))| {
+        let districts = bodies.chunks_mut(DISTRICT).zip(changes.chunks_mut(1)).zip(&*ends);
+        let districts = districts.enumerate().map(|(index, ((bodies, changes), &end))| {
             let contacts = &list[core::mem::replace(&mut start, end)..end];
-            Part { contacts, outcomes, changes, first: index * DISTRICT }
+            Part { contacts, bodies, changes, first: index * DISTRICT }
         });
         threads::relay(
             districts,
@@ -88,7 +102,7 @@ impl Contacts {
         );
         match &list[start..] {
             [] => most,
-            contacts => most.max(visit(Part { contacts, outcomes, changes, first: 0 })),
+            contacts => most.max(visit(Part { contacts, bodies, changes, first: 0 })),
         }
     }
 }

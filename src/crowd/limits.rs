@@ -3,10 +3,9 @@
 use super::mover::{Mover, Role};
 use super::outcome::Outcome;
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{Wide, each_word, eight, fours, lesser, splat};
+use crate::math::wide::{Wide, each, each_word, eight, fours, lesser, splat};
 use crate::types::Profile;
 use fearless_simd::{f32x8, prelude::*};
-use glam::Vec3;
 
 /// Gives up to eight `movers` the velocities nearest to [their choices](Mover::choice) that they can
 /// reach in `dt`. Returns a bit for each that has other limits too, and is left with its choice.
@@ -23,7 +22,7 @@ pub(crate) fn limit_plain<S: Simd, const IS_3D: bool>(
     let (current, _) =
         Wide::<S, IS_3D>::with_fourth(simd, own, |m| m.velocity.extend(m.radius).into());
     let (preferred, _) = Wide::with_fourth(simd, own, Mover::preferred_row);
-    let (chosen, _) = Wide::with_fourth(simd, chosen, |it| it.velocity.extend(0.0).into());
+    let (chosen, _) = Wide::with_fourth(simd, chosen, Outcome::as_row);
     let role = each_word(simd, own, |m| m.role.0 as u32);
     let [coasts, stuck, plain, sets_off] = [
         (role & Role::COASTS.0).is_gt(0),
@@ -40,9 +39,9 @@ pub(crate) fn limit_plain<S: Simd, const IS_3D: bool>(
     let (reached, is_done) =
         limit_changes(current, chosen, acceleration * dt, max_speed, min_speed);
     let others = Mask::first(simd, movers.len()) & (!(plain & is_done) | sets_off);
-    let velocities = chosen.select(others, reached).by_lane(splat(simd, 0.0));
-    for (outcome, velocity) in outcomes.iter_mut().zip(&velocities) {
-        outcome.velocity = Vec3::from_slice(velocity);
+    let rows = chosen.select(others, reached).by_lane(each(simd, own, |m| m.speed_limit));
+    for (outcome, row) in outcomes.iter_mut().zip(rows) {
+        *outcome = Outcome::of_row(row);
     }
     others.to_bitmask()
 }

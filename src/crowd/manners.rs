@@ -3,7 +3,6 @@
 use super::mover::{Mover, Role};
 use super::negotiation::{EARSHOT, Negotiator, Neighbour, Settlement};
 use super::orca::{ByRank, MARGIN, OrcaInput};
-use super::outcome::Outcome;
 use super::progress::Progress;
 use super::right_of_way::{Cast, MoverLanes, RightOfWay};
 use super::spacing::{AT_EASE, Passerby, RANGE, Spacing};
@@ -27,7 +26,14 @@ pub(crate) struct Memories<'a> {
     pub dt: f32,
 }
 
-/// What avoidance finds besides velocities.
+/// The velocity that avoidance chooses for one agent, and what that learns on the way.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Dodge {
+    pub velocity: Vec3,
+    pub touch: Touch,
+}
+
+/// What avoidance finds for a few agents only.
 #[derive(Default)]
 pub(crate) struct Findings {
     /// How many agents looked ahead.
@@ -167,7 +173,7 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
         own: &MoverLanes<S, IS_3D>,
         at: Wide<S, IS_3D>,
         preferred: &mut Wide<S, IS_3D>,
-        out: &mut [Outcome],
+        out: &mut [Dodge],
         findings: &mut Findings,
     ) {
         for lane in set_bits(self.negotiates.to_bitmask()).map(|lane| lane % LANES) {

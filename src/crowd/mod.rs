@@ -38,7 +38,7 @@ pub(crate) use discs::{Disc, Discs, Member};
 pub(crate) use districts::Contacts;
 pub(crate) use giving_way::PROBE;
 pub(crate) use limits::{limit_changes, limit_plain};
-pub(crate) use manners::{Findings, Memories};
+pub(crate) use manners::{Dodge, Findings, Memories};
 pub(crate) use motion::{braking_speed, limit_change, manoeuvre};
 pub(crate) use mover::{Mover, Role};
 pub(crate) use narrow_phase::{FEEL, NarrowPhase};

@@ -75,8 +75,8 @@ impl NarrowPhase<'_> {
         let (mut normal, distance) = offset.unit_and_length();
         let (mut gap, felt) = (distance - size, distance.is_lt(size * (1.0 + FEEL)));
         if !felt.all_true() {
-            let closing = Outcome::velocities(simd, self.outcomes, b)
-                - Outcome::velocities(simd, self.outcomes, a);
+            let closing =
+                Outcome::pick(simd, self.outcomes, b).0 - Outcome::pick(simd, self.outcomes, a).0;
             let travel = (closing * splat(simd, self.dt)).keep_height(airborne);
             let (passing, passes) = passing_normal(offset, travel, size);
             normal = passing.select(passes & !felt, normal);
@@ -119,7 +119,6 @@ impl NarrowPhase<'_> {
             }
         }
         for (side, own, yields) in [(0, &first, way.yields), (1, &second, way.other_yields)] {
-            lanes.speed_limits[side] = own.speed_limit.to_array();
             lanes.sides[side] = (i32x8::load_array(simd, lanes.sides[side])
                 | own.has(Role::FLIES).to_vector() & Side::FLIES
                 | yields.to_vector() & Side::YIELDS

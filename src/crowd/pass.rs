@@ -35,7 +35,7 @@ pub(super) struct Pass {
 
 impl Pass {
     #[inline(never)]
-    pub fn run(&self, tree: &Tree, part: Part<'_>) -> Effect {
+    pub fn run(&self, tree: &Tree, part: Part<'_, Outcome>) -> Effect {
         if tree.is_3d {
             with_simd!(tree.simd, simd => self.sweep::<_, true>(simd, part))
         } else {
@@ -44,8 +44,8 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn sweep<S: Simd, const IS_3D: bool>(&self, simd: S, part: Part<'_>) -> Effect {
-        let (Part { contacts, outcomes, changes, first }, mut most) = (part, Effect::None);
+    fn sweep<S: Simd, const IS_3D: bool>(&self, simd: S, part: Part<'_, Outcome>) -> Effect {
+        let (Part { contacts, bodies: outcomes, changes, first }, mut most) = (part, Effect::None);
         // On a border this has the blocks of all districts, and so errs toward a visit.
         let mut recent = changes.iter().fold(Blocks::default(), |all, one| all.union(&one.recent));
         if !recent.meets(&Blocks::ALL) {
@@ -56,21 +56,23 @@ impl Pass {
             if !lanes.blocks.meets(&recent) {
                 continue;
             }
-            let mut velocities = [
-                Outcome::velocities::<S, IS_3D>(simd, outcomes, &lanes.ordinals(0, first)),
-                Outcome::velocities(simd, outcomes, &lanes.ordinals(1, first)),
-            ];
+            let sides = [lanes.ordinals(0, first), lanes.ordinals(1, first)];
+            let (a, a_limit) = Outcome::pick::<S, IS_3D>(simd, outcomes, &sides[0]);
+            let (b, b_limit) = Outcome::pick(simd, outcomes, &sides[1]);
+            let (mut velocities, limits) = ([a, b], [a_limit, b_limit]);
             let [changed, spreads] = match self.task {
-                Task::Push => push(lanes, &self.tolerance, &mut velocities),
+                Task::Push => push(lanes, &self.tolerance, limits, &mut velocities),
                 Task::Brake { trust_retreat } => {
                     [brake(lanes, &self.tolerance, &mut velocities, trust_retreat); 2]
                 }
             };
+            if !changed.any_true() {
+                continue;
+            }
+            let rows = [velocities[0].by_lane(a_limit), velocities[1].by_lane(b_limit)];
             for lane in set_bits(changed.to_bitmask()).map(|lane| lane % LANES) {
-                for (side, velocities) in lanes.sides.iter().zip(&velocities) {
-                    let index = Side(side[lane]).ordinal() - first;
-                    let (velocity, new) = (&mut outcomes[index].velocity, velocities.lane(lane));
-                    *velocity = if IS_3D { new } else { new.with_z(velocity.z) };
+                for (side, rows) in lanes.sides.iter().zip(&rows) {
+                    outcomes[Side(side[lane]).ordinal() - first] = Outcome::of_row(rows[lane]);
                 }
             }
             for lane in set_bits(spreads.to_bitmask()).map(|lane| lane % LANES) {
@@ -98,6 +100,7 @@ impl Pass {
 fn push<S: Simd, const IS_3D: bool>(
     lanes: &ContactLanes,
     tolerance: &Tolerance,
+    speed_limits: [f32x8<S>; 2],
     [a, b]: &mut [Wide<S, IS_3D>; 2],
 ) -> [Mask<S>; 2] {
     let (simd, normal) = (a.x.simd, lanes.normal(a.x.simd));
@@ -119,7 +122,7 @@ fn push<S: Simd, const IS_3D: bool>(
     }
     for (side, velocity, share) in [(0, a, -share), (1, b, splat(simd, 1.0) - share)] {
         let change = (normal * (short * share)).keep_height(lanes.has(simd, side, Side::FLIES));
-        let pushed = (*velocity + change).limit(f32x8::load_array(simd, lanes.speed_limits[side]));
+        let pushed = (*velocity + change).limit(speed_limits[side]);
         *velocity = pushed.select(pushes & !share.is_eq(0.0), *velocity);
     }
     [pushes, pushes & short.is_gt(f32x8::load_array(simd, lanes.size) * tolerance.spreading)]

@@ -45,13 +45,18 @@ impl Solids {
     pub(super) fn confine(&mut self, outcomes: &mut [Outcome], dt: f32) {
         for flier in &mut self.fliers {
             flier.review(&self.planes, outcomes, |flier, planes, outcome| {
-                slide(flier, planes, &mut outcome.velocity, dt)
+                slide(flier, planes, outcome, dt)
             });
         }
     }
 }
 
-fn slide(flier: &Confined, planes: &[SolidPlane], velocity: &mut Vec3, dt: f32) {
+fn slide(
+    flier: &Confined,
+    planes: &[SolidPlane],
+    Outcome { velocity, speed_limit }: &mut Outcome,
+    dt: f32,
+) {
     let slop = SLOP * flier.radius;
     for plane in planes.iter().cycle().take(SLIDES * planes.len()) {
         let least = if plane.room < -slop {
@@ -61,7 +66,7 @@ fn slide(flier: &Confined, planes: &[SolidPlane], velocity: &mut Vec3, dt: f32) 
         };
         *velocity = limit(
             *velocity + plane.normal * max(least - velocity.dot(plane.normal), 0.0),
-            flier.speed_limit,
+            *speed_limit,
         );
     }
     for plane in planes {

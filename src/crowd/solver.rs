@@ -5,12 +5,11 @@
 //! is always safe.
 
 use super::blocks::Changes;
-use super::contact::{ContactLanes, Side, Tolerance};
-use super::districts::{Contacts, Part};
+use super::contact::Tolerance;
+use super::districts::Contacts;
 use super::outcome::Outcome;
 use super::pass::{Effect, Pass, Task};
 use super::solids::Solids;
-use super::touch::Touch;
 use super::walls::Walls;
 use crate::index::Tree;
 
@@ -43,7 +42,6 @@ pub(crate) fn solve(
     outcomes: &mut [Outcome],
     dt: f32,
 ) -> usize {
-    contacts.sweep(outcomes, note_touches);
     let tolerance = Tolerance::new(dt);
     let make_pass = |contacts: &mut Contacts, outcomes: &mut [Outcome], number: u8, task: Task| {
         // Passes go forward and back by turns, so that a push travels either way along a row.
@@ -72,14 +70,4 @@ pub(crate) fn solve(
     contacts.changes.fill(Changes::ALL);
     make_pass(contacts, outcomes, pass + 1, Task::Brake { trust_retreat: false });
     usize::from(pass) + 1
-}
-
-fn note_touches(Part { contacts, outcomes, first, .. }: Part<'_>) {
-    for ContactLanes { sides, touches, .. } in contacts {
-        if touches.as_flattened().iter().fold(false, |any, touch| any | touch.has(Touch::ANY)) {
-            for (&side, &touch) in sides.as_flattened().iter().zip(touches.as_flattened()) {
-                outcomes[Side(side).ordinal() - first].touch.add(touch);
-            }
-        }
-    }
 }

@@ -26,7 +26,8 @@ pub(super) struct Confined {
     ordinal: u32,
     pub planes: Range<u32>,
     pub radius: f32,
-    pub speed_limit: f32,
+    /// Whether its planes have changed its velocity.
+    is_hindered: bool,
     /// The velocity that its planes last left it with; NaN at first.
     last: Vec3,
 }
@@ -34,9 +35,8 @@ pub(super) struct Confined {
 impl Confined {
     #[inline(always)]
     pub fn new(ordinal: usize, mover: &Mover, planes: Range<usize>) -> Self {
-        let (planes, &Mover { radius, speed_limit, .. }) =
-            (planes.start as u32..planes.end as u32, mover);
-        Self { ordinal: ordinal as u32, planes, radius, speed_limit, last: Vec3::NAN }
+        let (planes, radius) = (planes.start as u32..planes.end as u32, mover.radius);
+        Self { ordinal: ordinal as u32, planes, radius, is_hindered: false, last: Vec3::NAN }
     }
 
     /// Has `confine` deal with its outcome and its planes, if its velocity has changed since.
@@ -48,9 +48,11 @@ impl Confined {
         confine: impl FnOnce(&Self, &[P], &mut Outcome),
     ) {
         let outcome = &mut outcomes[self.ordinal as usize];
-        if outcome.velocity != self.last {
+        let before = outcome.velocity;
+        if before != self.last {
             confine(self, &planes[self.planes.start as usize..self.planes.end as usize], outcome);
             self.last = outcome.velocity;
+            self.is_hindered |= self.last != before;
         }
     }
 }
@@ -87,22 +89,31 @@ impl Walls {
         self.planes.append(&mut other.planes);
     }
 
+    /// Marks the `touches` of those whose velocities they changed.
+    pub fn note_touches(&self, touches: &mut [Touch]) {
+        for body in &self.walled {
+            touches[body.ordinal as usize].add_if(body.is_hindered, Touch::WALL);
+        }
+    }
+
     /// Changes each velocity as little as keeps its body out of the walls. Slowing a body down
     /// afterwards keeps it out too.
     pub(super) fn confine(&mut self, outcomes: &mut [Outcome], dt: f32) {
         for body in &mut self.walled {
-            body.review(&self.planes, outcomes, |body, planes, Outcome { velocity, touch }| {
-                let before = *velocity;
-                for plane in planes.iter().filter(|plane| plane.room < -SLOP * body.radius) {
-                    let short =
-                        -plane.room / max(dt, PARTING_TIME) - plane.normal.dot(velocity.truncate());
-                    let out = (plane.normal * max(short, 0.0)).extend(0.0);
-                    *velocity = limit(*velocity + out, body.speed_limit);
-                }
-                *velocity =
-                    nearest_within(velocity.truncate(), planes, 1.0 / dt).extend(velocity.z);
-                touch.add_if(*velocity != before, Touch::WALL);
-            });
+            body.review(
+                &self.planes,
+                outcomes,
+                |body, planes, Outcome { velocity, speed_limit }| {
+                    for plane in planes.iter().filter(|plane| plane.room < -SLOP * body.radius) {
+                        let short = -plane.room / max(dt, PARTING_TIME)
+                            - plane.normal.dot(velocity.truncate());
+                        let out = (plane.normal * max(short, 0.0)).extend(0.0);
+                        *velocity = limit(*velocity + out, *speed_limit);
+                    }
+                    *velocity =
+                        nearest_within(velocity.truncate(), planes, 1.0 / dt).extend(velocity.z);
+                },
+            );
         }
     }
 }

@@ -13,6 +13,7 @@ mod order;
 mod packets;
 mod probe;
 mod query;
+mod radix;
 mod row;
 mod scan;
 mod search;

@@ -53,7 +53,7 @@ pub(crate) struct Scanner<O, E = ()>(Vec<WorkerScratch<O, E>>);
 impl<O: Clone + Default + Send, E: Default + Send> Scanner<O, E> {
     /// Runs `kernel` on every query, and returns how many queries were capped.
     ///
-    /// `take` is called once for each job, in order, with the ordinal of the job's first query, its
+    /// `take` is called once for each job that is not all skipped, in order, with the ordinal of the job's first query, its
     /// outputs, and its [`Kernel::Extra`], which `take` must empty.
     pub fn scan<K: Kernel<Output = O, Extra = E>>(
         &mut self,
@@ -64,18 +64,16 @@ impl<O: Clone + Default + Send, E: Default + Send> Scanner<O, E> {
     ) -> usize {
         let mut capped = 0;
         let work = |(job, packets): (usize, &[Packet]), scratch: &mut WorkerScratch<O, E>| {
+            let is_skipped = (job * JOB..).take(packets.len()).all(|packet| kernel.skips(packet));
             let job = Job { tree, queries, packets, first_packet: job * JOB, kernel, scratch };
-            (packets[0].start as usize, job.dispatch())
+            (!is_skipped).then(|| (packets[0].start as usize, job.dispatch()))
         };
-        threads::relay(
-            queries.list.chunks(JOB).enumerate(),
-            &mut self.0,
-            work,
-            |(first, count), scratch| {
+        threads::relay(queries.list.chunks(JOB).enumerate(), &mut self.0, work, |done, scratch| {
+            if let Some((first, count)) = done {
                 take(first, &scratch.out, &mut scratch.extra);
                 capped += count;
-            },
-        );
+            }
+        });
         capped
     }
 }

@@ -4,7 +4,9 @@ use super::batch::LEAD;
 use super::census::Census;
 use super::index::Index;
 use super::movers::{attainable, coaster_for, mover_for, role_of};
-use crate::crowd::{self, Cast, Findings, Memories, Mover, OrcaKernel, Outcome, Role};
+use crate::crowd::{
+    self, Cast, Dodge, Findings, Memories, Mover, OrcaKernel, Outcome, Role, Touch,
+};
 use crate::goal::{Intent, Memory, World};
 use crate::index::Scanner;
 use crate::math::threads::{self, BATCH};
@@ -16,17 +18,19 @@ use glam::Vec3;
 
 #[derive(Default)]
 pub(super) struct Avoidance {
-    /// These two are by ordinal, and empty if nothing can hinder anybody. Until the limits are
+    /// These three are by ordinal, and empty if nothing can hinder anybody. Until the limits are
     /// applied, only those who think have outcomes.
     pub movers: Vec<Mover>,
     pub outcomes: Vec<Outcome>,
+    /// They mean nothing for those who coast.
+    pub touches: Vec<Touch>,
     /// Every role that any mover has.
     pub roles: Role,
     pub watched: Option<Avoided>,
     profile_roles: Vec<Role>,
     /// By packet: every role that any of its movers has, but [`Role::COASTS`] only if all do.
     packet_roles: Vec<Role>,
-    orca: Scanner<Outcome, Findings>,
+    orca: Scanner<Dodge, Findings>,
     found: Findings,
 }
 
@@ -50,11 +54,13 @@ impl Avoidance {
         let count = if census.can_hinder(world) { index.agents.len() } else { 0 };
         set_len(&mut self.movers, count, Mover::default());
         set_len(&mut self.outcomes, count, Outcome::default());
+        self.touches.clear();
+        set_len(&mut self.touches, count, Touch::default());
         if count == 0 {
             return;
         }
         self.fill_movers(world, index, memories, intents);
-        let Self { movers, outcomes, packet_roles, .. } = self;
+        let Self { movers, outcomes, touches, packet_roles, .. } = self;
         let tree = index.tree;
         set_len(packet_roles, tree.packets.list.len(), Role::default());
         threads::for_each(packet_roles, |packet, roles| {
@@ -72,7 +78,10 @@ impl Avoidance {
             };
             let kernel = OrcaKernel { memories: remembered, cast, kinds, packet_roles };
             let capped = self.orca.scan(tree, &tree.packets, &kernel, |first, dodged, found| {
-                outcomes[first..first + dodged.len()].copy_from_slice(dodged);
+                let own = outcomes[first..].iter_mut().zip(&mut touches[first..]);
+                for ((outcome, touch), dodge) in own.zip(dodged) {
+                    (outcome.velocity, *touch) = (dodge.velocity, dodge.touch);
+                }
                 counters.avoiding += core::mem::take(&mut found.looked);
                 self.found.claims.append(&mut found.claims);
                 self.found.surroundings.append(&mut found.surroundings);
@@ -88,7 +97,7 @@ impl Avoidance {
             outcomes
                 .iter_mut()
                 .zip(&*movers)
-                .for_each(|(outcome, mover)| *outcome = Outcome::new(mover.wish()));
+                .for_each(|(outcome, mover)| outcome.velocity = mover.wish());
         }
     }
 

@@ -7,9 +7,9 @@ use crate::math::wide::{LANES, members};
 use crate::types::Body;
 
 /// How many agents ahead their records are prefetched.
-pub(super) const LEAD: usize = 16;
+pub(super) const LEAD: usize = 40;
 /// The same for thinkers, which lie farther apart and take longer.
-const AHEAD: usize = 8;
+const AHEAD: usize = 12;
 
 /// The consecutive agents of one job.
 pub(super) struct Batch<'a> {

@@ -39,7 +39,7 @@ impl Collisions {
         if !census.can_hinder(world) {
             return;
         }
-        let (tree, &mut Avoidance { ref movers, ref mut outcomes, roles, .. }) =
+        let (tree, &mut Avoidance { ref movers, ref mut outcomes, ref mut touches, roles, .. }) =
             (index.tree, avoidance);
         self.contacts.reset(movers.len());
         self.loose.clear();
@@ -77,6 +77,8 @@ impl Collisions {
         *confined =
             world.watched.and_then(|agent| Some(outcomes[index.ordinal_of(agent)?].velocity));
         counters.contact_passes = crowd::solve(tree, contacts, barriers, outcomes, world.dt);
+        contacts.note_touches(touches);
+        barriers.walls.note_touches(touches);
     }
 
     /// Returns how many agents met a cap.

@@ -174,7 +174,7 @@ impl Core {
 
         collisions.run(world, census, index, avoidance, counters);
         done(Phase::Contacts);
-        reporter.run(world, index, &avoidance.outcomes, memories, intents, deliver);
+        reporter.run(world, index, avoidance, memories, intents, deliver);
         done(Phase::Report);
 
         let explanation = world.watched.map(|agent| {

@@ -5,7 +5,7 @@ use super::batch::{Batch, LEAD};
 use super::facing::{SHUFFLING, Turning, gaze, widest_turn};
 use super::index::Index;
 use super::movers::attainable;
-use crate::crowd::{Outcome, limit_changes};
+use crate::crowd::{Outcome, Touch, limit_changes};
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{
@@ -76,13 +76,18 @@ pub(super) struct Poses<'a> {
     pub index: Index<'a>,
     /// Empty if nothing can get in anybody's way.
     pub outcomes: &'a [Outcome],
+    pub touches: &'a [Touch],
     pub gaits: &'a Gaits,
 }
 
 impl<'a> Poses<'a> {
     #[inline(always)]
-    pub fn outcome_of(&self, agent: usize) -> Option<&'a Outcome> {
-        self.outcomes.get(self.index.ordinal_of(agent)?)
+    pub fn touch_of(&self, agent: usize) -> Touch {
+        self.index
+            .ordinal_of(agent)
+            .and_then(|at| self.touches.get(at))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// Moves and turns the agents, and writes their moves as if all coasted.
@@ -198,11 +203,7 @@ impl<'a> Poses<'a> {
             // An invalid agent has no ordinal, and is among the others.
             let (ordinals, last) =
                 (eight(&self.index.ordinals[first..], &mut spare.4), self.outcomes.len() - 1);
-            Outcome::velocities(
-                simd,
-                self.outcomes,
-                &map_lanes(ordinals, |&at| last.min(at as usize)),
-            )
+            Outcome::pick(simd, self.outcomes, &map_lanes(ordinals, |&at| last.min(at as usize))).0
         };
         let squared = velocity.dot(velocity);
         let mut velocity = velocity.keep(squared.is_gt(still) & squared.is_lt(f32::INFINITY));
@@ -251,7 +252,8 @@ impl<'a> Poses<'a> {
         intent: &Intent,
         memory: &mut Memory,
     ) -> [[f32; 4]; 3] {
-        let (world, body, outcome) = (self.world, &self.world.body(agent), self.outcome_of(agent));
+        let (world, body) = (self.world, &self.world.body(agent));
+        let outcome = self.index.ordinal_of(agent).and_then(|at| self.outcomes.get(at));
         if body.fault.is_some() || body.is_scripted() {
             (memory.velocity, memory.carried) = (Vec3::ZERO, Vec3::ZERO);
         } else if world.dt == 0.0 {
@@ -261,14 +263,16 @@ impl<'a> Poses<'a> {
                 true => attainable(world, body, memory, intent.velocity),
                 false => Vec3::ZERO,
             };
-            let Outcome { velocity, touch } = outcome.copied().unwrap_or(Outcome::new(unhindered));
+            let velocity = outcome.map_or(unhindered, |outcome| outcome.velocity);
             let squared = velocity.length_squared();
             memory.velocity =
                 if squared > still && squared < f32::INFINITY { velocity } else { Vec3::ZERO };
             // Record the part of the velocity due to the push, so that it does not become momentum.
             memory.carried =
                 if body.pushed { memory.velocity - unhindered + body.push } else { Vec3::ZERO };
-            memory.progress.touch = if body.coasts { memory.progress.touch } else { touch };
+            if !body.coasts {
+                memory.progress.touch = self.touch_of(agent);
+            }
         }
         let (way, stares) = gaze(world, body, intent, memory);
         [(memory.velocity, 0.0), (memory.velocity - memory.carried, 0.0), (way, stares.into())]

@@ -1,9 +1,9 @@
 //! The report phase: turns the step's results into moves, and remembers what the next step needs.
 
+use super::avoid::Avoidance;
 use super::batch::Batch;
 use super::index::Index;
 use super::poses::{Gaits, Poses};
-use crate::crowd::Outcome;
 use crate::goal::{ArrivalMode, Intent, Memory, World};
 use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min, set_len, threads};
 use crate::types::{Body, Move};
@@ -36,13 +36,13 @@ impl Reporter {
         &mut self,
         world: &World<'_>,
         index: Index<'_>,
-        outcomes: &[Outcome],
+        Avoidance { outcomes, touches, .. }: &Avoidance,
         memories: &mut [Memory],
         intents: &mut [Intent],
         deliver: &mut dyn FnMut(&[Move<Vec3>]),
     ) {
         self.gaits.fill(world);
-        let poses = Poses { world, index, outcomes, gaits: &self.gaits };
+        let poses = Poses { world, index, outcomes, touches, gaits: &self.gaits };
         let report = |mut batch: Batch<'_>, moves: &mut Vec<Move<Vec3>>| {
             let first = batch.first;
             set_len(moves, batch.memories.len(), Move::BLANK);
@@ -51,8 +51,8 @@ impl Reporter {
                 #[inline(always)]
                 |_, body, memory, intent| {
                     if body.moves_plainly && world.dt > 0.0 {
-                        let outcome = poses.outcome_of(body.agent).copied().unwrap_or_default();
-                        (memory.progress.touch, memory.carried) = (outcome.touch, Vec3::ZERO);
+                        (memory.progress.touch, memory.carried) =
+                            (poses.touch_of(body.agent), Vec3::ZERO);
                     }
                     conclude(world, body, intent, memory, &mut moves[body.agent - first]);
                 },
