@@ -1,4 +1,4 @@
-//! All that is remembered about one agent from step to step.
+//! What is remembered about one agent from one thought to the next.
 
 use super::any_goal::memory::AnyGoalMemory;
 use super::chase::{ChaseMemory, Order};
@@ -9,7 +9,7 @@ use super::herd::HerdMemory;
 use super::path::PathMemory;
 use super::script::Script;
 use super::timer::{TIMER_SLACK, with_remainder};
-use super::{Luck, Thought, World};
+use super::{Luck, Pose, World};
 use crate::crowd::Progress;
 use crate::math::{max, min, unit_or_zero};
 use crate::params::SteeringParams;
@@ -21,17 +21,10 @@ pub(crate) const TELEPORT: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[repr(C)]
 pub(crate) struct Memory {
-    /// Where it was seen last. It and the next five are all that an agent needs in order to coast.
-    pub position: Vec3,
-    /// Seconds until it may attack. In the step in which that runs out, it is the negative remainder.
+    /// Seconds from its last thought until it may attack. In the step in which that runs out, it is
+    /// the negative remainder.
     pub cooldown: f32,
-    /// The velocity last returned.
-    pub velocity: Vec3,
-    pub facing: Vec3,
-    pub bank: f32,
-    pub thought: Thought,
     /// The part of its velocity which came from a push.
     pub carried: Vec3,
     /// Its radius and layers when it was seen last, for casts against it.
@@ -70,41 +63,27 @@ pub(crate) enum GoalMemory {
 }
 
 impl Memory {
-    /// The bytes at its start that every step uses.
-    pub const HOT: usize = core::mem::offset_of!(Self, carried);
-
     /// A `scan_in` that makes the agent scan at once, and from then on at a phase of its own.
     #[cfg(feature = "serde")]
     pub const SCAN_OVERDUE: f32 = f32::MIN;
 
-    /// Runs its cooldown, and returns whether that has just run out.
+    /// Seconds for which it can coast before its cooldown runs out.
     #[inline(always)]
-    pub fn cool_down(&mut self, dt: f32) -> bool {
-        let was_running = self.cooldown > 0.0;
-        self.cooldown = with_remainder(self.cooldown, dt);
-        was_running && self.cooldown <= 0.0
-    }
-
-    #[inline(always)]
-    fn is_teleport(&self, world: &World<'_>, body: &Body, moved: Vec3) -> bool {
-        let (squared, size) = (moved.length_squared(), body.radius * body.radius);
-        let speed = || max(body.max_speed * body.max_speed, self.velocity.length_squared());
-        let time = max(world.dt, world.last_dt);
-        squared > TELEPORT * TELEPORT * size
-            && squared > TELEPORT * TELEPORT * (size + speed() * time * time)
+    pub fn cools_for(&self, dt: f32) -> f32 {
+        if self.cooldown > 0.0 { self.cooldown - TIMER_SLACK * dt } else { f32::INFINITY }
     }
 
     /// Brings the memory of an agent that thinks up to this step, and fills in the rest of `body`.
     /// `world` has no bodies yet.
     #[inline(always)]
-    pub fn recall(&mut self, world: &World<'_>, body: &mut Body) {
+    pub fn recall(&mut self, world: &World<'_>, pose: &mut Pose, body: &mut Body) {
         if !self.seen {
-            self.position = body.position;
+            pose.position = body.position;
         }
-        let moved = world.space.offset(self.position, body.position);
-        body.jumped = self.is_teleport(world, body, moved);
-        if !body.flies && self.facing.z != 0.0 {
-            self.facing = unit_or_zero(body.movable(self.facing));
+        let moved = world.space.offset(pose.position, body.position);
+        body.jumped = is_teleport(world, body, pose, moved);
+        if !body.flies && pose.facing.z != 0.0 {
+            pose.facing = unit_or_zero(body.movable(pose.facing));
         }
         let same_goal = self.keep_goal(body);
         if let GoalMemory::Scripted(script) = &mut self.goal {
@@ -117,12 +96,12 @@ impl Memory {
             }
         } else if !body.velocity_given {
             body.velocity = body.movable(body.velocity);
-        } else if self.facing == Vec3::ZERO && world.params(body).motion.max_turn_rate.is_some() {
-            self.facing = unit_or_zero(body.velocity);
+        } else if pose.facing == Vec3::ZERO && world.params(body).motion.max_turn_rate.is_some() {
+            pose.facing = unit_or_zero(body.velocity);
         }
+        self.cooldown = with_remainder(self.cooldown, world.dt + pose.thought.coasted);
         if body.jumped {
-            self.position = body.position;
-            self.thought.coasted = 0.0;
+            (pose.position, pose.thought.coasted) = (body.position, 0.0);
             self.progress = Progress::default();
             match &mut self.goal {
                 GoalMemory::Chase(chase) => chase.release(),
@@ -130,9 +109,11 @@ impl Memory {
                 _ => {}
             }
         }
-        body.follows_route = self.thought.coasted > 0.0 && self.progress.is_out_of_sight(world);
+        let coasted = pose.thought.coasted;
+        body.follows_route = coasted > 0.0 && self.progress.is_out_of_sight(world);
         if let Some(interval) = scan_interval(body, world.params(body)) {
-            body.scan_due = self.tick_scan(world, body.agent, interval, body.jumped | !same_goal);
+            let (dt, fresh) = (world.dt + coasted, body.jumped | !same_goal);
+            body.scan_due = self.tick_scan(world, body.agent, interval, dt, fresh);
         }
     }
 
@@ -197,8 +178,14 @@ impl Memory {
     /// Advances the scan timer, and returns whether the agent scans now. A `fresh` agent scans at
     /// once and then takes a random phase, which spreads a crowd's scans over the interval.
     #[inline(always)]
-    fn tick_scan(&mut self, world: &World<'_>, agent: usize, interval: f32, fresh: bool) -> bool {
-        let dt = world.dt + self.thought.coasted;
+    fn tick_scan(
+        &mut self,
+        world: &World<'_>,
+        agent: usize,
+        interval: f32,
+        dt: f32,
+        fresh: bool,
+    ) -> bool {
         let left = min(self.scan_in, interval) - dt;
         let due = fresh || interval <= dt || left <= TIMER_SLACK * dt;
         self.scan_in = if !due {
@@ -218,9 +205,7 @@ impl Memory {
 
     /// Moves the origin to `offset`.
     pub fn shift(&mut self, offset: Vec3) {
-        self.thought.shift();
-        let Self { position, flagged, progress, .. } = self;
-        for point in [position, flagged, &mut progress.anchor] {
+        for point in [&mut self.flagged, &mut self.progress.anchor] {
             *point = crate::math::shifted(*point, offset);
         }
         match &mut self.goal {
@@ -235,6 +220,15 @@ impl Memory {
             | GoalMemory::Scripted(_) => {}
         }
     }
+}
+
+#[inline(always)]
+fn is_teleport(world: &World<'_>, body: &Body, last: &Pose, moved: Vec3) -> bool {
+    let (squared, size) = (moved.length_squared(), body.radius * body.radius);
+    let speed = || max(body.max_speed * body.max_speed, last.velocity.length_squared());
+    let time = max(world.dt, world.last_dt);
+    squared > TELEPORT * TELEPORT * size
+        && squared > TELEPORT * TELEPORT * (size + speed() * time * time)
 }
 
 #[inline(always)]

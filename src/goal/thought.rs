@@ -34,18 +34,18 @@ impl Thought {
     }
 
     /// Lets `dt` go by for eight agents, whose orders are now a `profile` digest and a `point`.
-    /// Returns a bit for each that coasts, and their rows. One does if it has a bit in `calm`, it is
+    /// Returns a bit for each that coasts, and their rows. One does if it is `calm`, it is
     /// not yet time to think, and its order is the one that it had.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn coast<S: Simd>(
         [next_in, coasted, last_profile, last_point]: [f32x8<S>; 4],
         profile: f32x8<S>,
         point: Wide<S, true>,
-        calm: u64,
+        calm: Mask<S>,
         dt: f32,
     ) -> (u64, [[f32; 4]; LANES]) {
         let (point, last_point) = (digest(point), last_point.bitcast::<i32x8<S>>());
-        let coasts = Mask::of_bits(point.simd, calm)
+        let coasts = calm
             & next_in.is_gt(dt)
             & profile.bitcast::<i32x8<S>>().is_eq(last_profile.bitcast::<i32x8<S>>())
             & (last_point.is_eq(point) | last_point.is_eq(0));

@@ -2,6 +2,7 @@
 
 use super::intent::Intent;
 use super::plans::Plans;
+use super::pose::Pose;
 use crate::crowd::Progress;
 use crate::level::{Airspace, Level, LevelView};
 use crate::math::{Dice, Space};
@@ -15,6 +16,8 @@ use glam::{Vec2, Vec3};
 pub(crate) struct World<'a> {
     pub bodies: Bodies<'a>,
     pub ids: &'a [u64],
+    /// As the last step left them. Empty in the phases that change them.
+    pub poses: &'a [Pose],
     pub kinds: &'a [SteeringParams],
     /// Turns what is stored on the game's axes into ground coordinates.
     pub up: Up,
@@ -90,6 +93,18 @@ impl<'a> World<'a> {
     #[inline(always)]
     pub fn body(&self, agent: usize) -> Body<'a> {
         self.bodies.at(agent)
+    }
+
+    #[inline(always)]
+    pub fn pose(&self, body: &Body) -> &'a Pose {
+        &self.poses[body.agent]
+    }
+
+    /// `dt` and `last_dt` for an agent that has `coasted`: as if the game had stepped only when it
+    /// thought. Goals hold at any frame rate, so they need not know.
+    #[inline(always)]
+    pub fn times_after(&self, coasted: f32) -> (f32, f32) {
+        (self.dt + coasted * f32::from(self.dt > 0.0), self.last_dt + coasted)
     }
 
     /// Random numbers that are new in every step.

@@ -13,7 +13,6 @@ mod order;
 mod packets;
 mod probe;
 mod query;
-mod radix;
 mod row;
 mod scan;
 mod search;

@@ -2,7 +2,6 @@
 
 use super::bounds::{Bounds, Shape};
 use super::hilbert::{KEY_BITS, planar_keys, solid_keys};
-use super::radix::{divide, radix_sort};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, Wide, eight, splat, with_simd};
 use crate::math::{all_in_range, make_room, set_len};
@@ -17,8 +16,6 @@ const SHORT_RUN: usize = 8;
 const RADIX_FROM: usize = 256;
 /// From this many points two wide radix passes beat three narrow ones.
 const WIDE_RADIX_FROM: usize = 8192;
-/// From this many they are first divided into parts, which fit in the cache and which threads share.
-const DIVIDED_FROM: usize = 32_768;
 
 /// Working memory for sorting: two words for each point.
 #[derive(Default)]
@@ -112,36 +109,15 @@ fn sort_within(
     bounds: &Bounds,
     shape: Shape,
 ) {
+    let by_id = |&entry: &u64| (ids[location_of(entry)], entry);
     if !assign_keys(level, entries, locations, bounds, shape) {
-        return sort_by_id(entries, ids);
+        return entries.sort_unstable_by_key(by_id);
     }
-    let break_ties = |entries: &mut [u64], spare: &mut [u64]| {
-        break_ties(level, entries, spare, locations, ids, shape)
-    };
     match entries.len() {
         0..RADIX_FROM => entries.sort_unstable(),
         RADIX_FROM..WIDE_RADIX_FROM => radix_sort::<256, 3>(entries, spare),
-        WIDE_RADIX_FROM..DIVIDED_FROM => radix_sort::<4096, 2>(entries, spare),
-        _ => {
-            return threads::run_all(divide(entries, spare).into_iter(), |(part, home)| {
-                radix_sort::<1024, 2>(part, home);
-                break_ties(part, home);
-                home.copy_from_slice(part);
-            });
-        }
+        _ => radix_sort::<4096, 2>(entries, spare),
     }
-    break_ties(entries, spare);
-}
-
-/// Orders the runs of sorted `entries` whose keys are equal.
-fn break_ties(
-    level: Level,
-    entries: &mut [u64],
-    spare: &mut [u64],
-    locations: &[Location],
-    ids: &[u64],
-    shape: Shape,
-) {
     let mut rest = entries;
     while let Some(start) = rest.windows(2).position(|pair| (pair[0] ^ pair[1]) >> 32 == 0) {
         let len =
@@ -154,13 +130,9 @@ fn break_ties(
                 Bounds::round(run.iter().map(|&entry| locations[location_of(entry)].position));
             sort_within(level, run, spare, locations, ids, &bounds, shape);
         } else {
-            sort_by_id(run, ids);
+            run.sort_unstable_by_key(by_id);
         }
     }
-}
-
-fn sort_by_id(entries: &mut [u64], ids: &[u64]) {
-    entries.sort_unstable_by_key(|&entry| (ids[location_of(entry)], entry));
 }
 
 /// Returns false if the bounds are too small to divide into cells.
@@ -201,4 +173,32 @@ fn assign_keys(
         })
     });
     true
+}
+
+fn radix_sort<const BUCKETS: usize, const PASSES: usize>(entries: &mut [u64], spare: &mut [u64]) {
+    let digit = |entry: u64, pass: usize| {
+        (entry >> (32 + pass as u32 * BUCKETS.ilog2())) as usize % BUCKETS
+    };
+    let mut starts = [[0u32; BUCKETS]; PASSES];
+    for &entry in entries.iter() {
+        for (pass, counts) in starts.iter_mut().enumerate() {
+            counts[digit(entry, pass)] += 1;
+        }
+    }
+    let (mut to, mut from) = (&mut spare[..entries.len()], entries);
+    for (pass, starts) in starts.iter_mut().enumerate() {
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += core::mem::replace(start, total);
+        }
+        for &entry in from.iter() {
+            let start = &mut starts[digit(entry, pass)];
+            to[*start as usize] = entry;
+            *start += 1;
+        }
+        core::mem::swap(&mut from, &mut to);
+    }
+    if PASSES % 2 == 1 {
+        to.copy_from_slice(from);
+    }
 }

@@ -20,12 +20,6 @@ impl<S: Simd> Mask<S> {
         i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).is_lt(count as i32)
     }
 
-    /// The lanes that have a bit in `bits`.
-    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub fn of_bits(simd: S, bits: u64) -> Self {
-        (i32x8::load_array(simd, [1, 2, 4, 8, 16, 32, 64, 128]) & bits as i32).is_gt(0)
-    }
-
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn of(lanes: i32x8<S>) -> Self {
         Self(mask32x8::from_vector(lanes))

@@ -7,6 +7,7 @@
 use super::record::{Agent, Record, Shape, Task};
 use super::snapshot::Snapshot;
 use super::tuning::{from_named_values, named_values};
+use crate::goal::Pose;
 use crate::goal::formation::FormationMemory;
 use crate::goal::herd::HerdMemory;
 use crate::goal::path::PathMemory;
@@ -80,9 +81,9 @@ pub(super) fn write(Snapshot { config, state }: &Snapshot, order: &[usize]) -> V
     }));
     records
         .extend(state.leaders.iter().map(|&(group_key, id)| Record::HerdLeader { group_key, id }));
-    records.extend(
-        order.iter().map(|&i| Record::Agent(Agent::of(state.roster.ids[i], &state.memories[i]))),
-    );
+    records.extend(order.iter().map(|&i| {
+        Record::Agent(Agent::of(state.roster.ids[i], &state.poses[i], &state.memories[i]))
+    }));
     records
 }
 
@@ -138,6 +139,7 @@ pub(super) fn read(records: Vec<Record>) -> Result<Snapshot, String> {
             Record::HerdLeader { group_key, id } => state.leaders.push((group_key, id)),
             Record::Agent(agent) => {
                 ids.push(agent.id);
+                state.poses.push(agent.pose());
                 state.memories.push(agent.into_memory());
             }
         }
@@ -173,23 +175,26 @@ fn unsound_part(config: &Config, state: &State, solids: &[(u32, Solid)]) -> Opti
         ("paths", paths.values().all(|path| check_path(path).is_ok())),
         ("formations", formations.values().all(|shape| check_shape(shape).is_ok())),
         ("handles", handles.all(|&handle| handle <= config.serials)),
-        ("agents", state.memories.len() <= MAX_AGENTS && state.memories.iter().all(is_sound)),
+        ("agents", state.memories.len() <= MAX_AGENTS && are_sound(&state.poses, &state.memories)),
         ("leaders", state.leaders.is_sorted()),
         ("clock", state.clock >= 0.0 && state.last_dt >= 0.0),
     ];
     verdicts.into_iter().find(|&(_, sound)| !sound).map(|(part, _)| part)
 }
 
-pub(super) fn is_sound(memory: &Memory) -> bool {
-    let is_unit = (memory.facing.length_squared() - 1.0).abs() <= UNIT_SLACK;
-    all_in_range(memory.position)
-        && (is_unit || memory.facing == Vec3::ZERO)
-        && memory.velocity.length_squared().is_finite()
-        && memory.carried.length_squared().is_finite()
+pub(super) fn are_sound(poses: &[Pose], memories: &[Memory]) -> bool {
+    let is_sound = |(pose, memory): (&Pose, &Memory)| {
+        let is_unit = (pose.facing.length_squared() - 1.0).abs() <= UNIT_SLACK;
+        all_in_range(pose.position)
+            && (is_unit || pose.facing == Vec3::ZERO)
+            && pose.velocity.length_squared().is_finite()
+            && memory.carried.length_squared().is_finite()
+    };
+    poses.len() == memories.len() && poses.iter().zip(memories).all(is_sound)
 }
 
 impl Agent {
-    fn of(id: u64, memory: &Memory) -> Self {
+    fn of(id: u64, pose: &Pose, memory: &Memory) -> Self {
         let task = match memory.goal {
             GoalMemory::Herd(herd) => Task::Herd {
                 group_key: herd.group_key,
@@ -215,14 +220,20 @@ impl Agent {
         Self {
             id,
             seen: memory.seen,
-            position: memory.position.into(),
-            velocity: memory.velocity.into(),
+            position: pose.position.into(),
+            velocity: pose.velocity.into(),
             pushed: memory.carried.into(),
-            facing: memory.facing.into(),
-            bank: memory.bank,
-            cooldown: memory.cooldown,
+            facing: pose.facing.into(),
+            bank: pose.bank,
+            cooldown: memory.cooldown - pose.thought.coasted * f32::from(memory.cooldown > 0.0),
             task,
         }
+    }
+
+    fn pose(&self) -> Pose {
+        let [position, velocity, facing] =
+            [self.position, self.velocity, self.facing].map(Vec3::from);
+        Pose { position, velocity, facing, bank: self.bank, ..Pose::default() }
     }
 
     fn into_memory(self) -> Memory {
@@ -248,12 +259,8 @@ impl Agent {
         };
         Memory {
             seen: self.seen,
-            position: self.position.into(),
-            velocity: self.velocity.into(),
             carried: self.pushed.into(),
-            facing: self.facing.into(),
             flagged: self.position.into(),
-            bank: self.bank,
             cooldown: self.cooldown,
             scan_in: Memory::SCAN_OVERDUE,
             goal,

@@ -3,9 +3,9 @@
 //! It holds the step's own types, so only the [`REVISION`] that wrote it can read it. Any other
 //! revision drops the section, and agents work its contents out again.
 
-use super::durable::is_sound;
+use super::durable::are_sound;
 use crate::goal::{
-    Intent, Memory,
+    Intent, Memory, Pose,
     chase::{Assignment, Breaches},
 };
 use crate::level::Level;
@@ -22,6 +22,7 @@ pub(super) const REVISION: &[u8; 16] = include_bytes!("revision.txt");
 /// Agents are in the order of the durable section.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Resume {
+    poses: Vec<Pose>,
     memories: Vec<Memory>,
     /// Of each agent that may coast, in order, with the id of its target.
     intents: Vec<(Intent, Option<u64>)>,
@@ -39,6 +40,7 @@ impl Resume {
         // The pattern has no `..`, so a new field does not compile until it is saved or ignored
         // here.
         let State {
+            poses,
             memories,
             intents,
             corridors,
@@ -54,12 +56,13 @@ impl Resume {
             clock: _,
             last_dt: _,
         } = state;
-        let coasters = order.iter().filter(|&&agent| may_coast(&memories[agent]));
+        let coasters = order.iter().filter(|&&agent| may_coast(&poses[agent]));
         let with_target = |intent: Intent| {
             (intent, intent.target.map(|target| roster.ids[target.get() as usize]))
         };
         Self {
             intents: coasters.map(|&agent| with_target(intents[agent])).collect(),
+            poses: order.iter().map(|&agent| poses[agent]).collect(),
             memories: order.iter().map(|&agent| memories[agent]).collect(),
             corridors: order.iter().filter_map(|&agent| corridors.get(agent).copied()).collect(),
             assignments: order
@@ -80,20 +83,21 @@ impl Resume {
         if self.memories.len() == count
             && [0, count].contains(&self.corridors.len())
             && [0, count].contains(&self.assignments.len())
-            && self.memories.iter().all(is_sound)
-            && self.memories.iter().filter(|memory| may_coast(memory)).count() == self.intents.len()
+            && are_sound(&self.poses, &self.memories)
+            && self.poses.iter().filter(|pose| may_coast(pose)).count() == self.intents.len()
             && (0.0..=state.last_dt).contains(&self.lost)
             && self.corridors.iter().all(Corridor::is_sound)
             && let Some(routes) = self.routes.load(level)
         {
             state.assignments = self.assignments;
             state.intents.resize(count, Intent::default());
-            let coasters = (0..count).filter(|&agent| may_coast(&self.memories[agent]));
+            let coasters = (0..count).filter(|&agent| may_coast(&self.poses[agent]));
             for (agent, (intent, target)) in coasters.zip(self.intents) {
                 let target =
                     target.and_then(|id| NonMaxU32::new(state.roster.index_of(id)? as u32));
                 state.intents[agent] = Intent { target, ..intent };
             }
+            state.poses = self.poses;
             (state.memories, state.corridors, state.hand, state.lost) =
                 (self.memories, self.corridors, self.hand, self.lost);
             (state.routes, state.breaches, state.widest) = (routes, self.breaches, self.widest);
@@ -101,6 +105,6 @@ impl Resume {
     }
 }
 
-fn may_coast(memory: &Memory) -> bool {
-    memory.thought.next_in > 0.0
+fn may_coast(pose: &Pose) -> bool {
+    pose.thought.next_in > 0.0
 }

@@ -109,8 +109,9 @@ impl Bodies<'_> {
         let Points { tree, ids, .. } = self.points;
         tree.within(ids, centre, reach + self.state.widest).into_iter().filter_map(
             move |(id, _)| {
-                let memory = &self.state.memories[self.state.roster.index_of(id)?];
-                let offset = tree.space.offset(centre, memory.position);
+                let agent = self.state.roster.index_of(id)?;
+                let memory = &self.state.memories[agent];
+                let offset = tree.space.offset(centre, self.state.poses[agent].position);
                 (memory.layers & self.layers != 0).then_some((id, offset, memory.radius))
             },
         )

@@ -162,7 +162,7 @@ impl<V> Steering<V> {
             .kinds
             .get_mut(kind.index())
             .ok_or(Error::UnknownKind { kind, id: None })? = params;
-        self.core.state.memories.iter_mut().for_each(|memory| memory.thought.next_in = 0.0);
+        self.core.state.poses.iter_mut().for_each(|pose| pose.thought.next_in = 0.0);
         Ok(())
     }
 

@@ -92,6 +92,9 @@ fn shifted_config(config: &Config, given: Vec3, ground: Vec3) -> Result<Config, 
 }
 
 fn shift_agents(state: &mut State, offset: Vec3, levels: [&Level; 2]) {
+    for pose in &mut state.poses {
+        pose.shift(offset);
+    }
     for memory in &mut state.memories {
         memory.shift(offset);
     }

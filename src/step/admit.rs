@@ -4,7 +4,7 @@ use super::census::Census;
 use super::profiles::Profiles;
 use super::recall::Recall;
 use super::state::State;
-use crate::goal::{Intent, Memory, World};
+use crate::goal::{Intent, Memory, Pose, World};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::LANES;
 use crate::math::{is_zero, make_room, refill, set_len, unit_or_zero};
@@ -120,7 +120,7 @@ impl Input {
             reorder(state, &old_ids, &mut self.ids);
         }
         for &(agent, facing) in &self.facings {
-            state.memories[agent as usize].facing = facing;
+            state.poses[agent as usize].facing = facing;
         }
         for profile in &mut self.profiles.list {
             let named = profile.goal.target().and_then(|id| state.roster.index_of(id));
@@ -136,22 +136,38 @@ impl Input {
     }
 
     /// Advances each agent's timers, and fills in what the game left out. `world` has no bodies yet.
-    pub(super) fn recall(&mut self, world: &World<'_>, level: Level, memories: &mut [Memory]) {
+    pub(super) fn recall(
+        &mut self,
+        world: &World<'_>,
+        level: Level,
+        poses: &mut [Pose],
+        memories: &mut [Memory],
+    ) {
         let Self { locations, velocities, points, thinkers, profiles, .. } = self;
         velocities.truncate(locations.len());
         set_len(points, if points.is_empty() { 0 } else { locations.len() }, Vec3::ZERO);
         set_len(thinkers, locations.len().div_ceil(LANES), 0);
         let inputs = locations.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH));
-        let jobs = inputs.zip(memories.chunks_mut(BATCH)).zip(thinkers.chunks_mut(BATCH / LANES));
+        let records = poses.chunks_mut(BATCH).zip(memories.chunks_mut(BATCH));
+        let jobs = inputs.zip(records).zip(thinkers.chunks_mut(BATCH / LANES));
         // Go backwards: the passes before and after this one go forwards, so each starts on what
         // the last left in the cache.
         threads::run_all(
             jobs.enumerate().rev(),
-            |(batch, (((locations, velocities), memories), thinkers))| {
+            |(batch, (((locations, velocities), (poses, memories)), thinkers))| {
                 let (first, profiles) = (batch * BATCH, &profiles.list);
                 let points = points.get(first..).unwrap_or_default();
-                Recall { first, locations, velocities, points, memories, thinkers, profiles }
-                    .run(world, level);
+                Recall {
+                    first,
+                    locations,
+                    velocities,
+                    points,
+                    poses,
+                    memories,
+                    thinkers,
+                    profiles,
+                }
+                .run(world, level);
             },
         );
         if self.profiles.list.iter().any(|profile| profile.slowed_by_terrain) {
@@ -160,25 +176,26 @@ impl Input {
     }
 }
 
-/// Reorders memories, intents, corridors and assignments from the order of `old_ids` to that of the
+/// Reorders all that is kept for each agent, from the order of `old_ids` to that of the
 /// roster. It works in place, because a second array would add a third to the memory that an
 /// agent takes.
 fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
     const GONE: u64 = u64::MAX;
-    let State { roster, memories, intents, corridors, assignments, .. } = state;
+    let State { roster, poses, memories, intents, corridors, assignments, .. } = state;
     let new_index = |&id: &u64| roster.index_of(id).map_or(GONE, |index| index as u64);
     refill(moves_to, old_ids.iter().map(new_index));
-    for (intent, memory) in intents.iter_mut().zip(&mut *memories) {
+    for (intent, pose) in intents.iter_mut().zip(&mut *poses) {
         if let Some(target) = intent.target {
             intent.target = NonMaxU32::new(moves_to[target.get() as usize] as u32);
             if intent.target.is_none() {
-                memory.thought.next_in = 0.0;
+                pose.thought.next_in = 0.0;
             }
         }
     }
     let (count, routed) = (roster.ids.len(), !corridors.is_empty());
     let room = count.max(memories.len());
     set_len(moves_to, room, GONE);
+    set_len(poses, room, Pose::default());
     set_len(memories, room, Memory::default());
     set_len(intents, room, Intent::default());
     let seated = !assignments.is_empty();
@@ -187,6 +204,7 @@ fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
     for index in 0..room {
         while ![index as u64, GONE].contains(&moves_to[index]) {
             let to = moves_to[index] as usize;
+            poses.swap(index, to);
             memories.swap(index, to);
             intents.swap(index, to);
             if seated {
@@ -198,6 +216,7 @@ fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
             moves_to.swap(index, to);
         }
     }
+    poses.truncate(count);
     memories.truncate(count);
     intents.truncate(count);
     corridors.truncate(count);

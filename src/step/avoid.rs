@@ -206,5 +206,6 @@ pub(super) fn cast<'a>(
 #[inline(never)]
 fn limit_other(world: &World<'_>, agent: usize, memories: &[Memory], outcome: &mut Outcome) {
     let body = &world.body(agent);
-    outcome.velocity = attainable(world, body, &memories[agent], outcome.velocity - body.push);
+    outcome.velocity =
+        attainable(world, body, world.pose(body), &memories[agent], outcome.velocity - body.push);
 }

@@ -89,20 +89,29 @@ impl Thinkers<'_> {
         }
     }
 
-    /// `work` gets the world as each one sees it: as if the game had stepped only when it thought.
-    /// Goals hold at any frame rate, so they need not know.
+    /// Calls `work` with each one's records.
     #[inline(always)]
-    pub fn each(&mut self, mut work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent)) {
-        let Batch { first, memories, intents } = &mut self.batch;
-        let (mut own, World { bodies, dt, last_dt, .. }) = (*self.world, *self.world);
+    pub fn visit(&mut self, mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Intent)) {
+        let (Batch { first, memories, intents }, bodies) = (&mut self.batch, self.world.bodies);
         let intents = &mut intents[..memories.len()];
         for (place, later) in self.places.with_later() {
             fetch_at(memories, later);
             fetch_at(intents, later);
-            let (body, memory) = (&bodies.at(*first + place), &mut memories[place]);
-            own.dt = dt + memory.thought.coasted * f32::from(dt > 0.0);
-            own.last_dt = last_dt + memory.thought.coasted;
-            work(&own, body, memory, &mut intents[place]);
+            work(&bodies.at(*first + place), &mut memories[place], &mut intents[place]);
         }
+    }
+
+    /// The same, and `work` gets the world with [each one's own times](World::times_after).
+    #[inline(always)]
+    pub fn each(&mut self, mut work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent)) {
+        let (world, mut own) = (*self.world, *self.world);
+        self.fetch(&world.poses[self.batch.first..]);
+        self.visit(
+            #[inline(always)]
+            |body, memory, intent| {
+                (own.dt, own.last_dt) = world.times_after(world.pose(body).thought.coasted);
+                work(&own, body, memory, intent);
+            },
+        );
     }
 }

@@ -85,6 +85,7 @@ impl Config {
         World {
             bodies: Default::default(),
             ids: &[],
+            poses: &[],
             kinds: &self.kinds,
             up,
             is_3d: self.is_3d,

@@ -2,7 +2,7 @@
 
 use super::avoid::Avoided;
 use crate::crowd::FEEL;
-use crate::goal::{Aim, Intent, Memory, World};
+use crate::goal::{Aim, Intent, Pose, World};
 use crate::index::Tree;
 use crate::math::{MAX_LENGTH, is_same_ground, max, min, unit_or_zero};
 use crate::route::Ground;
@@ -23,11 +23,11 @@ pub(super) fn explain(
     world: &World<'_>,
     tree: &Tree,
     agent: usize,
-    memory: &Memory,
+    pose: &Pose,
     intent: &Intent,
     stages: Option<(Avoided, Vec3)>,
 ) -> Explanation<Vec3> {
-    let (body, velocity) = (&world.body(agent), memory.velocity);
+    let (body, velocity) = (&world.body(agent), pose.velocity);
     let steered = body.fault.is_none() && !body.is_scripted();
     let pushed = intent.velocity + body.push;
     let (Avoided { dodged, limited }, confined) =
@@ -63,7 +63,7 @@ pub(super) fn explain(
         target: world.chased_id(intent),
         piece: world.piece_id(body, intent),
         waiting_for: intent.waiting_for(),
-        since_thought: memory.thought.coasted,
+        since_thought: pose.thought.coasted,
     }
 }
 

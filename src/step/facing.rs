@@ -1,7 +1,7 @@
 //! Which way an agent faces, and how far it banks. Eight are turned at once.
 
 use crate::crowd::Touch;
-use crate::goal::{Intent, Memory, World};
+use crate::goal::{Intent, Memory, Pose, World};
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{Wide, greater, keep, lesser, splat};
 use crate::math::{direction, is_zero};
@@ -26,15 +26,16 @@ pub(super) fn widest_turn(SteeringParams { motion, .. }: &SteeringParams, dt: f3
     angle.filter(|&angle| angle < PI).map_or(Vec2::NEG_INFINITY, direction)
 }
 
-/// What any sort of agent would face, as [`Turning::gaze`] and [`Turning::stares`]. `memory` must
+/// What any sort of agent would face, as [`Turning::gaze`] and [`Turning::stares`]. `pose` must
 /// already hold this step's velocity, unless it moves plainly.
 pub(super) fn gaze(
     world: &World<'_>,
     body: &Body,
     intent: &Intent,
+    pose: &Pose,
     memory: &Memory,
 ) -> (Vec3, bool) {
-    let (own, stares) = (memory.velocity - memory.carried, intent.faces_target);
+    let (own, stares) = (pose.velocity - memory.carried, intent.faces_target);
     let wish =
         if stares { intent.shared_goal - body.position } else { intent.facing_at_rest.get() };
     let way = if body.fault.is_some() || body.stunned {
@@ -45,7 +46,7 @@ pub(super) fn gaze(
         return (wish, stares);
     } else if is_zero(intent.velocity) {
         wish
-    } else if own.dot(memory.facing) > PINNED * body.max_speed
+    } else if own.dot(pose.facing) > PINNED * body.max_speed
         && !memory.progress.touch.has(Touch::WALL)
     {
         own

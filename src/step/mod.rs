@@ -3,6 +3,7 @@
 //! admit -> index -> sense -> decide -> route -> steer -> avoid -> contacts -> report
 
 mod admit;
+mod advance;
 mod arrival;
 mod avoid;
 mod batch;
@@ -16,7 +17,6 @@ mod facing;
 mod index;
 mod lag;
 mod movers;
-mod poses;
 mod profiles;
 mod recall;
 mod report;
@@ -34,13 +34,15 @@ pub(crate) use state::State;
 #[cfg(feature = "serde")]
 pub(crate) use time_slicing::THINK_BUDGET;
 
-use crate::goal::{Memory, World};
+use crate::goal::{Memory, Pose, World};
 use crate::index::Sorter;
 use crate::math::max;
+use crate::math::threads::BATCH;
 use crate::neighbours::Points;
 use crate::route::Navigator;
 use crate::types::{Counters, Error, Explanation, Location, Move, Phase};
 use alloc::vec::Vec;
+use batch::Batch;
 use choose::Choosing;
 use glam::Vec3;
 use time_slicing::Sweep;
@@ -119,6 +121,7 @@ impl Core {
         let world = self.config.world(state, dt, navigator);
         let State {
             roster,
+            poses,
             memories,
             intents,
             assignments,
@@ -134,13 +137,14 @@ impl Core {
         let done = |phase| self.profiler.into_iter().for_each(|profiler| profiler(phase));
 
         let world = World { ids: &roster.ids, watched, ..world };
-        input.recall(&world, points.tree.simd, memories);
+        input.recall(&world, points.tree.simd, poses, memories);
         let lost = input.hold_back(&world, self.config.think_budget);
         done(Phase::Admit);
         let sorter = &mut Sorter(core::mem::take(&mut input.ids));
         points.ids.clone_from(&roster.ids);
         let index = indexing.run(&world, census, input, sorter, points);
-        let world = &World { bodies: input.bodies(), ..world };
+        let unposed = World { bodies: input.bodies(), ..world };
+        let world = &World { poses, ..unposed };
         done(Phase::Index);
         senses.borrow_room(census, &mut avoidance.outcomes);
         senses.run(world, census, index.tree, memories, sorter, counters);
@@ -166,27 +170,25 @@ impl Core {
         done(Phase::Steer);
         senses.return_room(&mut avoidance.outcomes);
         avoidance.run(world, census, index, memories, intents, counters);
+        let unposed = &World { exits: &routes.exits, ..unposed };
         let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);
         *hand = sweep.hand;
-        sweep.hold_courses(world, index, avoidance, memories, intents);
+        sweep.hold_courses(unposed, index, avoidance, poses, memories, intents);
+        let world = &World { poses, ..*unposed };
         avoidance.apply_limits(world, index, memories);
         done(Phase::Avoid);
 
         collisions.run(world, census, index, avoidance, counters);
         done(Phase::Contacts);
-        reporter.run(world, index, avoidance, memories, intents, deliver);
+        let batches = Batch::all(memories, intents).zip(poses.chunks_mut(BATCH));
+        let world = unposed;
+        reporter.run(world, index, avoidance, batches, deliver);
         done(Phase::Report);
 
         let explanation = world.watched.map(|agent| {
             let stages = avoidance.watched.zip(collisions.confined);
-            let explanation = explain::explain(
-                world,
-                index.tree,
-                agent,
-                &memories[agent],
-                &intents[agent],
-                stages,
-            );
+            let explanation =
+                explain::explain(world, index.tree, agent, &poses[agent], &intents[agent], stages);
             let route = explain::route(world, &world.body(agent), &intents[agent], &router.watched);
             Explanation { route, ..explanation }
         });
@@ -206,10 +208,11 @@ impl Core {
 
     /// Indexes the agents where they were last seen.
     pub fn index_remembered(&mut self, points: &mut Points) {
-        let location = |memory: &Memory| {
-            Location::new(if memory.seen { memory.position } else { Vec3::NAN }, 0)
+        let location = |(pose, memory): (&Pose, &Memory)| {
+            Location::new(if memory.seen { pose.position } else { Vec3::NAN }, 0)
         };
-        let locations: Vec<_> = self.state.memories.iter().map(location).collect();
+        let locations: Vec<_> =
+            self.state.poses.iter().zip(&self.state.memories).map(location).collect();
         points.ids.clone_from(&self.state.roster.ids);
         points.tree.space = self.config.world(&self.state, 0.0, None).space;
         points.rebuild_bare(&locations, &mut Sorter::default());

@@ -1,7 +1,7 @@
 //! What avoidance and contacts are told about each agent.
 
 use crate::crowd::{self, Joining, Mover, Role, Sleep};
-use crate::goal::{Aim, ArrivalMode, Intent, Memory, World};
+use crate::goal::{Aim, ArrivalMode, Intent, Memory, Pose, World};
 use crate::math::{MAX_LENGTH, clamp, is_zero, max, min};
 use crate::types::{Body, Profile, Status};
 use core::f32::consts::FRAC_PI_2;
@@ -20,7 +20,13 @@ const IMPATIENCE: f32 = 0.8;
 
 /// The velocity that a body reaches when it tries for `preferred`, its push included.
 #[inline(always)]
-pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, preferred: Vec3) -> Vec3 {
+pub(super) fn attainable(
+    world: &World<'_>,
+    body: &Body,
+    pose: &Pose,
+    memory: &Memory,
+    preferred: Vec3,
+) -> Vec3 {
     if body.is_scripted() {
         return body.velocity;
     }
@@ -31,7 +37,7 @@ pub(super) fn attainable(world: &World<'_>, body: &Body, memory: &Memory, prefer
         crowd::manoeuvre(
             body,
             world.params(body),
-            [own, memory.facing, preferred],
+            [own, pose.facing, preferred],
             body.min_speed,
             world.dt,
         )
@@ -155,7 +161,7 @@ fn look_ahead(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory, 
     // Others count on it to obey a new order at once, or a packed group would turn one by one.
     if !progress.under_way && mover.role.has(Role::DRIVEN) && progress.is_going() {
         mover.role = mover.role.and_if(true, Role::SETS_OFF);
-        mover.velocity = attainable(world, body, memory, intent.velocity);
+        mover.velocity = attainable(world, body, world.pose(body), memory, intent.velocity);
     }
 
     let stopping = max(

@@ -1,10 +1,10 @@
 //! The end of the admit phase: brings each agent's memory up to this step, and settles who thinks.
 
 use super::batch::{LEAD, Places};
-use crate::goal::{Memory, Thought, World};
-use crate::math::mask::Compare;
-use crate::math::wide::{LANES, Wide, eight, fours, set_bits, with_simd};
-use crate::math::{fetch_at, fetch_start};
+use crate::goal::{Memory, Pose, Thought, World};
+use crate::math::mask::{Compare, Mask};
+use crate::math::wide::{LANES, Wide, eight, fours, with_simd};
+use crate::math::{fetch_at, is_zero};
 use crate::types::{BadField, Body, Location, Profile};
 use fearless_simd::{Level, prelude::*};
 use glam::Vec3;
@@ -16,6 +16,7 @@ pub(super) struct Recall<'a> {
     pub velocities: &'a mut [Vec3],
     /// Empty if no goal has a point.
     pub points: &'a [Vec3],
+    pub poses: &'a mut [Pose],
     pub memories: &'a mut [Memory],
     /// As [`Bodies::thinkers`](crate::types::Bodies::thinkers).
     pub thinkers: &'a mut [u8],
@@ -34,16 +35,14 @@ impl Recall<'_> {
     fn coast<S: Simd>(&mut self, simd: S, world: &World<'_>) {
         let (points, profiles, World { space, dt, .. }) = (self.points, self.profiles, *world);
         let inputs = self.locations.chunks_mut(LANES).zip(self.velocities.chunks_mut(LANES));
-        let eights = inputs.zip(self.memories.chunks_mut(LANES)).zip(&mut *self.thinkers);
-        for (i, (((locations, velocities), memories), thinkers)) in eights.enumerate() {
+        let eights = inputs.zip(self.poses.chunks_mut(LANES)).zip(&mut *self.thinkers);
+        for (i, (((locations, velocities), poses), thinkers)) in eights.enumerate() {
             let spare = &mut (None, None, None);
-            let (own, kept) = (eight(locations, &mut spare.0), eight(memories, &mut spare.1));
-            let everyone = u8::MAX >> (LANES - memories.len());
-            (LEAD..LEAD + LANES).for_each(|later| fetch_start(memories, later, Memory::HOT));
+            let (own, kept) = (eight(locations, &mut spare.0), eight(poses, &mut spare.1));
+            fetch_at(poses.as_chunks::<LANES>().0, LEAD / LANES);
             let (position, _) = Wide::<S, true>::with_fourth(simd, own, Location::as_row);
-            let (last, cooldown) = Wide::with_fourth(simd, kept, |memory| {
-                memory.position.extend(memory.cooldown).into()
-            });
+            let (last, _) =
+                Wide::with_fourth(simd, kept, |it| it.position.extend(it.velocity.x).into());
             let [digest, leeway, velocity_given, _] =
                 fours(simd, own, |location| profiles[location.profile() as usize].coasting);
             let point = match points.get(i * LANES..).filter(|points| !points.is_empty()) {
@@ -51,23 +50,17 @@ impl Recall<'_> {
                 None => Wide::splat(simd, Vec3::ZERO),
             };
             let moved = last.offset_to(position, space.wraps().then_some(&space));
-            let mut calm = moved.dot(moved).is_le(leeway).to_bitmask() * u64::from(dt > 0.0);
-            let thoughts = fours(simd, kept, |memory| memory.thought.as_row());
-
-            for lane in set_bits(!cooldown.is_eq(0.0).to_bitmask() & u64::from(everyone)) {
-                if profiles[locations[lane].profile() as usize].fault.is_none() {
-                    calm &= !(u64::from(memories[lane].cool_down(dt)) << lane);
-                }
-            }
+            let calm = moved.dot(moved).is_le(leeway) & Mask::splat(simd, dt > 0.0);
+            let thoughts = fours(simd, kept, |pose| pose.thought.as_row());
             let (coasts, thoughts) = Thought::coast(thoughts, digest, point, calm, dt);
             let given = velocity_given.is_gt(0.0).to_bitmask();
-            *thinkers = !coasts as u8 & everyone;
-            let agents = locations.iter_mut().zip(velocities).zip(memories).zip(thoughts);
-            for (lane, (((location, velocity), memory), thought)) in agents.enumerate() {
+            *thinkers = !coasts as u8 & u8::MAX >> (LANES - poses.len());
+            let agents = locations.iter_mut().zip(velocities).zip(poses).zip(thoughts);
+            for (lane, (((location, velocity), pose), thought)) in agents.enumerate() {
                 location.coast_if(coasts >> lane & 1 != 0);
-                memory.thought = Thought::of_row(thought);
+                pose.thought = Thought::of_row(thought);
                 if given >> lane & 1 == 0 {
-                    *velocity = memory.velocity;
+                    *velocity = pose.velocity;
                 }
             }
         }
@@ -86,11 +79,11 @@ impl Recall<'_> {
             if let Some(fault) = body.fault {
                 *velocity = Vec3::ZERO;
                 if fault == BadField::Position {
-                    location.position = memory.position;
+                    location.position = self.poses[i].position;
                 }
             } else {
-                memory.recall(world, &mut body);
-                location.flag(&body, memory.seen);
+                memory.recall(world, &mut self.poses[i], &mut body);
+                location.flag(&body, memory.seen, !is_zero(memory.carried));
                 *velocity = body.velocity;
             }
         }

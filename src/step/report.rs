@@ -1,10 +1,10 @@
 //! The report phase: turns the step's results into moves, and remembers what the next step needs.
 
+use super::advance::{Advance, Gaits};
 use super::avoid::Avoidance;
 use super::batch::Batch;
 use super::index::Index;
-use super::poses::{Gaits, Poses};
-use crate::goal::{ArrivalMode, Intent, Memory, World};
+use crate::goal::{ArrivalMode, Intent, Memory, Pose, World};
 use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min, set_len, threads};
 use crate::types::{Body, Move};
 use alloc::vec::Vec;
@@ -32,35 +32,33 @@ pub(super) struct Reporter {
 
 impl Reporter {
     /// `deliver` gets the moves in the input's order, a batch at a time.
-    pub fn run(
+    pub fn run<'a>(
         &mut self,
         world: &World<'_>,
         index: Index<'_>,
         Avoidance { outcomes, touches, .. }: &Avoidance,
-        memories: &mut [Memory],
-        intents: &mut [Intent],
+        batches: impl ExactSizeIterator<Item = (Batch<'a>, &'a mut [Pose])>,
         deliver: &mut dyn FnMut(&[Move<Vec3>]),
     ) {
         self.gaits.fill(world);
-        let poses = Poses { world, index, outcomes, touches, gaits: &self.gaits };
-        let report = |mut batch: Batch<'_>, moves: &mut Vec<Move<Vec3>>| {
+        let advance = Advance { world, index, outcomes, touches, gaits: &self.gaits };
+        let report = |(mut batch, poses): (Batch<'_>, &mut [Pose]), moves: &mut Vec<Move<Vec3>>| {
             let first = batch.first;
-            set_len(moves, batch.memories.len(), Move::BLANK);
-            poses.advance(&mut batch, moves);
-            batch.thinkers(world).each(
+            set_len(moves, poses.len(), Move::BLANK);
+            advance.run(&mut batch, poses, moves);
+            batch.thinkers(world).visit(
                 #[inline(always)]
-                |_, body, memory, intent| {
+                |body, memory, intent| {
                     if body.moves_plainly && world.dt > 0.0 {
                         (memory.progress.touch, memory.carried) =
-                            (poses.touch_of(body.agent), Vec3::ZERO);
+                            (advance.touch_of(body.agent), Vec3::ZERO);
                     }
+                    poses[body.agent - first].thought.coasted = 0.0;
                     conclude(world, body, intent, memory, &mut moves[body.agent - first]);
                 },
             );
         };
-        threads::relay(Batch::all(memories, intents), &mut self.batches, report, |(), moves| {
-            deliver(moves)
-        });
+        threads::relay(batches, &mut self.batches, report, |(), moves| deliver(moves));
     }
 }
 
@@ -79,7 +77,6 @@ fn conclude(
     }
     step.destination_changed = flag_destination(world, body, intent, memory);
     (step.attack, step.piece) = (intent.attack, world.piece_id(body, intent));
-    memory.thought.coasted = 0.0;
     if body.fault.is_none() {
         (memory.seen, memory.status) = (true, intent.status);
         (memory.radius, memory.layers) = (body.radius, body.layers);

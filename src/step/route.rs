@@ -152,7 +152,7 @@ impl Router {
         for &agent in &*late {
             let (body, intent, memory) =
                 (&world.body(agent), &mut intents[agent], &mut memories[agent]);
-            own.dt = world.dt + memory.thought.coasted * f32::from(world.dt > 0.0);
+            (own.dt, own.last_dt) = world.times_after(world.pose(body).thought.coasted);
             follow(
                 &own,
                 request(&own, costs, body, intent),
@@ -295,7 +295,7 @@ fn follow(
         return keep_destination_out_of_walls(world, body, intent);
     };
     // One that went on resting in a wall that fell on it would give that as its destination.
-    if memory.velocity == Vec3::ZERO && way_out(world, body).is_some() {
+    if world.pose(body).velocity == Vec3::ZERO && way_out(world, body).is_some() {
         memory.progress = Default::default();
     }
     let mut end = corridor.end.extend(height);

@@ -1,7 +1,7 @@
 //! What the library remembers from step to step.
 
 use crate::goal::{
-    Intent, Memory,
+    Intent, Memory, Pose,
     chase::{Assignment, Breaches},
 };
 use crate::math::clone_by_field;
@@ -14,7 +14,8 @@ use hashbrown::HashTable;
 #[derive(Debug, Default)]
 pub(crate) struct State {
     pub roster: Roster,
-    /// In the order of the roster.
+    /// These two are in the order of the roster.
+    pub poses: Vec<Pose>,
     pub memories: Vec<Memory>,
     /// In the same order. `decide` writes them, and `route` and `steer` refine them. They last for
     /// as long as an agent coasts.
@@ -41,6 +42,7 @@ pub(crate) struct State {
 }
 clone_by_field!(State {
     roster,
+    poses,
     memories,
     intents,
     corridors,
@@ -58,7 +60,7 @@ clone_by_field!(State {
 
 impl State {
     pub fn forget(&mut self, agent: usize) {
-        self.memories[agent] = Memory::default();
+        (self.poses[agent], self.memories[agent]) = Default::default();
         if let Some(corridor) = self.corridors.get_mut(agent) {
             *corridor = Corridor::default();
         }

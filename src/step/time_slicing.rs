@@ -7,7 +7,7 @@ use super::avoid::Avoidance;
 use super::batch::Batch;
 use super::index::Index;
 use crate::crowd::{Course, Station};
-use crate::goal::{Aim, Intent, Memory, World};
+use crate::goal::{Aim, Intent, Memory, Pose, World};
 use crate::math::{clamp, is_zero, max, min, sqrt, threads};
 use crate::types::{Body, Status};
 use glam::Vec3;
@@ -46,6 +46,7 @@ impl Sweep {
         world: &World<'_>,
         index: Index<'_>,
         Avoidance { movers, outcomes, .. }: &Avoidance,
+        poses: &mut [Pose],
         memories: &mut [Memory],
         intents: &mut [Intent],
     ) {
@@ -55,18 +56,19 @@ impl Sweep {
             return;
         }
         // Backwards, so that it starts on what the last pass left in the cache.
-        threads::run_all(Batch::all(memories, intents).rev(), |batch| {
-            let mut thinkers = batch.thinkers(world);
+        let jobs = Batch::all(memories, intents).zip(poses.chunks_mut(threads::BATCH));
+        threads::run_all(jobs.rev(), |(batch, poses)| {
+            let (first, mut thinkers) = (batch.first, batch.thinkers(world));
             thinkers.fetch_ordered(index.ordinals, movers);
             thinkers.fetch_ordered(index.ordinals, outcomes);
-            thinkers.each(|_, body, memory, intent| {
+            thinkers.visit(|body, memory, intent| {
                 if let Some(at) = index.ordinal_of(body.agent) {
                     let course = carry_on(body, outcomes[at].velocity, intent.velocity);
                     // One that starts to make way must note where it stood.
                     let leaves = intent.status == Status::Idle
                         && memory.progress.station == Station::None
                         && !is_zero(course);
-                    memory.thought.next_in =
+                    poses[body.agent - first].thought.next_in =
                         if leaves { 0.0 } else { self.rest_for(world, body, at, intent, memory) };
                     intent.course = Course::new(&movers[at], body, course);
                 }
@@ -104,7 +106,7 @@ impl Sweep {
                 rest = sqrt(way / intent.velocity.length_squared());
             }
         }
-        rest
+        min(rest, memory.cools_for(world.dt))
     }
 }
 

@@ -77,15 +77,16 @@ fn press_on(
     speed: f32,
 ) {
     let (progress, params) = (&mut memory.progress, world.params(body));
+    let last = world.pose(body);
     // An agent that is still swinging round is not held up.
     let swinging = params.motion.max_turn_rate.is_some()
-        && memory.facing.dot(heading) < 0.5
+        && last.facing.dot(heading) < 0.5
         && !progress.claim.gives_way();
     let elapsed = world.last_dt - world.lost * f32::from(params.crowd.contacts);
     if memory.seen && !swinging && speed * elapsed > 0.0 {
         // The last step stands for all since it last thought.
-        let moved = world.space.offset(memory.position, body.position)
-            * memory.thought.steps_in(world.last_dt);
+        let moved =
+            world.space.offset(last.position, body.position) * last.thought.steps_in(world.last_dt);
         progress.observe(body, moved, heading, speed, elapsed);
     }
     progress.heading = Packed::new(heading.truncate());
@@ -195,7 +196,7 @@ fn approach(
         progress.unsettled = max(progress.unsettled - world.dt, 0.0);
         progress.joining = Joining::Far;
     }
-    let speed = speed_on(world, body, &memory.facing, intent, leg, acceptance);
+    let speed = speed_on(world, body, &world.pose(body).facing, intent, leg, acceptance);
     Some(if is_zero(intent.velocity) {
         (leg.heading, speed)
     } else {

@@ -97,7 +97,7 @@ impl Profile {
 #[repr(C)]
 pub(crate) struct Location {
     pub position: Vec3,
-    /// The index of its profile in the low 27 bits, and five flags above.
+    /// The index of its profile in the low 26 bits, and six flags above.
     tag: u32,
 }
 
@@ -107,6 +107,7 @@ impl Location {
     const COASTS: u32 = 1 << 29;
     const UNSEEN: u32 = 1 << 28;
     const FOLLOWS_ROUTE: u32 = 1 << 27;
+    const WAS_PUSHED: u32 = 1 << 26;
 
     #[inline(always)]
     pub const fn new(position: Vec3, profile: u32) -> Self {
@@ -137,12 +138,18 @@ impl Location {
 
     #[inline(always)]
     pub fn profile(&self) -> u32 {
-        self.tag & (Self::FOLLOWS_ROUTE - 1)
+        self.tag & (Self::WAS_PUSHED - 1)
     }
 
     #[inline(always)]
     pub fn coasts(&self) -> bool {
         self.tag & Self::COASTS != 0
+    }
+
+    /// Whether part of its velocity came from a push.
+    #[inline(always)]
+    pub fn was_pushed(&self) -> bool {
+        self.tag & Self::WAS_PUSHED != 0
     }
 
     /// Whether it has just been spawned or teleported.
@@ -157,8 +164,9 @@ impl Location {
     }
 
     #[inline(always)]
-    pub fn flag(&mut self, body: &Body<'_>, seen: bool) {
+    pub fn flag(&mut self, body: &Body<'_>, seen: bool, was_pushed: bool) {
         self.tag |= (u32::from(!seen) * Self::UNSEEN)
+            | (u32::from(was_pushed) * Self::WAS_PUSHED)
             | (u32::from(body.jumped) * Self::JUMPED)
             | (u32::from(body.follows_route) * Self::FOLLOWS_ROUTE)
             | (u32::from(body.scan_due) * Self::SCAN_DUE);

@@ -28,7 +28,7 @@ pub(crate) fn heading(world: &World<'_>, body: &Body, memory: &Memory) -> Vec3 {
     let own =
         if !body.pushed { body.velocity } else { body.velocity - body.movable(memory.carried) };
     match unit_and_length(own) {
-        (_, 0.0) if !is_zero(memory.facing) => memory.facing,
+        (_, 0.0) if !is_zero(world.pose(body).facing) => world.pose(body).facing,
         (_, 0.0) => unit_or_zero(world.luck(body.agent, Luck::Temperament).within_unit(body.flies)),
         (heading, _) => heading,
     }

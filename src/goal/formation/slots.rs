@@ -76,7 +76,7 @@ fn arrange(
     members: &mut [Member],
     taken: &mut Vec<bool>,
 ) {
-    let ways = [memories[leader].facing, world.body(leader).velocity];
+    let ways = [world.poses[leader].facing, world.body(leader).velocity];
     let ways = ways.map(|way| unit_or_zero(flat(way)).truncate());
     let before = match &memories[members[0].agent as usize].goal {
         GoalMemory::Formation(own) => own.heading,

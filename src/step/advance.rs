@@ -6,12 +6,12 @@ use super::facing::{SHUFFLING, Turning, gaze, widest_turn};
 use super::index::Index;
 use super::movers::attainable;
 use crate::crowd::{Outcome, Touch, limit_changes};
-use crate::goal::{Aim, Intent, Memory, World};
+use crate::goal::{Aim, Intent, Memory, Pose, World};
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{
     LANES, Wide, each_word, eight, fours, keep, lesser, map_lanes, set_bits, splat, with_simd,
 };
-use crate::math::{fetch_at, fetch_start, is_zero, min, refill};
+use crate::math::{fetch_at, min, refill};
 use crate::types::{Location, Move, Profile, Status};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
@@ -71,7 +71,7 @@ impl Gait {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Poses<'a> {
+pub(super) struct Advance<'a> {
     pub world: &'a World<'a>,
     pub index: Index<'a>,
     /// Empty if nothing can get in anybody's way.
@@ -80,7 +80,7 @@ pub(super) struct Poses<'a> {
     pub gaits: &'a Gaits,
 }
 
-impl<'a> Poses<'a> {
+impl<'a> Advance<'a> {
     #[inline(always)]
     pub fn touch_of(&self, agent: usize) -> Touch {
         self.index
@@ -92,11 +92,15 @@ impl<'a> Poses<'a> {
 
     /// Moves and turns the agents, and writes their moves as if all coasted.
     #[inline(never)]
-    pub fn advance(&self, batch: &mut Batch<'_>, moves: &mut [Move<Vec3>]) {
+    pub fn run(&self, batch: &mut Batch<'_>, poses: &mut [Pose], moves: &mut [Move<Vec3>]) {
         let level = self.index.tree.simd;
         match self.gaits.fliers {
-            true => with_simd!(level, simd => self.advance_all::<_, true>(simd, batch, moves)),
-            false => with_simd!(level, simd => self.advance_all::<_, false>(simd, batch, moves)),
+            true => {
+                with_simd!(level, simd => self.advance_all::<_, true>(simd, batch, poses, moves))
+            }
+            false => {
+                with_simd!(level, simd => self.advance_all::<_, false>(simd, batch, poses, moves))
+            }
         }
     }
 
@@ -105,25 +109,26 @@ impl<'a> Poses<'a> {
         self,
         simd: S,
         Batch { first, memories, intents }: &mut Batch<'_>,
+        poses: &mut [Pose],
         moves: &mut [Move<Vec3>],
     ) {
         let World { bodies, ids, .. } = *self.world;
         let inputs = bodies.locations[*first..].chunks(LANES).zip(ids[*first..].chunks(LANES));
-        let records = memories.chunks_mut(LANES).zip(intents.chunks(LANES));
-        for (first, (((memories, intents), (locations, own_ids)), moves)) in
+        let records =
+            poses.chunks_mut(LANES).zip(memories.chunks_mut(LANES)).zip(intents.chunks(LANES));
+        for (first, ((((poses, memories), intents), (locations, own_ids)), moves)) in
             (*first..).step_by(LANES).zip(records.zip(inputs).zip(moves.chunks_mut(LANES)))
         {
-            let [velocities, poses] =
-                self.turn::<S, IS_3D>(simd, first, locations, intents, memories);
+            let [velocities, facings] =
+                self.turn::<S, IS_3D>(simd, first, locations, intents, poses, memories);
             let agents =
-                memories.iter_mut().zip(intents).zip(locations.iter().zip(own_ids)).zip(moves);
-            for ((((memory, intent), (location, &id)), step), (velocity, pose)) in
-                agents.zip(velocities.iter().zip(&poses))
+                poses.iter_mut().zip(intents).zip(locations.iter().zip(own_ids)).zip(moves);
+            for ((((pose, intent), (location, &id)), step), (velocity, facing)) in
+                agents.zip(velocities.iter().zip(&facings))
             {
                 let (distance_left, velocity) = (velocity[3], Vec3::from_slice(velocity));
-                let (facing, bank) = (Vec3::from_slice(pose), pose[3]);
-                (memory.velocity, memory.facing, memory.bank) = (velocity, facing, bank);
-                memory.position = location.position;
+                let (facing, bank) = (Vec3::from_slice(facing), facing[3]);
+                *pose = Pose { position: location.position, velocity, facing, bank, ..*pose };
                 *step = Move {
                     id,
                     target: intent.chased().map(|target| ids[target as usize]),
@@ -152,15 +157,16 @@ impl<'a> Poses<'a> {
         first: usize,
         locations: &[Location],
         intents: &[Intent],
+        poses: &mut [Pose],
         memories: &mut [Memory],
     ) -> [[[f32; 4]; LANES]; 2] {
         let spare = &mut (None, None, None, None, None);
         let (places, asked, kept) = (
             eight(locations, &mut spare.0),
             eight(intents, &mut spare.1),
-            eight(memories, &mut spare.2),
+            eight(poses, &mut spare.2),
         );
-        (LEAD..LEAD + LANES).for_each(|later| fetch_start(memories, later, Memory::HOT));
+        fetch_at(poses.as_chunks::<LANES>().0, LEAD / LANES);
         fetch_at(intents.as_chunks::<LANES>().0, LEAD / LANES);
         let gaits =
             &map_lanes(places, |location| &self.gaits.by_profile[location.profile() as usize]);
@@ -191,7 +197,7 @@ impl<'a> Poses<'a> {
                 eight(&self.world.bodies.velocities[first..], &mut spare.3),
                 |&v| v,
             );
-            let is_carried = each_word(simd, kept, |it| (!is_zero(it.carried)).into()).is_gt(0);
+            let is_carried = each_word(simd, places, |it| it.was_pushed().into()).is_gt(0);
             let (reached, is_exact) = limit_changes(current, preferred, most, max_speed, min_speed);
             others |= is_free.is_eq(0.0) | is_carried | !is_exact;
             reached
@@ -222,8 +228,13 @@ impl<'a> Poses<'a> {
         if others.any_true() {
             let mut rows = [[[0.0; 4]; 3]; LANES];
             for lane in set_bits(others.to_bitmask()).map(|lane| lane % LANES) {
-                rows[lane] =
-                    self.move_other(first + lane, still[lane], &intents[lane], &mut memories[lane]);
+                rows[lane] = self.move_other(
+                    first + lane,
+                    still[lane],
+                    &intents[lane],
+                    &mut poses[lane],
+                    &mut memories[lane],
+                );
             }
             let (gaze, stares) = Wide::with_fourth(simd, &rows, |rows| rows[2]);
             velocity = Wide::with_fourth(simd, &rows, |rows| rows[0]).0.select(others, velocity);
@@ -250,32 +261,33 @@ impl<'a> Poses<'a> {
         agent: usize,
         still: f32,
         intent: &Intent,
+        pose: &mut Pose,
         memory: &mut Memory,
     ) -> [[f32; 4]; 3] {
         let (world, body) = (self.world, &self.world.body(agent));
         let outcome = self.index.ordinal_of(agent).and_then(|at| self.outcomes.get(at));
         if body.fault.is_some() || body.is_scripted() {
-            (memory.velocity, memory.carried) = (Vec3::ZERO, Vec3::ZERO);
+            (pose.velocity, memory.carried) = (Vec3::ZERO, Vec3::ZERO);
         } else if world.dt == 0.0 {
-            memory.velocity = body.velocity;
+            pose.velocity = body.velocity;
         } else {
             let unhindered = match outcome.is_none() || body.pushed {
-                true => attainable(world, body, memory, intent.velocity),
+                true => attainable(world, body, pose, memory, intent.velocity),
                 false => Vec3::ZERO,
             };
             let velocity = outcome.map_or(unhindered, |outcome| outcome.velocity);
             let squared = velocity.length_squared();
-            memory.velocity =
+            pose.velocity =
                 if squared > still && squared < f32::INFINITY { velocity } else { Vec3::ZERO };
             // Record the part of the velocity due to the push, so that it does not become momentum.
             memory.carried =
-                if body.pushed { memory.velocity - unhindered + body.push } else { Vec3::ZERO };
+                if body.pushed { pose.velocity - unhindered + body.push } else { Vec3::ZERO };
             if !body.coasts {
                 memory.progress.touch = self.touch_of(agent);
             }
         }
-        let (way, stares) = gaze(world, body, intent, memory);
-        [(memory.velocity, 0.0), (memory.velocity - memory.carried, 0.0), (way, stares.into())]
+        let (way, stares) = gaze(world, body, intent, pose, memory);
+        [(pose.velocity, 0.0), (pose.velocity - memory.carried, 0.0), (way, stares.into())]
             .map(|(vector, flag)| vector.extend(flag).into())
     }
 }
