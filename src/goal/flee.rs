@@ -28,5 +28,5 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent 
     let pace = min(LAST_PACE + (1.0 - distance / safe) / RELIEF, 1.0);
     let intent = Intent::at(body, shy_away(world, body, away) * (pace * body.max_speed));
     // Where a wall is in the way, the route phase turns it towards a way out.
-    Intent { target: threat.as_target(), flees: true, ..intent }
+    Intent { target: world.as_target(threat), flees: true, ..intent }
 }

@@ -26,7 +26,7 @@ pub(super) fn decide(world: &World<'_>, body: &Body) -> Intent {
     let velocity = towards * (max(leader.velocity.dot(towards), 0.0) * weight);
     Intent {
         velocity,
-        target: leader.as_target(),
+        target: world.as_target(leader),
         shared_goal: centre,
         arrival: ArrivalMode::Queue,
         priority_bias: -1,

@@ -65,7 +65,8 @@ pub(crate) enum Routing {
 #[repr(C)]
 pub(crate) struct Intent {
     pub shared_goal: Vec3,
-    /// The index of the agent that it goes after. All who go after one agent share a route to it.
+    /// The agent that it goes after, by its place in the game's list. All who go after one agent share
+    /// a route to it.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub target: Option<NonMaxU32>,
     /// Set by avoidance, for an agent that is to coast.
@@ -158,18 +159,6 @@ impl Intent {
             Status::Moving => self.wait.filter(|&wait| wait == Wait::Route),
             _ => None,
         }
-    }
-
-    /// The index of the agent that its route leads to.
-    #[inline(always)]
-    pub fn route_target(&self) -> Option<u32> {
-        self.target.filter(|_| self.routing == Routing::Usual).map(u32::from)
-    }
-
-    /// The index of the agent that it goes to attack.
-    #[inline(always)]
-    pub fn chased(&self) -> Option<u32> {
-        self.target.filter(|_| self.chases).map(u32::from)
     }
 
     /// The length of the rest of the route.

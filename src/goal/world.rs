@@ -1,6 +1,6 @@
 //! What every phase of a step may read.
 
-use super::intent::Intent;
+use super::intent::{Intent, Routing};
 use super::plans::Plans;
 use super::pose::Pose;
 use crate::crowd::Progress;
@@ -10,12 +10,16 @@ use crate::params::SteeringParams;
 use crate::route::{Exits, Ground};
 use crate::types::{Bodies, Body, PieceId, Profile, Status, Up};
 use glam::{Vec2, Vec3};
+use nonmax::NonMaxU32;
 
-/// The read-only view of one step. Agents are named by their index in the input.
+/// The read-only view of one step. Agents are named by the index of their records.
 #[derive(Clone, Copy)]
 pub(crate) struct World<'a> {
     pub bodies: Bodies<'a>,
     pub ids: &'a [u64],
+    /// Each agent's place in the game's list, and the agent at each place.
+    pub inputs: &'a [u32],
+    pub agents: &'a [u32],
     /// As the last step left them. Empty in the phases that change them.
     pub poses: &'a [Pose],
     pub kinds: &'a [SteeringParams],
@@ -119,10 +123,29 @@ impl<'a> World<'a> {
         Dice::new(self.seed, self.ids[agent], u64::MAX - purpose as u64)
     }
 
+    /// An agent as [`Intent::target`] holds it.
+    #[inline(always)]
+    pub fn as_target(&self, body: &Body) -> Option<NonMaxU32> {
+        NonMaxU32::new(self.inputs[body.agent])
+    }
+
+    /// The agent that `intent` goes to attack.
+    #[inline(always)]
+    pub fn chased(&self, intent: &Intent) -> Option<usize> {
+        Some(self.agents[intent.target.filter(|_| intent.chases)?.get() as usize] as usize)
+    }
+
+    /// The agent that the route of `intent` leads to.
+    #[inline(always)]
+    pub fn route_target(&self, intent: &Intent) -> Option<Body<'a>> {
+        let target = intent.target.filter(|_| intent.routing == Routing::Usual)?;
+        Some(self.body(self.agents[target.get() as usize] as usize))
+    }
+
     /// The id of the agent that `intent` goes to attack.
     #[inline(always)]
     pub fn chased_id(&self, intent: &Intent) -> Option<u64> {
-        intent.chased().map(|target| self.ids[target as usize])
+        self.chased(intent).map(|target| self.ids[target])
     }
 
     #[inline(always)]

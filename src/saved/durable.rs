@@ -15,7 +15,7 @@ use crate::goal::{GoalMemory, GoalSet, Memory, Plans, Waypoints, check_path, che
 use crate::level::{Airspace, SavedLevel, Solid};
 use crate::math::all_in_range;
 use crate::params::{Rule, SteeringParams};
-use crate::step::{Config, State};
+use crate::step::{Config, Roster, State};
 use crate::types::{FormationId, FormationShape, Layout, MAX_AGENTS, PathId};
 use alloc::{
     format,
@@ -149,7 +149,7 @@ pub(super) fn read(records: Vec<Record>) -> Result<Snapshot, String> {
         return Err(format!("a value is out of range in its {part}"));
     }
     config.airspace = Airspace::from_iter(solids);
-    state.roster.replace(&ids).map_err(|id| format!("it has the id {id} twice"))?;
+    state.roster = Roster::new(ids).map_err(|id| format!("it has the id {id} twice"))?;
     Ok(Snapshot { config, state })
 }
 

@@ -52,13 +52,19 @@ impl Resume {
             lost,
             roster,
             leaders: _,
+            tidied: _,
             tick: _,
             clock: _,
             last_dt: _,
         } = state;
         let coasters = order.iter().filter(|&&agent| may_coast(&poses[agent]));
         let with_target = |intent: Intent| {
-            (intent, intent.target.map(|target| roster.ids[target.get() as usize]))
+            (
+                intent,
+                intent
+                    .target
+                    .map(|target| roster.ids[roster.agents[target.get() as usize] as usize]),
+            )
         };
         Self {
             intents: coasters.map(|&agent| with_target(intents[agent])).collect(),
@@ -94,7 +100,7 @@ impl Resume {
             let coasters = (0..count).filter(|&agent| may_coast(&self.poses[agent]));
             for (agent, (intent, target)) in coasters.zip(self.intents) {
                 let target =
-                    target.and_then(|id| NonMaxU32::new(state.roster.index_of(id)? as u32));
+                    target.and_then(|id| NonMaxU32::new(state.roster.input_of(id)? as u32));
                 state.intents[agent] = Intent { target, ..intent };
             }
             state.poses = self.poses;

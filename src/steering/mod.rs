@@ -10,7 +10,7 @@ mod world;
 
 pub use bodies::BodyHit;
 
-use crate::math::make_room;
+use crate::math::{fetch_at, set_len};
 use crate::neighbours::NeighbourIndex;
 use crate::params::SteeringParams;
 use crate::route::{Lent, Navigator};
@@ -244,17 +244,22 @@ impl<V> Steering<V> {
         let (agents, up) = (agents.into_iter(), self.core.config.up);
         self.core.config.is_3d = N == 3;
         let input = &mut self.core.scratch.input;
-        input.begin(agents.size_hint().0, dt)?;
-        let kinds = &self.core.config.kinds[..];
+        let (roster, kinds) = (&self.core.state.roster, &self.core.config.kinds[..]);
+let known = (&roster.agents[..], &roster.ids[..]);
+        input.begin(agents.size_hint().0, known.0, dt)?;
         for agent in agents {
-            input.add(&agent.borrow().inward(up), kinds, N == 3)?;
+            input.add(&agent.borrow().inward(up), known, kinds, N == 3)?;
         }
         let (count, moves) = (self.core.admit(dt)?, &mut self.moves);
-        moves.clear();
-        make_room(moves, count);
-        let explanation = self.core.step(&mut self.neighbours.points, dt, navigator, &mut |some| {
-            moves.extend(some.iter().map(|step| step.outward(up)));
-        });
+        set_len(moves, count, Move::BLANK.outward(up));
+        let deliver = &mut |inputs: &[u32], some: &[Move<Vec3>]| {
+            let moves = &mut moves[..];
+            for (i, (&input, step)) in inputs.iter().zip(some).enumerate() {
+                fetch_at(moves, *inputs.get(i + 12).unwrap_or(&0) as usize);
+                moves[input as usize] = step.outward(up);
+            }
+        };
+        let explanation = self.core.step(&mut self.neighbours.points, dt, navigator, deliver);
         self.explanation = explanation.map(|explanation| explanation.outward(up));
         self.neighbours.up = up;
         Ok(&self.moves)
@@ -288,7 +293,7 @@ impl<V> Steering<V> {
     /// ```
     #[must_use]
     pub fn move_of(&self, id: u64) -> Option<&Move<V>> {
-        self.moves.get(self.core.latest().roster.index_of(id)?)
+        self.moves.get(self.core.latest().roster.input_of(id)?)
     }
 
     /// Where the valid agents of the last step were, for the game's own queries. Distances are to

@@ -3,102 +3,117 @@
 use super::census::Census;
 use super::profiles::Profiles;
 use super::recall::Recall;
+use super::roster::Roster;
 use super::state::State;
-use crate::goal::{Intent, Memory, Pose, World};
+use crate::goal::{Memory, Pose, World};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::LANES;
-use crate::math::{is_zero, make_room, refill, set_len, unit_or_zero};
+use crate::math::{is_zero, set_len, unit_or_zero};
 use crate::params::SteeringParams;
-use crate::route::Corridor;
-use crate::types::NOBODY;
-use crate::types::{Agent, Bodies, Error, Location, MAX_AGENTS};
+use crate::types::{Agent, Bodies, Error, Location, MAX_AGENTS, NOBODY};
 use alloc::vec::Vec;
 use fearless_simd::Level;
 use glam::Vec3;
-use nonmax::NonMaxU32;
 
 /// This step's agents. Until [`Input::admit`], no lasting state has been touched.
+///
+/// Most of its lists are by agent. At first it takes each input to be the agent that it was in the last step.
 #[derive(Default)]
 pub(crate) struct Input {
-    /// Once they are admitted, the sorter has the use of this memory.
+    count: usize,
+    /// Whether any input is not the agent that it was.
+    has_changed: bool,
+    /// By input. Once they are admitted, the sorter has the use of this memory.
     pub(super) ids: Vec<u64>,
     locations: Vec<Location>,
     /// Until [`Input::recall`], only those that the game gave are current.
     velocities: Vec<Vec3>,
+    /// Empty if no goal has a point.
     points: Vec<Vec3>,
     thinkers: Vec<u8>,
     profiles: Profiles,
+    /// Inputs, and the facings that they gave.
     facings: Vec<(u32, Vec3)>,
-    /// The agents with a bad value, in order.
+    /// The agents with a bad value, in order. Until they are admitted, their inputs.
     pub(super) invalid: Vec<u32>,
 }
 
 impl Input {
-    pub fn begin(&mut self, expected: usize, dt: f32) -> Result<(), Error> {
+    /// `agents` are the roster's.
+    pub fn begin(&mut self, expected: usize, agents: &[u32], dt: f32) -> Result<(), Error> {
         if !(0.0..=f32::MAX).contains(&dt) {
             return Err(Error::InvalidTimeStep { dt });
         }
         if expected > MAX_AGENTS {
             return Err(Error::TooManyAgents { limit: MAX_AGENTS });
         }
-        self.ids.clear();
-        self.locations.clear();
+        (self.count, self.has_changed) = (0, false);
         self.points.clear();
         self.profiles.clear();
         self.facings.clear();
         self.invalid.clear();
-        self.make_room(expected);
+        self.set_len(expected.max(agents.len()));
         Ok(())
     }
 
-    fn make_room(&mut self, count: usize) {
-        make_room(&mut self.ids, count);
-        make_room(&mut self.locations, count);
+    fn set_len(&mut self, count: usize) {
+        set_len(&mut self.ids, count, 0);
+        set_len(&mut self.locations, count, Location::default());
         set_len(&mut self.velocities, count, Vec3::ZERO);
+        if !self.points.is_empty() {
+            set_len(&mut self.points, count, Vec3::ZERO);
+        }
     }
 
     #[cold]
     fn grow(&mut self) -> Result<(), Error> {
-        let count = self.locations.len();
-        if count == MAX_AGENTS {
+        if self.count == MAX_AGENTS {
             return Err(Error::TooManyAgents { limit: MAX_AGENTS });
         }
-        self.make_room(self.locations.capacity().clamp(count + 1, MAX_AGENTS));
+        self.set_len(self.locations.capacity().clamp(self.count + 1, MAX_AGENTS));
         Ok(())
     }
 
+    #[cold]
+    fn make_points(&mut self) {
+        set_len(&mut self.points, self.locations.len(), Vec3::ZERO);
+    }
+
+    /// `agents` and `ids` are the roster's.
     // Inlined into a game's loop, most of this folds away; but not if that loop is unoptimised.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn add(
         &mut self,
         agent: &Agent<Vec3>,
+        (agents, ids): (&[u32], &[u64]),
         kinds: &[SteeringParams],
         is_3d: bool,
     ) -> Result<(), Error> {
-        let ((profile, is_valid), index) =
-            (self.profiles.find(agent, kinds, is_3d)?, self.locations.len());
-        if index == self.velocities.len() {
+        let ((profile, is_valid), input) = (self.profiles.find(agent, kinds, is_3d)?, self.count);
+        let index = presumed(agents, input);
+        if index >= self.locations.len() {
             self.grow()?;
         }
-        self.locations.push(Location::new(agent.position, profile));
-        self.ids.push(agent.id);
+        self.count += 1;
+        self.locations[index] = Location::new(agent.position, profile);
+        self.ids[input] = agent.id;
+        self.has_changed |= index >= ids.len() || ids[index] != agent.id;
         if let Some(velocity) = agent.velocity {
             let profile = &self.profiles.list[profile as usize];
             self.velocities[index] =
                 if profile.is_scripted() { velocity } else { profile.movable(velocity) };
         }
         if !is_valid {
-            self.invalid.push(index as u32);
+            self.invalid.push(input as u32);
         } else if let Some(facing) = agent.facing {
             let facing = unit_or_zero(self.profiles.list[profile as usize].movable(facing));
-            self.facings.extend((!is_zero(facing)).then_some((index as u32, facing)));
+            self.facings.extend((!is_zero(facing)).then_some((input as u32, facing)));
         }
         if let Some(point) = agent.point {
-            if self.points.len() != index || index == self.points.capacity() {
-                make_room(&mut self.points, self.locations.capacity());
-                self.points.resize(index, Vec3::ZERO);
+            if index >= self.points.len() {
+                self.make_points();
             }
-            self.points.push(point);
+            self.points[index] = point;
         }
         Ok(())
     }
@@ -112,22 +127,47 @@ impl Input {
         Bodies { locations, velocities, points, thinkers, profiles: &profiles.list }
     }
 
-    /// Puts the memories in this step's order.
+    /// Matches the agents with their records.
     pub(super) fn admit(&mut self, state: &mut State) -> Result<(), Error> {
-        if self.ids != *state.roster.ids {
-            let old_ids =
-                state.roster.replace(&self.ids).map_err(|id| Error::DuplicateId { id })?;
-            reorder(state, &old_ids, &mut self.ids);
+        if self.has_changed || self.count != state.roster.ids.len() {
+            let roster = Roster::new(self.ids[..self.count].to_vec()).map_err(|id| Error::DuplicateId { id })?;
+            let old = state.enrol(roster);
+            self.reorder(&old.agents, &state.roster.agents);
         }
-        for &(agent, facing) in &self.facings {
-            state.poses[agent as usize].facing = facing;
+        self.set_len(self.count);
+        let agents = &state.roster.agents;
+        for &(input, facing) in &self.facings {
+            state.poses[agents[input as usize] as usize].facing = facing;
         }
+        self.invalid.iter_mut().for_each(|input| *input = agents[*input as usize]);
+        self.invalid.sort_unstable();
         for profile in &mut self.profiles.list {
             let named = profile.goal.target().and_then(|id| state.roster.index_of(id));
             let valid = |index: &u32| self.invalid.binary_search(index).is_err();
             profile.named = named.map(|index| index as u32).filter(valid).unwrap_or(NOBODY);
         }
         Ok(())
+    }
+
+    /// Moves each input from the agent that it was presumed to be, by the `old` roster, to its own.
+    fn reorder(&mut self, old: &[u32], agents: &[u32]) {
+        const NOWHERE: u64 = u64::MAX;
+        let Self { ids: moves_to, locations, velocities, points, .. } = self;
+        moves_to.fill(NOWHERE);
+        for (input, &agent) in agents.iter().enumerate() {
+            moves_to[presumed(old, input)] = agent.into();
+        }
+        for index in 0..moves_to.len() {
+            while ![index as u64, NOWHERE].contains(&moves_to[index]) {
+                let to = moves_to[index] as usize;
+                locations.swap(index, to);
+                velocities.swap(index, to);
+                if !points.is_empty() {
+                    points.swap(index, to);
+                }
+                moves_to.swap(index, to);
+            }
+        }
     }
 
     /// See [`lag::hold_back`](super::lag::hold_back).
@@ -144,8 +184,6 @@ impl Input {
         memories: &mut [Memory],
     ) {
         let Self { locations, velocities, points, thinkers, profiles, .. } = self;
-        velocities.truncate(locations.len());
-        set_len(points, if points.is_empty() { 0 } else { locations.len() }, Vec3::ZERO);
         set_len(thinkers, locations.len().div_ceil(LANES), 0);
         let inputs = locations.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH));
         let records = poses.chunks_mut(BATCH).zip(memories.chunks_mut(BATCH));
@@ -176,52 +214,8 @@ impl Input {
     }
 }
 
-/// Reorders all that is kept for each agent, from the order of `old_ids` to that of the
-/// roster. It works in place, because a second array would add a third to the memory that an
-/// agent takes.
-fn reorder(state: &mut State, old_ids: &[u64], moves_to: &mut Vec<u64>) {
-    const GONE: u64 = u64::MAX;
-    let State { roster, poses, memories, intents, corridors, assignments, .. } = state;
-    let new_index = |&id: &u64| roster.index_of(id).map_or(GONE, |index| index as u64);
-    refill(moves_to, old_ids.iter().map(new_index));
-    for (intent, pose) in intents.iter_mut().zip(&mut *poses) {
-        if let Some(target) = intent.target {
-            intent.target = NonMaxU32::new(moves_to[target.get() as usize] as u32);
-            if intent.target.is_none() {
-                pose.thought.next_in = 0.0;
-            }
-        }
-    }
-    let (count, routed) = (roster.ids.len(), !corridors.is_empty());
-    let room = count.max(memories.len());
-    set_len(moves_to, room, GONE);
-    set_len(poses, room, Pose::default());
-    set_len(memories, room, Memory::default());
-    set_len(intents, room, Intent::default());
-    let seated = !assignments.is_empty();
-    set_len(assignments, if seated { room } else { 0 }, Default::default());
-    set_len(corridors, if routed { room } else { 0 }, Corridor::default());
-    for index in 0..room {
-        while ![index as u64, GONE].contains(&moves_to[index]) {
-            let to = moves_to[index] as usize;
-            poses.swap(index, to);
-            memories.swap(index, to);
-            intents.swap(index, to);
-            if seated {
-                assignments.swap(index, to);
-            }
-            if routed {
-                corridors.swap(index, to);
-            }
-            moves_to.swap(index, to);
-        }
-    }
-    poses.truncate(count);
-    memories.truncate(count);
-    intents.truncate(count);
-    corridors.truncate(count);
-    assignments.truncate(count);
-    for agent in (0..count).filter(|&agent| moves_to[agent] == GONE) {
-        state.forget(agent);
-    }
+/// The agent that an `input` is if the roster, which has these `agents`, has not changed.
+#[inline(always)]
+fn presumed(agents: &[u32], input: usize) -> usize {
+    if input < agents.len() { agents[input] as usize } else { input }
 }

@@ -112,7 +112,7 @@ impl<'a> Advance<'a> {
         poses: &mut [Pose],
         moves: &mut [Move<Vec3>],
     ) {
-        let World { bodies, ids, .. } = *self.world;
+        let world @ World { bodies, ids, .. } = *self.world;
         let inputs = bodies.locations[*first..].chunks(LANES).zip(ids[*first..].chunks(LANES));
         let records =
             poses.chunks_mut(LANES).zip(memories.chunks_mut(LANES)).zip(intents.chunks(LANES));
@@ -131,7 +131,7 @@ impl<'a> Advance<'a> {
                 *pose = Pose { position: location.position, velocity, facing, bank, ..*pose };
                 *step = Move {
                     id,
-                    target: intent.chased().map(|target| ids[target as usize]),
+                    target: world.chased_id(intent),
                     facing,
                     status: intent.status,
                     waiting_for: intent.wait,

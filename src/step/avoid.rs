@@ -159,8 +159,7 @@ fn make_movers(
     let Bodies { locations, velocities, .. } = world.bodies;
     let (memories, intents) = (&memories[..locations.len()], &intents[..locations.len()]);
     let later = |i: usize| *agents.get(i + LEAD).unwrap_or(&0) as usize;
-    let target_of =
-        |intent: &Intent| intent.chased().map_or(NOBODY, |it| index.ordinals[it as usize]);
+    let target_of = |intent: &Intent| world.chased(intent).map_or(NOBODY, |it| index.ordinals[it]);
     let (mut thinkers, mut count) = ([0; BATCH], 0);
     for (i, (mover, &agent)) in movers.iter_mut().zip(agents).enumerate() {
         fetch_at(locations, later(i));

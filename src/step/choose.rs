@@ -4,8 +4,8 @@
 use super::census::Census;
 use super::decide::Decisions;
 use super::index::Index;
+use super::roster::Roster;
 use super::route::Router;
-use super::state::Roster;
 use crate::goal::chase::{Breaches, Lookout};
 use crate::goal::{Memory, World, any_goal};
 use crate::index::Sorter;

@@ -85,6 +85,8 @@ impl Config {
         World {
             bodies: Default::default(),
             ids: &[],
+            inputs: &[],
+            agents: &[],
             poses: &[],
             kinds: &self.kinds,
             up,

@@ -16,7 +16,7 @@ pub(super) struct Indexing {
     /// A copy of the locations in which invalid agents are at NaN, so that the tree leaves them
     /// out. Filled only if there are any.
     valid: Vec<Location>,
-    ordinals: Vec<u32>,
+    pub ordinals: Vec<u32>,
     /// By profile; NaN if it goes by the velocity.
     extents: Vec<f32>,
 }

@@ -16,10 +16,12 @@ mod explain;
 mod facing;
 mod index;
 mod lag;
+mod locality;
 mod movers;
 mod profiles;
 mod recall;
 mod report;
+mod roster;
 mod route;
 mod sense;
 mod state;
@@ -30,6 +32,8 @@ mod travel;
 mod walls;
 
 pub(crate) use config::Config;
+#[cfg(feature = "serde")]
+pub(crate) use roster::Roster;
 pub(crate) use state::State;
 #[cfg(feature = "serde")]
 pub(crate) use time_slicing::THINK_BUDGET;
@@ -97,14 +101,14 @@ impl Core {
         Ok(self.latest().memories.len())
     }
 
-    /// Steps the agents just admitted. `deliver` gets their moves in order, a few at a time. Returns
+    /// Steps the agents just admitted. `deliver` gets their inputs and moves, a few at a time. Returns
     /// the explanation of the one that is watched.
     pub fn step(
         &mut self,
         points: &mut Points,
         dt: f32,
         navigator: Option<&(dyn Navigator<Vec3> + Sync)>,
-        deliver: &mut dyn FnMut(&[Move<Vec3>]),
+        deliver: &mut dyn FnMut(&[u32], &[Move<Vec3>]),
     ) -> Option<Explanation<Vec3>> {
         let Scratch {
             input,
@@ -136,7 +140,13 @@ impl Core {
         let (census, counters) = (&input.census(), &mut Counters::default());
         let done = |phase| self.profiler.into_iter().for_each(|profiler| profiler(phase));
 
-        let world = World { ids: &roster.ids, watched, ..world };
+        let world = World {
+            ids: &roster.ids,
+            inputs: &roster.inputs,
+            agents: &roster.agents,
+            watched,
+            ..world
+        };
         input.recall(&world, points.tree.simd, poses, memories);
         let lost = input.hold_back(&world, self.config.think_budget);
         done(Phase::Admit);
@@ -202,6 +212,8 @@ impl Core {
             + counters.piled;
         self.counters =
             Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..*counters };
+        points.skipped.sort_by_key(|&id| state.roster.input_of(id));
+        locality::tidy(state, points, &mut indexing.ordinals, dt);
         input.ids = core::mem::take(&mut sorter.0);
         explanation
     }

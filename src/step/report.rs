@@ -31,14 +31,14 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
-    /// `deliver` gets the moves in the input's order, a batch at a time.
+    /// `deliver` gets the inputs and their moves, a batch at a time.
     pub fn run<'a>(
         &mut self,
         world: &World<'_>,
         index: Index<'_>,
         Avoidance { outcomes, touches, .. }: &Avoidance,
         batches: impl ExactSizeIterator<Item = (Batch<'a>, &'a mut [Pose])>,
-        deliver: &mut dyn FnMut(&[Move<Vec3>]),
+        deliver: &mut dyn FnMut(&[u32], &[Move<Vec3>]),
     ) {
         self.gaits.fill(world);
         let advance = Advance { world, index, outcomes, touches, gaits: &self.gaits };
@@ -57,8 +57,11 @@ impl Reporter {
                     conclude(world, body, intent, memory, &mut moves[body.agent - first]);
                 },
             );
+            first
         };
-        threads::relay(batches, &mut self.batches, report, |(), moves| deliver(moves));
+        threads::relay(batches, &mut self.batches, report, |first, moves| {
+            deliver(&world.inputs[first..], moves)
+        });
     }
 }
 

@@ -261,7 +261,7 @@ fn request<'a>(
     {
         return None;
     }
-    let target = intent.route_target().map(|target| world.body(target as usize));
+    let target = world.route_target(intent);
     let goal = target.map_or(intent.destination, |target| target.position);
     let id = world.ids[body.agent];
     // The way to a place by the piece that it is breaking must not lead through that piece.
@@ -345,7 +345,7 @@ fn way_out(world: &World<'_>, body: &Body) -> Option<Vec3> {
 /// other wall is in the way.
 fn straight_to_building(world: &World<'_>, body: &Body, intent: &Intent) -> Option<Vec3> {
     let (ground, target, destination) =
-        (world.ground_for(body), world.body(intent.route_target()? as usize), intent.destination);
+        (world.ground_for(body), world.route_target(intent)?, intent.destination);
     ground.shows_building(body.position, target.position, target.radius).then_some(())?;
     let stop = ground.clip(body.position, destination, body.radius);
     let beside = flat(stop - target.position).length() <= CORNERS * target.radius + body.radius;
@@ -354,7 +354,7 @@ fn straight_to_building(world: &World<'_>, body: &Body, intent: &Intent) -> Opti
 
 fn bend(world: &World<'_>, body: &Body, corridor: &Corridor, end: Vec3, intent: &mut Intent) {
     let is_direct = corridor.way == Way::Direct;
-    if intent.route_target().is_some() && is_direct && !corridor.cut_off {
+    if is_direct && world.route_target(intent).is_some() && !corridor.cut_off {
         let (ground, straight) = (world.ground_for(body), intent.via == intent.destination);
         intent.destination = ground.clip(end, intent.destination, body.radius);
         if straight {

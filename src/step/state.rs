@@ -1,28 +1,29 @@
 //! What the library remembers from step to step.
 
+use super::roster::Roster;
 use crate::goal::{
     Intent, Memory, Pose,
     chase::{Assignment, Breaches},
 };
-use crate::math::clone_by_field;
+use crate::math::{clone_by_field, set_len};
 use crate::route::Corridor;
 use crate::route::Routes;
-use alloc::sync::Arc;
+use crate::types::NOBODY;
 use alloc::vec::Vec;
-use hashbrown::HashTable;
+use nonmax::NonMaxU32;
 
 #[derive(Debug, Default)]
 pub(crate) struct State {
     pub roster: Roster,
-    /// These two are in the order of the roster.
+    /// These two are by agent.
     pub poses: Vec<Pose>,
     pub memories: Vec<Memory>,
-    /// In the same order. `decide` writes them, and `route` and `steer` refine them. They last for
+    /// By agent. `decide` writes them, and `route` and `steer` refine them. They last for
     /// as long as an agent coasts.
     pub intents: Vec<Intent>,
-    /// In the same order. Empty when there is no level or navigator.
+    /// By agent. Empty when there is no level or navigator.
     pub corridors: Vec<Corridor>,
-    /// In the same order. Empty when no chaser takes slots.
+    /// By agent. Empty when no chaser takes slots.
     pub assignments: Vec<Assignment>,
     pub routes: Routes,
     pub breaches: Breaches,
@@ -39,6 +40,8 @@ pub(crate) struct State {
     pub widest: f32,
     /// How far the sweep of thinking has got, from 0 to 1.
     pub hand: f32,
+    /// The same for [`tidy`](super::locality::tidy), as an ordinal. It changes no result.
+    pub tidied: usize,
 }
 clone_by_field!(State {
     roster,
@@ -55,64 +58,64 @@ clone_by_field!(State {
     last_dt,
     lost,
     widest,
-    hand
+    hand,
+    tidied
 });
 
 impl State {
+    /// Takes on a [new](Roster::new) roster, and returns the old one. Those who are in both keep
+    /// their records.
+    pub fn enrol(&mut self, mut roster: Roster) -> Roster {
+        let successors = roster.follow(&self.roster);
+        let (count, old) = (roster.ids.len(), core::mem::replace(&mut self.roster, roster));
+        self.set_len(count.max(successors.len()));
+        for (intent, pose) in self.intents.iter_mut().zip(&mut self.poses) {
+            if let Some(target) = intent.target {
+                intent.target =
+                    NonMaxU32::new(successors[old.agents[target.get() as usize] as usize]);
+                if intent.target.is_none() {
+                    pose.thought.next_in = 0.0;
+                }
+            }
+        }
+        for (agent, &input) in successors.iter().enumerate() {
+            if input == NOBODY {
+                self.forget(agent);
+            } else if agent >= count {
+                self.swap_records(agent, self.roster.agents[input as usize] as usize);
+            }
+        }
+        self.set_len(count);
+        old
+    }
+
+    fn set_len(&mut self, count: usize) {
+        let if_kept = |is_empty: bool| if is_empty { 0 } else { count };
+        let [routed, seated] =
+            [self.corridors.is_empty(), self.assignments.is_empty()].map(if_kept);
+        set_len(&mut self.poses, count, Pose::default());
+        set_len(&mut self.memories, count, Memory::default());
+        set_len(&mut self.intents, count, Intent::default());
+        set_len(&mut self.corridors, routed, Corridor::default());
+        set_len(&mut self.assignments, seated, Assignment::default());
+    }
+
+    pub(super) fn swap_records(&mut self, a: usize, b: usize) {
+        self.poses.swap(a, b);
+        self.memories.swap(a, b);
+        self.intents.swap(a, b);
+        if !self.corridors.is_empty() {
+            self.corridors.swap(a, b);
+        }
+        if !self.assignments.is_empty() {
+            self.assignments.swap(a, b);
+        }
+    }
+
     pub fn forget(&mut self, agent: usize) {
         (self.poses[agent], self.memories[agent]) = Default::default();
         if let Some(corridor) = self.corridors.get_mut(agent) {
             *corridor = Corridor::default();
         }
-    }
-}
-
-/// Ids in the order given, and a table from each to its index.
-#[derive(Debug, Default)]
-pub(crate) struct Roster {
-    /// Shared with the neighbour index.
-    pub ids: Arc<Vec<u64>>,
-    table: HashTable<u32>,
-}
-clone_by_field!(Roster { ids, table });
-
-#[inline(always)]
-fn hash(id: u64) -> u64 {
-    // Engines keep a generation in the high half of an id, so both halves must reach every bit.
-    let spread = (id ^ id >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    spread ^ spread >> 32
-}
-
-impl Roster {
-    #[inline]
-    pub fn index_of(&self, id: u64) -> Option<usize> {
-        self.table
-            .find(hash(id), |&index| self.ids[index as usize] == id)
-            .map(|&index| index as usize)
-    }
-
-    /// Takes `ids`, and returns those that it had. The error is an id that appears twice, and then
-    /// nothing changes.
-    pub fn replace(&mut self, ids: &[u64]) -> Result<Arc<Vec<u64>>, u64> {
-        let old = core::mem::replace(&mut self.ids, Arc::new(ids.to_vec()));
-        if let Err(twice) = self.fill_table() {
-            self.ids = old;
-            return self.fill_table().and(Err(twice));
-        }
-        Ok(old)
-    }
-
-    fn fill_table(&mut self) -> Result<(), u64> {
-        let Self { ids, table } = self;
-        let rehash = |&index: &u32| hash(ids[index as usize]);
-        table.clear();
-        table.reserve(ids.len(), rehash);
-        for (index, &id) in ids.iter().enumerate() {
-            match table.entry(hash(id), |&other| ids[other as usize] == id, rehash) {
-                hashbrown::hash_table::Entry::Vacant(vacant) => vacant.insert(index as u32),
-                hashbrown::hash_table::Entry::Occupied(_) => return Err(id),
-            };
-        }
-        Ok(())
     }
 }

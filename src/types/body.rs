@@ -6,7 +6,6 @@ use super::{BadField, Goal, Kind};
 use crate::math::wide::members;
 use core::ops::Deref;
 use glam::Vec3;
-use nonmax::NonMaxU32;
 
 /// Everything about an agent except its id, position, velocity and goal point.
 #[derive(Clone, Copy, Debug)]
@@ -181,7 +180,7 @@ impl Location {
 /// The whole of one agent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body<'a> {
-    /// Its index in the input.
+    /// The index of its records.
     pub agent: usize,
     pub position: Vec3,
     pub velocity: Vec3,
@@ -254,15 +253,9 @@ impl<'a> Body<'a> {
     pub fn speed_limit(&self) -> f32 {
         if self.is_scripted() { self.velocity.length() } else { self.pushed_speed }
     }
-
-    /// Its index, as an intent holds that of its target.
-    #[inline(always)]
-    pub fn as_target(&self) -> Option<NonMaxU32> {
-        NonMaxU32::new(self.agent as u32)
-    }
 }
 
-/// The agents of a step, by their index in the input.
+/// The agents of a step.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bodies<'a> {
     pub locations: &'a [Location],

@@ -40,7 +40,7 @@ pub(super) fn decide(
     }
     *intent = Intent {
         shared_goal: centre,
-        target: target.as_target(),
+        target: world.as_target(target),
         chases: true,
         faces_target: true,
         attack,

@@ -113,7 +113,7 @@ pub(super) fn decide(
     }
     *intent = pursue(approach, chase, slot, hidden);
     (intent.shared_goal, intent.chases) = (target.centre, true);
-    intent.target = target.agent.and_then(|agent| agent.as_target());
+    intent.target = target.agent.and_then(|agent| world.as_target(&agent));
     intent.piece = target.building.and_then(|building| building.piece);
 
     if memory.cooldown <= 0.0 && matches!(chase.hold, Hold::Committed(_)) {

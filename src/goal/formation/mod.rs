@@ -30,7 +30,7 @@ fn hold_slot(world: &World<'_>, body: &Body, own: &FormationMemory) -> Intent {
     let acceptance = body.acceptance_or(world.params(body).motion.acceptance_radius);
     Intent {
         velocity: body.movable(leader.velocity),
-        target: leader.as_target(),
+        target: world.as_target(&leader),
         shared_goal: centre,
         arrival: ArrivalMode::Slot,
         priority_bias: -1,
