@@ -262,7 +262,7 @@ impl Points {
         if space.wraps() {
             let fold = |location: &Location| {
                 if usable(location) {
-                    location.at(space.fold(location.position))
+                    Location { position: space.fold(location.position), ..*location }
                 } else {
                     *location
                 }

@@ -24,6 +24,7 @@ pub(crate) struct Findings<'a> {
 pub(crate) fn decide(
     world: &World<'_>,
     found: &Findings<'_>,
+    turns: &mut flock::Turns,
     body: &Body,
     memory: &mut Memory,
     intent: &mut Intent,
@@ -56,14 +57,14 @@ pub(crate) fn decide(
                 memory,
             )
         }
-        Goal::Flock | Goal::FlockTo => *intent = flock::decide(world, body, memory),
+        Goal::Flock | Goal::FlockTo => *intent = flock::decide(body, memory, turns),
         Goal::Flee(_) => *intent = flee::decide(world, body, memory),
         Goal::Wander => *intent = wander::decide(world, body, memory),
         Goal::Follow(_) => *intent = follow::decide(world, body),
         Goal::FollowPath(..) => *intent = path::decide(world, body, memory),
         Goal::InFormation(..) => *intent = formation::decide(world, body, memory),
-        Goal::MoveTo => *intent = gathering::move_to(world, body, body.point),
+        Goal::MoveTo => *intent = gathering::move_to(world, body, world.point(body)),
         Goal::MoveToAny(_) => *intent = any_goal::decide(world, body, memory),
-        Goal::MoveAt => *intent = Intent::at(body, body.point),
+        Goal::MoveAt => *intent = Intent::at(body, world.point(body)),
     }
 }

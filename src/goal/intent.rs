@@ -108,9 +108,6 @@ pub(crate) struct Intent {
 }
 
 impl Intent {
-    /// The bytes at its start that the mover of one that coasts needs.
-    pub const HOT: usize = core::mem::offset_of!(Self, arrival);
-
     #[inline(always)]
     pub fn stand(body: &Body, status: Status) -> Self {
         Self {

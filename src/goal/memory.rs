@@ -11,9 +11,9 @@ use super::script::Script;
 use super::timer::{TIMER_SLACK, with_remainder};
 use super::{Luck, Pose, World};
 use crate::crowd::Progress;
-use crate::math::{max, min, unit_or_zero};
+use crate::math::{is_zero, max, min, unit_or_zero};
 use crate::params::SteeringParams;
-use crate::types::{Body, Goal, Status};
+use crate::types::{Body, Goal, Status, Tag};
 use glam::Vec3;
 
 /// A move longer than this many radii, and this many times what its speed explains, is a teleport.
@@ -81,16 +81,13 @@ impl Memory {
             pose.position = body.position;
         }
         let moved = world.space.offset(pose.position, body.position);
-        body.jumped = is_teleport(world, body, pose, moved);
+        let mut jumped = is_teleport(world, body, pose, moved);
         if !body.flies && pose.facing.z != 0.0 {
             pose.facing = unit_or_zero(body.movable(pose.facing));
         }
         let same_goal = self.keep_goal(body);
         if let GoalMemory::Scripted(script) = &mut self.goal {
-            // Passing a field of `body` by reference would keep all of `body` out of registers.
-            let mut jumped = body.jumped;
             let observed = script.observe(moved, world.dt, &mut jumped);
-            body.jumped = jumped;
             if !body.velocity_given {
                 body.velocity = observed;
             }
@@ -100,7 +97,7 @@ impl Memory {
             pose.facing = unit_or_zero(body.velocity);
         }
         self.cooldown = with_remainder(self.cooldown, world.dt + pose.thought.coasted);
-        if body.jumped {
+        if jumped {
             (pose.position, pose.thought.coasted) = (body.position, 0.0);
             self.progress = Progress::default();
             match &mut self.goal {
@@ -110,11 +107,15 @@ impl Memory {
             }
         }
         let coasted = pose.thought.coasted;
-        body.follows_route = coasted > 0.0 && self.progress.is_out_of_sight(world);
-        if let Some(interval) = scan_interval(body, world.params(body)) {
-            let (dt, fresh) = (world.dt + coasted, body.jumped | !same_goal);
-            body.scan_due = self.tick_scan(world, body.agent, interval, dt, fresh);
-        }
+        let is_hidden = coasted > 0.0 && self.progress.is_out_of_sight(world);
+        let scans = scan_interval(body, world.params(body)).is_some_and(|interval| {
+            self.tick_scan(world, body.agent, interval, world.dt + coasted, jumped | !same_goal)
+        });
+        body.tag.add_if(jumped, Tag::JUMPED);
+        body.tag.add_if(is_hidden, Tag::FOLLOWS_ROUTE);
+        body.tag.add_if(scans, Tag::SCAN_DUE);
+        body.tag.add_if(!self.seen, Tag::UNSEEN);
+        body.tag.add_if(!is_zero(self.carried), Tag::WAS_PUSHED);
     }
 
     /// Returns whether the goal is the one remembered. If it is not, resets the goal's memory.

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::level::CollisionPlane;
-use crate::math::{ABEAM, MAX_LENGTH, clamp, max, min, turn_towards, unit_and_length};
+use crate::math::{ABEAM, MAX_LENGTH, by_parts, clamp, max, min, turn_towards, unit_and_length};
 use crate::types::Body;
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -38,7 +38,7 @@ pub(super) fn shy_away(world: &World<'_>, body: &Body, heading: Vec3) -> Vec3 {
     if world.soft_bounds.is_none() && is_open && body.ground_height.is_none() {
         return heading;
     }
-    shun_edges(world, body, heading)
+    by_parts(&shun_edges(world, body, by_parts(&heading)))
 }
 
 fn shun_edges(world: &World<'_>, body: &Body, heading: Vec3) -> Vec3 {

@@ -8,7 +8,7 @@ use crate::level::{Airspace, Level, LevelView};
 use crate::math::{Dice, Space};
 use crate::params::SteeringParams;
 use crate::route::{Exits, Ground};
-use crate::types::{Bodies, Body, PieceId, Profile, Status, Up};
+use crate::types::{Bodies, Body, Goal, PieceId, Profile, Status, Up};
 use glam::{Vec2, Vec3};
 use nonmax::NonMaxU32;
 
@@ -28,6 +28,8 @@ pub(crate) struct World<'a> {
     /// Whether the game is in 3D.
     pub is_3d: bool,
     pub space: Space,
+    /// The instructions that kernels use.
+    pub simd: fearless_simd::Level,
     pub soft_bounds: Option<[Vec3; 2]>,
     pub airspace: &'a Airspace,
     pub plans: &'a Plans,
@@ -97,6 +99,17 @@ impl<'a> World<'a> {
     #[inline(always)]
     pub fn body(&self, agent: usize) -> Body<'a> {
         self.bodies.at(agent)
+    }
+
+    /// The point or velocity in the body's goal, which must have one.
+    #[inline(always)]
+    pub fn point(&self, body: &Body) -> Vec3 {
+        self.bodies.points[body.agent]
+    }
+
+    /// The home point of [`Goal::HerdAround`].
+    pub fn home(&self, body: &Body) -> Option<Vec3> {
+        matches!(body.goal, Goal::HerdAround).then(|| self.point(body))
     }
 
     #[inline(always)]

@@ -16,14 +16,6 @@ pub(crate) fn fetch_at<T>(items: &[T], index: usize) {
     }
 }
 
-/// The same for only as many `bytes`, up to a line, at the start of the item.
-#[inline(always)]
-pub(crate) fn fetch_start<T>(items: &[T], index: usize, bytes: usize) {
-    let start = items.as_ptr().wrapping_add(index).cast::<i8>();
-    fetch_line(start);
-    fetch_line(start.wrapping_add(bytes - 1));
-}
-
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[inline(always)]
 fn fetch_line(address: *const i8) {

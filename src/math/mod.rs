@@ -11,7 +11,7 @@ pub(crate) mod wide;
 
 pub(crate) use angle::{ABEAM, WIDEST_TURN, bearing, direction, turn_towards};
 pub(crate) use buffer::{clear_and_trim, clone_by_field, hand_on, make_room, refill, set_len};
-pub(crate) use cache::{fetch_at, fetch_start};
+pub(crate) use cache::fetch_at;
 pub(crate) use random::Dice;
 pub(crate) use space::Space;
 
@@ -97,6 +97,13 @@ pub(crate) fn unit_and_length(v: Vec3) -> (Vec3, f32) {
 #[inline(always)]
 pub(crate) fn unit_or_zero(v: Vec3) -> Vec3 {
     unit_and_length(v).0
+}
+
+/// A copy of `v`, made number by number. A plain copy moves two at once, and a load that overlaps only
+/// part of such a store waits a dozen cycles for it.
+#[inline(always)]
+pub(crate) fn by_parts(v: &Vec3) -> Vec3 {
+    *v * 1.0
 }
 
 /// `v` without its height.

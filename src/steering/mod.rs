@@ -245,7 +245,7 @@ impl<V> Steering<V> {
         self.core.config.is_3d = N == 3;
         let input = &mut self.core.scratch.input;
         let (roster, kinds) = (&self.core.state.roster, &self.core.config.kinds[..]);
-let known = (&roster.agents[..], &roster.ids[..]);
+        let known = (&roster.agents[..], &roster.ids[..]);
         input.begin(agents.size_hint().0, known.0, dt)?;
         for agent in agents {
             input.add(&agent.borrow().inward(up), known, kinds, N == 3)?;

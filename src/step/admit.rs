@@ -1,5 +1,6 @@
 //! The admit phase: checks this step's agents, and matches each with what is remembered of it.
 
+use super::batch::LEAD;
 use super::census::Census;
 use super::profiles::Profiles;
 use super::recall::Recall;
@@ -8,11 +9,10 @@ use super::state::State;
 use crate::goal::{Memory, Pose, World};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::LANES;
-use crate::math::{is_zero, set_len, unit_or_zero};
+use crate::math::{fetch_at, is_zero, set_len, unit_or_zero};
 use crate::params::SteeringParams;
 use crate::types::{Agent, Bodies, Error, Location, MAX_AGENTS, NOBODY};
 use alloc::vec::Vec;
-use fearless_simd::Level;
 use glam::Vec3;
 
 /// This step's agents. Until [`Input::admit`], no lasting state has been touched.
@@ -90,7 +90,9 @@ impl Input {
         is_3d: bool,
     ) -> Result<(), Error> {
         let ((profile, is_valid), input) = (self.profiles.find(agent, kinds, is_3d)?, self.count);
-        let index = presumed(agents, input);
+        let (index, later) = (presumed(agents, input), presumed(agents, input + LEAD));
+        fetch_at(&self.locations, later);
+        fetch_at(ids, later);
         if index >= self.locations.len() {
             self.grow()?;
         }
@@ -100,6 +102,7 @@ impl Input {
         self.has_changed |= index >= ids.len() || ids[index] != agent.id;
         if let Some(velocity) = agent.velocity {
             let profile = &self.profiles.list[profile as usize];
+            fetch_at(&self.velocities, later);
             self.velocities[index] =
                 if profile.is_scripted() { velocity } else { profile.movable(velocity) };
         }
@@ -113,6 +116,7 @@ impl Input {
             if index >= self.points.len() {
                 self.make_points();
             }
+            fetch_at(&self.points, later);
             self.points[index] = point;
         }
         Ok(())
@@ -130,7 +134,8 @@ impl Input {
     /// Matches the agents with their records.
     pub(super) fn admit(&mut self, state: &mut State) -> Result<(), Error> {
         if self.has_changed || self.count != state.roster.ids.len() {
-            let roster = Roster::new(self.ids[..self.count].to_vec()).map_err(|id| Error::DuplicateId { id })?;
+            let roster = Roster::new(self.ids[..self.count].to_vec())
+                .map_err(|id| Error::DuplicateId { id })?;
             let old = state.enrol(roster);
             self.reorder(&old.agents, &state.roster.agents);
         }
@@ -179,7 +184,6 @@ impl Input {
     pub(super) fn recall(
         &mut self,
         world: &World<'_>,
-        level: Level,
         poses: &mut [Pose],
         memories: &mut [Memory],
     ) {
@@ -205,7 +209,7 @@ impl Input {
                     thinkers,
                     profiles,
                 }
-                .run(world, level);
+                .run(world);
             },
         );
         if self.profiles.list.iter().any(|profile| profile.slowed_by_terrain) {

@@ -12,7 +12,7 @@ use crate::math::wide::{
     LANES, Wide, each_word, eight, fours, keep, lesser, map_lanes, set_bits, splat, with_simd,
 };
 use crate::math::{fetch_at, min, refill};
-use crate::types::{Location, Move, Profile, Status};
+use crate::types::{Location, Move, Profile, Status, Tag};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
@@ -197,7 +197,8 @@ impl<'a> Advance<'a> {
                 eight(&self.world.bodies.velocities[first..], &mut spare.3),
                 |&v| v,
             );
-            let is_carried = each_word(simd, places, |it| it.was_pushed().into()).is_gt(0);
+            let is_carried =
+                each_word(simd, places, |it| it.tag.has(Tag::WAS_PUSHED).into()).is_gt(0);
             let (reached, is_exact) = limit_changes(current, preferred, most, max_speed, min_speed);
             others |= is_free.is_eq(0.0) | is_carried | !is_exact;
             reached
@@ -282,7 +283,7 @@ impl<'a> Advance<'a> {
             // Record the part of the velocity due to the push, so that it does not become momentum.
             memory.carried =
                 if body.pushed { pose.velocity - unhindered + body.push } else { Vec3::ZERO };
-            if !body.coasts {
+            if !body.coasts() {
                 memory.progress.touch = self.touch_of(agent);
             }
         }

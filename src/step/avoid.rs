@@ -11,8 +11,8 @@ use crate::goal::{Intent, Memory, World};
 use crate::index::Scanner;
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
-use crate::math::{fetch_at, fetch_start, refill, set_len};
-use crate::types::{Bodies, Counters, NOBODY};
+use crate::math::{fetch_at, refill, set_len};
+use crate::types::{Counters, NOBODY};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -156,30 +156,18 @@ fn make_movers(
 ) {
     // Copies, which the loop's stores cannot alias.
     let (world, agents) = (&{ *world }, &index.agents[first..]);
-    let Bodies { locations, velocities, .. } = world.bodies;
+    let locations = world.bodies.locations;
     let (memories, intents) = (&memories[..locations.len()], &intents[..locations.len()]);
-    let later = |i: usize| *agents.get(i + LEAD).unwrap_or(&0) as usize;
     let target_of = |intent: &Intent| world.chased(intent).map_or(NOBODY, |it| index.ordinals[it]);
-    let (mut thinkers, mut count) = ([0; BATCH], 0);
     for (i, (mover, &agent)) in movers.iter_mut().zip(agents).enumerate() {
-        fetch_at(locations, later(i));
-        fetch_at(velocities, later(i));
-        fetch_start(intents, later(i), Intent::HOT);
+        fetch_at(intents, *agents.get(i + LEAD).unwrap_or(&0) as usize);
         let (body, intent) = (&world.body(agent as usize), &intents[agent as usize]);
-        if body.coasts {
+        if body.coasts() {
             *mover = coaster_for(world, body, intent, target_of(intent));
         } else {
-            (thinkers[count], count) = (i as u16, count + 1);
+            let role = profile_roles[body.tag.profile() as usize];
+            *mover = mover_for(world, role, body, intent, &memories[body.agent], target_of(intent));
         }
-    }
-    for i in thinkers[..count].iter().map(|&i| usize::from(i)) {
-        // Those who think stand together.
-        fetch_at(intents, later(i));
-        fetch_at(memories, later(i));
-        let body = &world.body(agents[i] as usize);
-        let (intent, memory) = (&intents[body.agent], &memories[body.agent]);
-        let role = profile_roles[body.profile_index as usize];
-        movers[i] = mover_for(world, role, body, intent, memory, target_of(intent));
     }
 }
 

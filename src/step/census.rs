@@ -10,6 +10,8 @@ pub(crate) struct Census {
     pub herds: bool,
     pub leaders: bool,
     pub flockers: bool,
+    /// Whether anybody is no flocker.
+    pub travellers: bool,
     pub formations: bool,
     /// The layers that anyone fears.
     pub feared: u32,
@@ -47,6 +49,7 @@ impl Census {
     }
 
     pub(super) fn count(&mut self, profile: &Profile, params: &SteeringParams) {
+        self.travellers |= !profile.goal.flocks();
         if profile.fault.is_some() {
             return;
         }

@@ -91,6 +91,7 @@ impl Config {
             kinds: &self.kinds,
             up,
             is_3d: self.is_3d,
+            simd: fearless_simd::Level::baseline(),
             space: Space::new(up.inward(self.wrap)),
             soft_bounds: self.soft_bounds.map(|corners| corners.map(|corner| up.inward(corner))),
             level,

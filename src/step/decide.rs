@@ -9,7 +9,7 @@ use crate::goal::escape::Alarm;
 use crate::goal::flight::{fly_over_ground, fly_round};
 use crate::goal::formation::FormationSlots;
 use crate::goal::herd::HerdTable;
-use crate::goal::{self, Findings, Intent, Memory, World};
+use crate::goal::{self, Findings, Intent, Memory, World, flock};
 use crate::index::Sorter;
 use crate::math::{set_len, threads};
 use alloc::vec::Vec;
@@ -19,6 +19,8 @@ pub(super) struct Decisions {
     director: Director,
     formation_slots: FormationSlots,
     herds: HerdTable,
+    /// Scratch for each thread.
+    turns: Vec<flock::Turns>,
 }
 
 impl Decisions {
@@ -70,7 +72,7 @@ impl Decisions {
     }
 
     pub fn run(
-        &self,
+        &mut self,
         world: &World<'_>,
         census: &Census,
         senses: &Senses,
@@ -82,23 +84,34 @@ impl Decisions {
         let (director, herds) = (&self.director, &self.herds);
         let found = &Findings { separations, centroids, alarms, director, assignments, herds };
         set_len(intents, memories.len(), Intent::default());
-        threads::run_all(Batch::all(memories, intents), |batch| {
-            let mut thinkers = batch.thinkers(world);
+        let decide = |mut batch: Batch<'_>, turns: &mut flock::Turns| {
             if census.flockers {
-                thinkers.each(|world, body, memory, _| {
-                    goal::flock::apply_scan(world, body, flock_steers, memory)
-                });
+                turns.clear();
+                batch.think(
+                    world,
+                    #[inline(always)]
+                    |world, body, memory, _| {
+                        if body.goal.flocks() {
+                            flock::plan(world, body, flock_steers, memory, turns);
+                        }
+                    },
+                );
+                turns.make(world.simd);
             }
-            thinkers.each(
+            batch.think(
+                world,
                 #[inline(always)]
-                |world, body, memory, intent| goal::decide(world, found, body, memory, intent),
+                |world, body, memory, intent| {
+                    goal::decide(world, found, turns, body, memory, intent)
+                },
             );
             if !world.airspace.is_empty() {
-                thinkers.each(|world, body, _, intent| fly_round(world, body, intent));
+                batch.think(world, |world, body, _, intent| fly_round(world, body, intent));
             }
             if census.ground_heights {
-                thinkers.each(|world, body, _, intent| fly_over_ground(world, body, intent));
+                batch.think(world, |world, body, _, intent| fly_over_ground(world, body, intent));
             }
-        });
+        };
+        threads::relay(Batch::all(memories, intents), &mut self.turns, decide, |(), _| {});
     }
 }

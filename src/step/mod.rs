@@ -144,10 +144,11 @@ impl Core {
             ids: &roster.ids,
             inputs: &roster.inputs,
             agents: &roster.agents,
+            simd: points.tree.simd,
             watched,
             ..world
         };
-        input.recall(&world, points.tree.simd, poses, memories);
+        input.recall(&world, poses, memories);
         let lost = input.hold_back(&world, self.config.think_budget);
         done(Phase::Admit);
         let sorter = &mut Sorter(core::mem::take(&mut input.ids));

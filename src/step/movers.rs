@@ -66,7 +66,7 @@ pub(super) fn coaster_for(world: &World<'_>, body: &Body, intent: &Intent, targe
         radius: body.radius,
         mass: course.mass(),
         role: course.role(),
-        profile: body.profile_index,
+        profile: body.tag.profile(),
         shared_goal: world.space.fold(intent.shared_goal).truncate(),
         goal_distance: course.goal_distance,
         preferred: course.velocity(body),
@@ -129,7 +129,7 @@ pub(super) fn mover_for(
         radius: body.radius,
         mass: heft * heft,
         role,
-        profile: body.profile_index,
+        profile: body.tag.profile(),
         shared_goal,
         // One that gives way neither swerves nor defers to those with its goal.
         goal_distance: if gives_way { f32::MIN_POSITIVE } else { goal_distance },

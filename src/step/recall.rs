@@ -1,12 +1,12 @@
 //! The end of the admit phase: brings each agent's memory up to this step, and settles who thinks.
 
-use super::batch::{LEAD, Places};
+use super::batch::LEAD;
 use crate::goal::{Memory, Pose, Thought, World};
+use crate::math::fetch_at;
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, eight, fours, with_simd};
-use crate::math::{fetch_at, is_zero};
-use crate::types::{BadField, Body, Location, Profile};
-use fearless_simd::{Level, prelude::*};
+use crate::math::wide::{LANES, Wide, eight, fours, members, with_simd};
+use crate::types::{BadField, Body, Location, Profile, Tag};
+use fearless_simd::prelude::*;
 use glam::Vec3;
 
 /// One batch of agents, from `first` on.
@@ -25,8 +25,8 @@ pub(super) struct Recall<'a> {
 
 impl Recall<'_> {
     /// `world` has no bodies yet.
-    pub fn run(mut self, world: &World<'_>, level: Level) {
-        with_simd!(level, simd => self.coast(simd, world));
+    pub fn run(mut self, world: &World<'_>) {
+        with_simd!(world.simd, simd => self.coast(simd, world));
         self.think(world);
     }
 
@@ -57,7 +57,7 @@ impl Recall<'_> {
             *thinkers = !coasts as u8 & u8::MAX >> (LANES - poses.len());
             let agents = locations.iter_mut().zip(velocities).zip(poses).zip(thoughts);
             for (lane, (((location, velocity), pose), thought)) in agents.enumerate() {
-                location.coast_if(coasts >> lane & 1 != 0);
+                location.tag.add_if(coasts >> lane & 1 != 0, Tag::COASTS);
                 pose.thought = Thought::of_row(thought);
                 if given >> lane & 1 == 0 {
                     *velocity = pose.velocity;
@@ -70,12 +70,10 @@ impl Recall<'_> {
     fn think(&mut self, world: &World<'_>) {
         // A copy of its own, which the loop's stores cannot alias.
         let world = &{ *world };
-        for (i, later) in Places::of(self.thinkers).with_later() {
-            fetch_at(self.memories, later);
+        for i in members(self.thinkers) {
             let (location, velocity, memory) =
                 (&mut self.locations[i], &mut self.velocities[i], &mut self.memories[i]);
-            let vectors = [*velocity, self.points.get(i).copied().unwrap_or_default()];
-            let mut body = Body::new(self.first + i, location, vectors, self.profiles);
+            let mut body = Body::new(self.first + i, location, velocity, self.profiles);
             if let Some(fault) = body.fault {
                 *velocity = Vec3::ZERO;
                 if fault == BadField::Position {
@@ -83,8 +81,7 @@ impl Recall<'_> {
                 }
             } else {
                 memory.recall(world, &mut self.poses[i], &mut body);
-                location.flag(&body, memory.seen, !is_zero(memory.carried));
-                *velocity = body.velocity;
+                (location.tag, *velocity) = (body.tag, body.velocity);
             }
         }
     }

@@ -8,7 +8,6 @@ use crate::goal::{ArrivalMode, Intent, Memory, Pose, World};
 use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min, set_len, threads};
 use crate::types::{Body, Move};
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
 use glam::Vec3;
 
 /// A far destination counts as changed once it has moved by this share of its distance from the
@@ -46,7 +45,8 @@ impl Reporter {
             let first = batch.first;
             set_len(moves, poses.len(), Move::BLANK);
             advance.run(&mut batch, poses, moves);
-            batch.thinkers(world).visit(
+            batch.visit(
+                world,
                 #[inline(always)]
                 |body, memory, intent| {
                     if body.moves_plainly && world.dt > 0.0 {
@@ -93,8 +93,10 @@ fn conclude(
 fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut Memory) -> bool {
     let squared =
         |from: Vec3, to: Vec3| body.movable(world.space.offset(from, to)).length_squared();
-    let moved = world.space.offset(memory.flagged, intent.destination).length_squared();
-    let left = squared(body.position, intent.destination);
+    let (moved, left) =
+        (world.space.offset(memory.flagged, intent.destination).length_squared(), || {
+            squared(body.position, intent.destination)
+        });
     // A slot shifts as other agents close in, and is not worth following exactly.
     let loose = if intent.arrival == ArrivalMode::Slot || intent.arrival == ArrivalMode::Queue {
         LOOSER
@@ -102,16 +104,20 @@ fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mu
         1.0
     };
     let near = max(0.5 * intent.acceptance, loose * loose * LEAST_CHANGE * body.radius);
-    let far =
-        min(FAR_CHANGE * FAR_CHANGE * left, MOST_CHANGE * MOST_CHANGE * body.radius * body.radius);
+    let far = || {
+        min(FAR_CHANGE * FAR_CHANGE * left(), MOST_CHANGE * MOST_CHANGE * body.radius * body.radius)
+    };
     // If the engine has stopped the agent at the old destination, and that is too far from the new
     // one, it needs a new move-to call.
-    let stopped_short = (left > intent.acceptance * intent.acceptance)
-        & (squared(body.position, memory.flagged)
-            <= memory.flagged_acceptance * memory.flagged_acceptance);
-    let changed = !memory.seen | (moved > max(near * near, loose * loose * far)) | stopped_short;
-    let new = (intent.destination, intent.acceptance);
-    (memory.flagged, memory.flagged_acceptance) =
-        select_unpredictable(changed, new, (memory.flagged, memory.flagged_acceptance));
+    let stopped_short = || {
+        squared(body.position, memory.flagged)
+            <= memory.flagged_acceptance * memory.flagged_acceptance
+            && left() > intent.acceptance * intent.acceptance
+    };
+    let changed =
+        !memory.seen || moved > near * near && moved > loose * loose * far() || stopped_short();
+    if changed {
+        (memory.flagged, memory.flagged_acceptance) = (intent.destination, intent.acceptance);
+    }
     changed
 }

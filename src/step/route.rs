@@ -11,7 +11,7 @@ use crate::route::{
     Adviser, Budget, CORNERS, Corridor, CostTable, Due, Exits, Ground, Request, Routes, Sighting,
     Way, follow_navigator,
 };
-use crate::types::{Body, Goal, Status, Wait};
+use crate::types::{Body, Goal, Status, Tag, Wait};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -109,23 +109,22 @@ impl Router {
 
         // Most agents keep their plan, and follow it while their records are at hand.
         let with_exits = &World { exits: &routes.exits, ..*world };
-        let tick = |(batch, corridors): (Batch<'_>, &mut [Corridor]), due: &mut Vec<Due>| {
+        let tick = |(mut batch, corridors): (Batch<'_>, &mut [Corridor]), due: &mut Vec<Due>| {
             let (first, mut ticker) =
                 (batch.first, level.as_ref().map(|level| routes.ticker(level)));
             if let Some(ticker) = ticker.as_mut().filter(|_| routes.has_changes()) {
                 for (agent, (corridor, intent)) in
                     (first..).zip(corridors.iter_mut().zip(&*batch.intents))
                 {
-                    if world.bodies.locations[agent].coasts()
+                    if world.bodies.locations[agent].tag.has(Tag::COASTS)
                         && let Some(request) = request_of(agent, intent)
                     {
                         ticker.coast(request, corridor);
                     }
                 }
             }
-            let mut thinkers = batch.thinkers(with_exits);
-            thinkers.fetch(corridors);
-            thinkers.each(
+            batch.think(
+                with_exits,
                 #[inline(always)]
                 |world, body, memory, intent| {
                     let (request, corridor) =
@@ -179,12 +178,12 @@ fn find_exits(world: &World<'_>, level: &Level, routes: &mut Routes) -> i64 {
     let (new_walls, old) = (routes.update(level), core::mem::take(&mut routes.exits));
     let (is_quiet, mut spent) = (new_walls.is_none() && old.is_empty(), 0);
     for (agent, location) in world.bodies.locations.iter().enumerate() {
-        if is_quiet && !location.is_new() {
+        if is_quiet && !location.tag.has(Tag::NEW) {
             continue;
         }
         let body = world.body(agent);
         let (id, centre) = (world.ids[body.agent], body.position.truncate());
-        let is_new = location.is_new();
+        let is_new = location.tag.has(Tag::NEW);
         if (is_new || routes.is_edited_at(centre) || old.contains(id))
             && can_leave_walls(&body)
             && let Some(level) = world.level_for(&body).filter(|level| level.buries(centre))
@@ -213,7 +212,7 @@ fn sightings<'a>(
             hunted |= if let Goal::ChaseNearest(layers) = profile.goal { layers } else { 0 };
         }
         named.sort_unstable();
-        world.bodies.iter_from(0).zip(memories).filter_map(move |(body, memory)| {
+        world.bodies.iter().zip(memories).filter_map(move |(body, memory)| {
             let is_solid = body.is_scripted() || world.params(&body).crowd.contacts;
             (is_solid && body.layers != 0 && body.fault.is_none() && !body.flies).then_some(())?;
             let (at, radius) = (body.position.truncate(), body.radius);
@@ -255,7 +254,7 @@ fn request<'a>(
 ) -> Option<(Request<'a>, f32)> {
     let flees = intent.flees;
     // The intent of one that coasts has been through this phase, and may no longer show its need.
-    if !(intent.aim == Aim::Point || flees || body.coasts)
+    if !(intent.aim == Aim::Point || flees || body.coasts())
         || body.ignores_walls
         || intent.routing == Routing::Straight
     {

@@ -9,7 +9,7 @@ use crate::goal::herd::Centroid;
 use crate::goal::{Memory, World, flock};
 use crate::index::{Columns, Filter, Reach, Scanner, Search, Sorter, Subset, Tree};
 use crate::math::{fetch_at, hand_on, is_same_ground, set_len, threads, unit_and_length};
-use crate::types::{Bodies, Body, Counters, Location};
+use crate::types::{Bodies, Body, Counters, Tag};
 use alloc::vec::Vec;
 
 /// The cap on the candidates of one chaser's separation query, for kinds that surround. A packed
@@ -89,7 +89,7 @@ impl Senses {
             let profile = &profiles[profile as usize];
             profile.goal.chases().then_some([0, profile.kind.0.into()])
         };
-        let chasers = self.subset.among(everyone, locations, sorter, tags, Location::separates);
+        let chasers = self.subset.among(everyone, locations, sorter, tags, |it| it.tag.separates());
         let search = |tag: u64| {
             let params = &world.kinds[chasers.query_tag.unwrap_or(tag) as usize];
             Search {
@@ -121,7 +121,8 @@ impl Senses {
             let profile = &profiles[profile as usize];
             profile.goal.flocks().then_some([profile.group_key(); 2])
         };
-        let flocks = self.subset.among(everyone, locations, sorter, tags, Location::is_due_to_scan);
+        let flocks =
+            self.subset.among(everyone, locations, sorter, tags, |it| it.tag.has(Tag::SCAN_DUE));
         if flocks.askers == 0 {
             return;
         }
@@ -156,7 +157,7 @@ impl Senses {
         let Survey { world, everyone, sorter, counters, .. } = survey;
         set_len(&mut self.centroids, world.bodies.len(), Centroid::default());
         let count =
-            world.bodies.thinkers().filter(|body| body.scan_due && body.goal.herds()).count();
+            world.bodies.thinkers().filter(|body| body.scan_due() && body.goal.herds()).count();
         if count == 0 {
             return;
         }
@@ -171,7 +172,7 @@ impl Senses {
         self.totals.measure(herds);
         threads::for_each(&mut self.centroids, |agent, centroid| {
             let body = &world.body(agent);
-            if !(body.scan_due && body.goal.herds()) {
+            if !(body.scan_due() && body.goal.herds()) {
                 return;
             }
             if Centroid::is_put_off(world, body, count) {

@@ -3,7 +3,7 @@
 use super::arrival::measure_discs;
 use super::batch::Batch;
 use super::census::Census;
-use super::travel::travel;
+use super::travel::{bearing, travel};
 use crate::crowd::Discs;
 use crate::goal::escape::{Alarm, Escape};
 use crate::goal::fear::take_fright;
@@ -11,12 +11,20 @@ use crate::goal::{Intent, Memory, World};
 use crate::level::CollisionPlane;
 use crate::math::threads;
 use alloc::vec::Vec;
+use glam::Vec3;
 
 #[derive(Default)]
 pub(super) struct Steerer {
     discs: Discs,
     /// Scratch for each thread.
-    planes: Vec<Vec<CollisionPlane>>,
+    scratches: Vec<Scratch>,
+}
+
+#[derive(Default)]
+struct Scratch {
+    /// Of those in a batch who think.
+    bearings: Vec<(Vec3, f32)>,
+    planes: Vec<CollisionPlane>,
 }
 
 impl Steerer {
@@ -31,19 +39,29 @@ impl Steerer {
         let gatherers = if census.gatherers { &*memories } else { &[] };
         measure_discs(&mut self.discs, world, gatherers, intents);
         // The passes before and after this one go forward, so both ends are still in the cache.
-        let steer = |batch: Batch<'_>, planes: &mut Vec<CollisionPlane>| {
-            let mut thinkers = batch.thinkers(world);
-            thinkers.each(
-                #[inline(always)]
-                |world, body, memory, intent| {
-                    // A flocker neither arrives nor detours, and steers from its last heading.
-                    if !body.goal.flocks() {
-                        travel(world, &self.discs, body, memory, intent, planes);
-                    }
-                },
-            );
+        let steer = |mut batch: Batch<'_>, Scratch { bearings, planes }: &mut Scratch| {
+            if census.travellers {
+                // In one loop, all the rest would wait for each agent's root and division.
+                bearings.clear();
+                batch.visit(
+                    world,
+                    #[inline(always)]
+                    |body, _, intent| bearings.push(bearing(body, intent)),
+                );
+                let mut bearings = bearings.iter();
+                batch.think(
+                    world,
+                    #[inline(always)]
+                    |world, body, memory, intent| {
+                        // A flocker neither arrives nor detours, and steers from its last heading.
+                        if let Some(&bearing) = bearings.next().filter(|_| !body.goal.flocks()) {
+                            travel(world, &self.discs, body, bearing, memory, intent, planes);
+                        }
+                    },
+                );
+            }
             if !alarms.is_empty() {
-                thinkers.each(|world, body, memory, intent| {
+                batch.think(world, |world, body, memory, intent| {
                     memory.escape = Escape::of(&alarms[body.agent]);
                     // A herd takes fright together, in its stampede.
                     if !body.goal.herds() {
@@ -52,6 +70,6 @@ impl Steerer {
                 });
             }
         };
-        threads::relay(Batch::all(memories, intents).rev(), &mut self.planes, steer, |(), _| {});
+        threads::relay(Batch::all(memories, intents).rev(), &mut self.scratches, steer, |(), _| {});
     }
 }

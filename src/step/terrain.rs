@@ -51,7 +51,7 @@ pub(super) fn slow_down(
                     index
                 };
             }
-            location.set_profile(row[terrain]);
+            location.tag.set_profile(row[terrain]);
         }
     }
 }

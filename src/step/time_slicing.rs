@@ -57,11 +57,9 @@ impl Sweep {
         }
         // Backwards, so that it starts on what the last pass left in the cache.
         let jobs = Batch::all(memories, intents).zip(poses.chunks_mut(threads::BATCH));
-        threads::run_all(jobs.rev(), |(batch, poses)| {
-            let (first, mut thinkers) = (batch.first, batch.thinkers(world));
-            thinkers.fetch_ordered(index.ordinals, movers);
-            thinkers.fetch_ordered(index.ordinals, outcomes);
-            thinkers.visit(|body, memory, intent| {
+        threads::run_all(jobs.rev(), |(mut batch, poses)| {
+            let first = batch.first;
+            batch.visit(world, |body, memory, intent| {
                 if let Some(at) = index.ordinal_of(body.agent) {
                     let course = carry_on(body, outcomes[at].velocity, intent.velocity);
                     // One that starts to make way must note where it stood.

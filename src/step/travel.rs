@@ -20,12 +20,24 @@ const FINEST: f32 = 0.01;
 /// A destination that moves at less than this share of top speed stands still.
 const STILL: f32 = 0.01;
 
+/// The direction and the length of an intent's velocity, or of the way to the point that it heads for.
+#[inline(always)]
+pub(super) fn bearing(body: &Body, intent: &Intent) -> (Vec3, f32) {
+    let is_point = intent.aim == Aim::Point;
+    unit_and_length(if is_point {
+        body.movable(intent.via - body.position)
+    } else {
+        intent.velocity
+    })
+}
+
 /// Makes `intent.velocity` the preferred velocity, and settles the status. `planes` is scratch.
 #[inline(always)]
 pub(super) fn travel(
     world: &World<'_>,
     discs: &Discs,
     body: &Body,
+    bearing: (Vec3, f32),
     memory: &mut Memory,
     intent: &mut Intent,
     planes: &mut Vec<CollisionPlane>,
@@ -43,9 +55,9 @@ pub(super) fn travel(
         Aim::Velocity => {
             aim(world, body, &mut memory.progress, intent);
             memory.progress.sleep = Sleep::Awake;
-            Some(unit_and_length(intent.velocity))
+            Some(bearing)
         }
-        Aim::Point => approach(world, discs, body, memory, intent),
+        Aim::Point => approach(world, discs, body, bearing, memory, intent),
     };
     match course {
         Some((heading, speed)) => press_on(world, body, memory, intent, heading, speed),
@@ -157,8 +169,7 @@ struct Leg {
 
 impl Leg {
     #[inline(always)]
-    fn new(body: &Body, via: Vec3, beyond: f32) -> Self {
-        let (heading, length) = unit_and_length(body.movable(via - body.position));
+    fn new((heading, length): (Vec3, f32), beyond: f32) -> Self {
         Self { heading, length, left: length + beyond }
     }
 }
@@ -169,6 +180,7 @@ fn approach(
     world: &World<'_>,
     discs: &Discs,
     body: &Body,
+    way: (Vec3, f32),
     memory: &mut Memory,
     intent: &mut Intent,
 ) -> Option<(Vec3, f32)> {
@@ -177,7 +189,7 @@ fn approach(
     // However near it is, an agent with a corner still to turn has not arrived.
     let cornering = intent.beyond > 0.0 && progress.is_out_of_sight(world);
     let acceptance = max(if cornering { 0.0 } else { intent.acceptance }, FINEST * body.radius);
-    let mut leg = Leg::new(body, intent.via, intent.beyond);
+    let mut leg = Leg::new(way, intent.beyond);
     if intent.status == Status::Unreachable {
         intent.exit_speed = 0.0;
     }
@@ -190,7 +202,7 @@ fn approach(
         if intent.aim == Aim::Sleep {
             return None;
         }
-        leg = Leg::new(body, intent.via, intent.beyond);
+        leg = Leg::new(bearing(body, intent), intent.beyond);
     } else {
         progress.set_sleep(Sleep::Awake);
         progress.unsettled = max(progress.unsettled - world.dt, 0.0);

@@ -2,7 +2,8 @@
 //!
 //! Most agents of a crowd differ only in their vectors. The rest is kept once, as a [`Profile`].
 
-use super::{BadField, Goal, Kind};
+use super::{BadField, Goal, Kind, Location, Tag};
+use crate::math::by_parts;
 use crate::math::wide::members;
 use core::ops::Deref;
 use glam::Vec3;
@@ -91,111 +92,14 @@ impl Profile {
     }
 }
 
-/// Where an agent is. Phases that go through agents out of order read only this, so it is small.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
-pub(crate) struct Location {
-    pub position: Vec3,
-    /// The index of its profile in the low 26 bits, and six flags above.
-    tag: u32,
-}
-
-impl Location {
-    const JUMPED: u32 = 1 << 31;
-    const SCAN_DUE: u32 = 1 << 30;
-    const COASTS: u32 = 1 << 29;
-    const UNSEEN: u32 = 1 << 28;
-    const FOLLOWS_ROUTE: u32 = 1 << 27;
-    const WAS_PUSHED: u32 = 1 << 26;
-
-    #[inline(always)]
-    pub const fn new(position: Vec3, profile: u32) -> Self {
-        Self { position, tag: profile }
-    }
-
-    /// Its position, and a fourth number that is quick to load with that.
-    #[inline(always)]
-    pub fn as_row(&self) -> [f32; 4] {
-        self.position.extend(f32::from_bits(self.tag)).into()
-    }
-
-    #[inline(always)]
-    pub fn at(self, position: Vec3) -> Self {
-        Self { position, ..self }
-    }
-
-    #[inline(always)]
-    pub fn is_due_to_scan(&self) -> bool {
-        self.tag & Self::SCAN_DUE != 0
-    }
-
-    /// See [`Body::separates`].
-    #[inline(always)]
-    pub fn separates(&self) -> bool {
-        self.tag & (Self::SCAN_DUE | Self::FOLLOWS_ROUTE) == Self::SCAN_DUE
-    }
-
-    #[inline(always)]
-    pub fn profile(&self) -> u32 {
-        self.tag & (Self::WAS_PUSHED - 1)
-    }
-
-    #[inline(always)]
-    pub fn coasts(&self) -> bool {
-        self.tag & Self::COASTS != 0
-    }
-
-    /// Whether part of its velocity came from a push.
-    #[inline(always)]
-    pub fn was_pushed(&self) -> bool {
-        self.tag & Self::WAS_PUSHED != 0
-    }
-
-    /// Whether it has just been spawned or teleported.
-    #[inline(always)]
-    pub fn is_new(&self) -> bool {
-        self.tag & (Self::UNSEEN | Self::JUMPED) != 0
-    }
-
-    #[inline(always)]
-    pub fn set_profile(&mut self, profile: u32) {
-        self.tag = self.tag - self.profile() + profile;
-    }
-
-    #[inline(always)]
-    pub fn flag(&mut self, body: &Body<'_>, seen: bool, was_pushed: bool) {
-        self.tag |= (u32::from(!seen) * Self::UNSEEN)
-            | (u32::from(was_pushed) * Self::WAS_PUSHED)
-            | (u32::from(body.jumped) * Self::JUMPED)
-            | (u32::from(body.follows_route) * Self::FOLLOWS_ROUTE)
-            | (u32::from(body.scan_due) * Self::SCAN_DUE);
-    }
-
-    #[inline(always)]
-    pub fn coast_if(&mut self, coasts: bool) {
-        self.tag |= u32::from(coasts) * Self::COASTS;
-    }
-}
-
 /// The whole of one agent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body<'a> {
     /// The index of its records.
     pub agent: usize,
     pub position: Vec3,
+    pub tag: Tag,
     pub velocity: Vec3,
-    /// The point or velocity in its goal, if that has one.
-    pub point: Vec3,
-    /// Whether it was teleported since the last step.
-    pub jumped: bool,
-    /// Whether it scans its neighbours in this step.
-    pub scan_due: bool,
-    /// Whether it thinks by turns, and a wall stood between it and its goal when it last did.
-    pub follows_route: bool,
-    /// Whether it keeps its last intent and course in this step, and does not think.
-    pub coasts: bool,
-    /// The index of its profile.
-    pub profile_index: u32,
     profile: &'a Profile,
 }
 
@@ -213,39 +117,33 @@ impl<'a> Body<'a> {
     pub fn new(
         agent: usize,
         location: &Location,
-        [velocity, point]: [Vec3; 2],
+        velocity: &Vec3,
         profiles: &'a [Profile],
     ) -> Self {
-        Self {
-            agent,
-            position: location.position,
-            velocity,
-            point,
-            jumped: location.tag & Location::JUMPED != 0,
-            scan_due: location.tag & Location::SCAN_DUE != 0,
-            follows_route: location.tag & Location::FOLLOWS_ROUTE != 0,
-            coasts: location.coasts(),
-            profile_index: location.profile(),
-            profile: &profiles[location.profile() as usize],
-        }
+        let (position, velocity, tag) =
+            (by_parts(&location.position), by_parts(velocity), location.tag);
+        Self { agent, position, tag, velocity, profile: &profiles[tag.profile() as usize] }
+    }
+
+    #[inline(always)]
+    pub fn jumped(&self) -> bool {
+        self.tag.has(Tag::JUMPED)
+    }
+
+    #[inline(always)]
+    pub fn scan_due(&self) -> bool {
+        self.tag.has(Tag::SCAN_DUE)
+    }
+
+    #[inline(always)]
+    pub fn coasts(&self) -> bool {
+        self.tag.has(Tag::COASTS)
     }
 
     /// The index of the other agent that its goal names, or [`NOBODY`].
     #[inline(always)]
     pub fn target(&self) -> u32 {
         if self.named as usize == self.agent { NOBODY } else { self.named }
-    }
-
-    /// Whether a chaser sums its separation in this step. A route has no use for that.
-    #[inline(always)]
-    pub fn separates(&self) -> bool {
-        self.scan_due & !self.follows_route
-    }
-
-    /// The home point of [`Goal::HerdAround`].
-    #[inline(always)]
-    pub fn home(&self) -> Option<Vec3> {
-        matches!(self.goal, Goal::HerdAround).then_some(self.point)
     }
 
     /// The fastest that it can go in this step.
@@ -275,14 +173,9 @@ impl<'a> Bodies<'a> {
 
     #[inline(always)]
     pub fn at(&self, agent: usize) -> Body<'a> {
-        // With no check that could fail, a vector that goes unused costs nothing.
-        let of = |vectors: &[Vec3]| *vectors.get(agent).unwrap_or(&Vec3::ZERO);
-        Body::new(
-            agent,
-            &self.locations[agent],
-            [of(self.velocities), of(self.points)],
-            self.profiles,
-        )
+        // With no check that could fail, a velocity that goes unused costs nothing.
+        let velocity = self.velocities.get(agent).unwrap_or(&Vec3::ZERO);
+        Body::new(agent, &self.locations[agent], velocity, self.profiles)
     }
 
     /// Those who think in this step, in order.
@@ -291,14 +184,10 @@ impl<'a> Bodies<'a> {
         members(self.thinkers).map(move |agent| self.at(agent))
     }
 
-    /// From agent `first` on.
     #[inline(always)]
-    pub fn iter_from(&self, first: usize) -> impl Iterator<Item = Body<'a>> + use<'a> {
-        let Self { locations, velocities, points, profiles, .. } = *self;
-        let agents = locations[first..].iter().zip(&velocities[first..]).enumerate();
-        agents.map(move |(i, (location, &velocity))| {
-            let point = points.get(first + i).copied().unwrap_or_default();
-            Body::new(first + i, location, [velocity, point], profiles)
-        })
+    pub fn iter(&self) -> impl Iterator<Item = Body<'a>> + use<'a> {
+        let Self { locations, velocities, profiles, .. } = *self;
+        let agents = locations.iter().zip(velocities).enumerate();
+        agents.map(move |(i, (location, velocity))| Body::new(i, location, velocity, profiles))
     }
 }

@@ -38,7 +38,7 @@ pub(crate) fn choose(
             continue;
         };
         own.wait = min(own.wait, if level_changed { SOON } else { f32::MAX }) - world.dt;
-        if own.wait > 0.0 && !body.jumped {
+        if own.wait > 0.0 && !body.jumped() {
             continue;
         }
         let point = |index: u32| world.up.inward(set.points()[index as usize]);
@@ -74,12 +74,12 @@ pub(crate) fn choose(
                 (name as u32, if is_final { CHOOSE_EVERY } else { SOON })
             }
             Choice::Pending => {
-                (own.chosen.filter(|_| !body.jumped).unwrap_or(nearest), 0.25 * SOON)
+                (own.chosen.filter(|_| !body.jumped()).unwrap_or(nearest), 0.25 * SOON)
             }
         };
         let chosen = outermost(world, &body, set, chosen);
         let is_guess =
-            choice == Choice::Pending && (own.is_guess || own.chosen.is_none() || body.jumped);
+            choice == Choice::Pending && (own.is_guess || own.chosen.is_none() || body.jumped());
         let spread = 1.0 + 0.5 * world.luck(body.agent, Luck::ScanPhase).share();
         *own = AnyGoalMemory { set: id, chosen: Some(chosen), wait: wait * spread, is_guess };
     }

@@ -68,7 +68,7 @@ impl Breaches {
             else {
                 continue;
             };
-            let was = old.get(&id).filter(|_| memory.seen && !body.jumped);
+            let was = old.get(&id).filter(|_| memory.seen && !body.jumped());
             if was.is_none() && corridor.way != Way::Breach {
                 continue;
             }

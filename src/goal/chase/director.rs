@@ -73,7 +73,7 @@ impl Director {
         set_len(assignments, memories.len(), Assignment::default());
         // Each reads the others as they were, so the order of the input changes nothing.
         let (crowd, mut neediest) = (Crowd { world, tree, targets, memories, assignments }, None);
-        for body in world.bodies.thinkers().filter(|body| body.scan_due && body.goal.chases()) {
+        for body in world.bodies.thinkers().filter(|body| body.scan_due() && body.goal.chases()) {
             if !world.ground.is_open()
                 || memories[body.agent].chase().is_some_and(ChaseMemory::seeks_vacancy)
             {

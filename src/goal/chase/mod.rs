@@ -64,7 +64,7 @@ pub(super) fn decide(
         return *intent = Intent::stand(body, Status::Idle);
     };
     let assignment = assignments.get(body.agent).filter(|_| params.chase.surround);
-    if body.separates() {
+    if body.tag.separates() {
         let (mut push, widening) =
             (scanned.push, assignment.map_or(0.0, |given| given.widening(body.radius)));
         if widening != 0.0
@@ -168,7 +168,7 @@ fn pursue(
     let &Approach { world, body, target, has_shot, .. } = approach;
     let params = &world.params(body).chase;
     count_down(&mut chase.search_in, world.dt);
-    if params.surround && target.agent.is_some_and(|agent| agent.jumped)
+    if params.surround && target.agent.is_some_and(|agent| agent.jumped())
         || world.ground.is_open()
             && (chase.post().is_some() && !chase.seeks_vacancy() || chase.passing)
     {

@@ -46,7 +46,7 @@ impl Choices {
         self.due.clear();
         let present =
             world.bodies.profiles.iter().fold(0, |layers, profile| layers | profile.layers);
-        for (body, memory) in world.bodies.iter_from(0).zip(&*memories) {
+        for (body, memory) in world.bodies.iter().zip(&*memories) {
             let (Goal::ChaseNearest(layers), GoalMemory::Chase(chase)) = (body.goal, &memory.goal)
             else {
                 continue;
@@ -54,7 +54,7 @@ impl Choices {
             let qualifies = |&agent: &usize| is_on(world, agent, layers);
             let kept = chase.chosen().and_then(index_of).filter(qualifies);
             self.chosen[body.agent] = kept.map_or(NOBODY, |agent| agent as u32);
-            if body.scan_due || kept.is_none() {
+            if body.scan_due() || kept.is_none() {
                 self.due.push((layers & present, world.ids[body.agent], body.agent as u32));
             }
         }
@@ -164,7 +164,7 @@ fn by_route(
     adviser.choose(chooser, || {
         // To one that hunts its own layers the nearest would always be itself, so such hunters are
         // found only by straight line.
-        let quarry = world.bodies.iter_from(0).filter(|other| {
+        let quarry = world.bodies.iter().filter(|other| {
             let hunts_these =
                 matches!(other.goal, Goal::ChaseNearest(its) if its & layers == layers);
             is_on(world, other.agent, layers) && !hunts_these

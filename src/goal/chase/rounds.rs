@@ -104,7 +104,7 @@ pub(super) struct Rounds {
 impl Rounds {
     /// Whether there are too many chasers to seat in every step.
     pub fn are_needed(world: &World<'_>, budget: u32) -> bool {
-        let mut chasers = world.bodies.iter_from(0).filter(|body| takes_slot(world, body));
+        let mut chasers = world.bodies.iter().filter(|body| takes_slot(world, body));
         world.dt < ROUND
             && world.bodies.len() as u64 > budget.into()
             && chasers.nth(budget as usize).is_some()
@@ -161,7 +161,7 @@ impl Rounds {
         let is_new =
             |body: &Body| memories[body.agent].chase().is_some_and(|it| it.stage == Stage::New);
         // An agent scans in the step in which it gets a new order.
-        for body in world.bodies.thinkers().filter(|body| body.scan_due && is_new(body)) {
+        for body in world.bodies.thinkers().filter(|body| body.scan_due() && is_new(body)) {
             assignments[body.agent] = Assignment::default();
         }
         let (mut start, mut listed) = (0, 0);

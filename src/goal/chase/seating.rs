@@ -179,13 +179,13 @@ impl Seating {
         let resumes = |body: &Body| {
             share.resumes.then(|| crowd.assignments[body.agent].resumes(share.round)).flatten()
         };
-        let mut profile = first.profile_index;
+        let mut profile = first.tag.profile();
         self.claimants.clear();
         for claim in claims {
             let body = &crowd.body_of(claim);
             let (params, offset) =
                 (world.params(body), world.space.offset(target.centre, crowd.position_of(body)));
-            if core::mem::replace(&mut profile, body.profile_index) != body.profile_index {
+            if core::mem::replace(&mut profile, body.tag.profile()) != body.tag.profile() {
                 stance = Stance::new(params, body, target);
                 // One front for all, or a member could stand behind the next ring and lose its rank.
                 needs.front =

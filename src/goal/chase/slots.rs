@@ -76,7 +76,7 @@ impl AttackSlots {
             });
             sorter.sort_pairs(rounds.due.len(), claims)
         } else {
-            let agents = world.bodies.iter_from(0).zip(ordinals);
+            let agents = world.bodies.iter().zip(ordinals);
             let claims = agents.filter_map(|(body, &ordinal)| crowd.claim(&body, ordinal));
             sorter.sort_pairs(ordinals.len(), claims)
         };
@@ -136,7 +136,7 @@ fn widen(
         return;
     };
     // A widening is read at a scan, which in a great horde may come in any step of the round.
-    for body in members.filter(|body| body.scan_due || rounds.is_some()) {
+    for body in members.filter(|body| body.scan_due() || rounds.is_some()) {
         let given = &mut assignments[body.agent];
         if !given.is_fully_drawn() {
             given.set_widening(pack.widening(world, target, &body), body.radius);

@@ -86,7 +86,7 @@ impl Targets {
         chosen: impl Fn(usize) -> u32,
     ) {
         set_len(&mut self.keys, world.bodies.len(), NOBODY);
-        for body in world.bodies.iter_from(0) {
+        for body in world.bodies.iter() {
             if let Some(piece) = breaches.piece_of(world.ids[body.agent]) {
                 self.keys[body.agent] = self.key_of_piece(world, piece);
                 continue;
@@ -147,7 +147,7 @@ impl Targets {
     #[inline(always)]
     pub fn rivals_from(&self, world: &World<'_>, first: &Body) -> usize {
         let later = &world.bodies.locations[first.agent + 1..];
-        let is_alike = |location: &Location| location.profile() == first.profile_index;
+        let is_alike = |location: &Location| location.profile() == first.tag.profile();
         1 + match self.keys.get(first.agent..) {
             Some([key, keys @ ..]) => {
                 later.iter().zip(keys).take_while(|&(it, own)| is_alike(it) && own == key).count()

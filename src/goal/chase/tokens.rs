@@ -25,8 +25,7 @@ impl AttackTokens {
     /// Ends the turns that are over, and gives free ones to those that have waited longest.
     pub fn assign(&mut self, world: &World<'_>, targets: &Targets, memories: &mut [Memory]) {
         self.0.clear();
-        for (agent, (ref body, memory)) in
-            world.bodies.iter_from(0).zip(memories.iter_mut()).enumerate()
+        for (agent, (ref body, memory)) in world.bodies.iter().zip(memories.iter_mut()).enumerate()
         {
             let GoalMemory::Chase(chase) = &mut memory.goal else {
                 continue;

@@ -36,8 +36,8 @@ pub(super) fn decide(
     let GoalMemory::Herd(herd) = &mut memory.goal else {
         return Intent::stand(body, Status::Idle);
     };
-    let has_scanned = body.scan_due && scanned.count > 0;
-    if body.scan_due && !has_scanned {
+    let has_scanned = body.scan_due() && scanned.count > 0;
+    if body.scan_due() && !has_scanned {
         (herd.centroid, herd.walking) = (body.position, false);
         herd.pause = max(herd.pause, memory.scan_in + world.dt);
     } else if has_scanned {

@@ -118,7 +118,7 @@ impl Patrol {
                 (centre, within) = (ahead, JOURNEY_SCATTER * self.spread);
             }
         }
-        if let Some(home) = body.home() {
+        if let Some(home) = world.home(body) {
             let (away, room) = (
                 body.movable(world.space.offset(home, centre)),
                 max(params.home_radius - within, 0.0),
@@ -148,7 +148,8 @@ fn journey(world: &World<'_>, guide: &Body, centroid: Vec3) -> Option<Vec3> {
     let travels = ((journeys - whole) as f32) * params.travel_interval < params.travel_time;
     travels.then(|| {
         let random = dice(1 + u64::from(whole as u32)).on_circle().extend(0.0);
-        let home = guide.home().map_or(Vec3::ZERO, |home| flat(world.space.offset(centroid, home)));
+        let home =
+            world.home(guide).map_or(Vec3::ZERO, |home| flat(world.space.offset(centroid, home)));
         let pull = HOME_WEIGHT / max(params.home_radius, guide.radius);
         unit_or_zero(random + limit(home, params.home_radius) * pull)
     })

@@ -45,7 +45,7 @@ impl HerdTable {
                 world.ids[agent],
             )
         };
-        for (agent, (ref body, memory)) in world.bodies.iter_from(0).zip(memories).enumerate() {
+        for (agent, (ref body, memory)) in world.bodies.iter().zip(memories).enumerate() {
             if !matches!(memory.goal, GoalMemory::Herd(_)) || body.fault.is_some() {
                 continue;
             }
