@@ -59,8 +59,8 @@ pub(super) struct ContactLanes {
     pub sides: [[i32; LANES]; 2],
     /// Those that hold them.
     pub blocks: Blocks,
-    /// From the first body to the second, by axis.
-    pub normal: [[f32; LANES]; 3],
+    /// From the first body to the second, by axis. Its [`Rises`] are kept apart.
+    pub normal: [[f32; LANES]; 2],
     /// The share of a push that the first takes; the second takes the rest.
     pub share: [f32; LANES],
     /// They are pushed if they part more slowly than this. It is negative if they have room to close.
@@ -91,13 +91,18 @@ impl ContactLanes {
     }
 
     #[inline(always)]
-    pub fn normal<S: Simd, const IS_3D: bool>(&self, simd: S) -> Wide<S, IS_3D> {
-        let [x, y, z] = self.normal;
-        let [x, y, z] =
-            [f32x8::load_array(simd, x), f32x8::load_array(simd, y), f32x8::load_array(simd, z)];
-        Wide { x, y, z }
+    pub fn normal<S: Simd, const IS_3D: bool>(&self, simd: S, rises: &Rises) -> Wide<S, IS_3D> {
+        let [x, y] = self.normal;
+        Wide {
+            x: f32x8::load_array(simd, x),
+            y: f32x8::load_array(simd, y),
+            z: f32x8::load_array(simd, *rises),
+        }
     }
 }
+
+/// The heights of the normals of eight contacts. A level crowd has no need of them.
+pub(super) type Rises = [f32; LANES];
 
 /// The errors in speed that the solver lets pass, for each unit of two bodies' summed radii.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@
 
 use super::blocks::{Changes, DISTRICT};
 use super::colouring::{Colouring, Pair};
-use super::contact::{ContactLanes, Side};
+use super::contact::{ContactLanes, Rises, Side};
 use super::touch::Touch;
 use crate::math::{refill, threads};
 use alloc::vec::Vec;
@@ -13,6 +13,8 @@ use alloc::vec::Vec;
 /// The contacts within one district, or all that cross a border, and what they act on.
 pub(super) struct Part<'a, T> {
     pub contacts: &'a [ContactLanes],
+    /// One for each of those, or none.
+    pub rises: &'a [Rises],
     /// These two start at the ordinal `first`, and at its district.
     pub bodies: &'a mut [T],
     pub changes: &'a mut [Changes],
@@ -23,6 +25,7 @@ pub(super) struct Part<'a, T> {
 pub(crate) struct Contacts {
     /// Those within each district in turn, and then those that cross a border.
     pub(super) list: Vec<ContactLanes>,
+    pub(super) rises: Vec<Rises>,
     /// Where in the list each district's contacts end.
     ends: Vec<usize>,
     /// By district.
@@ -87,12 +90,18 @@ impl Contacts {
         bodies: &mut [T],
         visit: impl Fn(Part<'_, T>) -> R + Sync,
     ) -> R {
-        let Self { list, ends, changes, .. } = self;
+        let Self { list, rises, ends, changes, .. } = self;
         let (mut start, mut most) = (0, R::default());
         let districts = bodies.chunks_mut(DISTRICT).zip(changes.chunks_mut(1)).zip(&*ends);
         let districts = districts.enumerate().map(|(index, ((bodies, changes), &end))| {
-            let contacts = &list[core::mem::replace(&mut start, end)..end];
-            Part { contacts, bodies, changes, first: index * DISTRICT }
+            let own = core::mem::replace(&mut start, end)..end;
+            Part {
+                contacts: &list[own.clone()],
+                rises: rises.get(own).unwrap_or_default(),
+                bodies,
+                changes,
+                first: index * DISTRICT,
+            }
         });
         threads::relay(
             districts,
@@ -100,9 +109,10 @@ impl Contacts {
             |part, ()| visit(part),
             |it, ()| most = most.max(it),
         );
+        let rises = rises.get(start..).unwrap_or_default();
         match &list[start..] {
             [] => most,
-            contacts => most.max(visit(Part { contacts, bodies, changes, first: 0 })),
+            contacts => most.max(visit(Part { contacts, rises, bodies, changes, first: 0 })),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The narrow phase: makes contacts of the pairs that the broad phase found, eight at a time.
 
-use super::contact::{ContactLanes, Side, thresholds};
+use super::contact::{ContactLanes, Rises, Side, thresholds};
 use super::districts::Contacts;
 use super::mover::Role;
 use super::outcome::Outcome;
@@ -9,7 +9,7 @@ use super::touch::Touching;
 use crate::index::Tree;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, set_bits, splat, with_simd};
-use crate::math::{threads, unit_or_zero};
+use crate::math::{set_len, threads, unit_or_zero};
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
@@ -37,22 +37,32 @@ impl NarrowPhase<'_> {
     /// Fills in the `contacts`, and returns the number in which either body minds the other.
     pub fn run(&self, contacts: &mut Contacts) -> usize {
         let (level, mut count) = (self.tree.simd, 0);
-        let work = |some: &mut [ContactLanes], (): &mut ()| match self.tree.is_3d {
-            true => with_simd!(level, simd => self.collide_all::<_, true>(simd, some)),
-            false => with_simd!(level, simd => self.collide_all::<_, false>(simd, some)),
+        let Contacts { list, rises, .. } = contacts;
+        set_len(rises, if self.tree.is_3d { list.len() } else { 0 }, Rises::default());
+        let mut rises = rises.chunks_mut(JOB);
+        let jobs = list.chunks_mut(JOB).map(|some| (some, rises.next().unwrap_or_default()));
+        let work = |(some, rises), (): &mut ()| match self.tree.is_3d {
+            true => with_simd!(level, simd => self.collide_all::<_, true>(simd, some, rises)),
+            false => with_simd!(level, simd => self.collide_all::<_, false>(simd, some, rises)),
         };
-        threads::relay(contacts.list.chunks_mut(JOB), &mut Vec::new(), work, |n, ()| count += n);
+        threads::relay(jobs, &mut Vec::new(), work, |n, ()| count += n);
         count
     }
 
     #[inline(always)]
-    fn collide_all<S: Simd, const IS_3D: bool>(&self, simd: S, some: &mut [ContactLanes]) -> usize {
+    fn collide_all<S: Simd, const IS_3D: bool>(
+        &self,
+        simd: S,
+        some: &mut [ContactLanes],
+        rises: &mut [Rises],
+    ) -> usize {
         let mut count = 0;
-        for lanes in some {
+        for (i, lanes) in some.iter_mut().enumerate() {
+            let rises = if IS_3D { &mut rises[i] } else { &mut Rises::default() };
             // Within one colour, only spare lanes repeat a body.
             let firsts = lanes.sides[0];
             let spare = i32x8::load_array(simd, firsts).is_eq(firsts[LANES - 1]).to_bitmask();
-            let minded = self.collide::<S, IS_3D>(simd, lanes).to_bitmask();
+            let minded = self.collide::<S, IS_3D>(simd, lanes, rises).to_bitmask();
             count += (minded & (!spare | 1 << (LANES - 1))).count_ones() as usize;
         }
         count
@@ -60,7 +70,12 @@ impl NarrowPhase<'_> {
 
     /// Returns the lanes in which either body minds the other. The rest are left to do nothing.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    fn collide<S: Simd, const IS_3D: bool>(&self, simd: S, lanes: &mut ContactLanes) -> Mask<S> {
+    fn collide<S: Simd, const IS_3D: bool>(
+        &self,
+        simd: S,
+        lanes: &mut ContactLanes,
+        rises: &mut Rises,
+    ) -> Mask<S> {
         let (a, b) = (&lanes.ordinals(0, 0), &lanes.ordinals(1, 0));
         a.iter().chain(b).for_each(|&ordinal| lanes.blocks.add(ordinal));
         let (wrap, columns) = (self.tree.wrap(), self.tree.packets.positions.borrow());
@@ -128,14 +143,14 @@ impl NarrowPhase<'_> {
                 .to_array();
         }
         let never = splat(simd, f32::INFINITY);
-        lanes.normal = [normal.x.to_array(), normal.y.to_array(), normal.z.to_array()];
+        (lanes.normal, *rises) = ([normal.x.to_array(), normal.y.to_array()], normal.z.to_array());
         (lanes.share, lanes.size) = (way.share.to_array(), size.to_array());
         lanes.push_below = minded.select(push_below, -never).to_array();
         lanes.brake_above = minded.select(brake_above, never).to_array();
 
         for lane in set_bits(distance.is_lt(size * f32::EPSILON).to_bitmask()) {
             let normal = unit_or_zero((self.burst)(b[lane]) - (self.burst)(a[lane]));
-            lanes.normal.iter_mut().zip(normal.to_array()).for_each(|(axis, x)| axis[lane] = x);
+            [lanes.normal[0][lane], lanes.normal[1][lane], rises[lane]] = normal.to_array();
         }
         // Of two opponents that do not close in, the more eager is the one to be stopped.
         for lane in set_bits(opposed.to_bitmask()) {

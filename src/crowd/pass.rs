@@ -45,14 +45,16 @@ impl Pass {
 
     #[inline(always)]
     fn sweep<S: Simd, const IS_3D: bool>(&self, simd: S, part: Part<'_, Outcome>) -> Effect {
-        let (Part { contacts, bodies: outcomes, changes, first }, mut most) = (part, Effect::None);
+        let (Part { contacts, rises, bodies: outcomes, changes, first }, mut most) =
+            (part, Effect::None);
         // On a border this has the blocks of all districts, and so errs toward a visit.
         let mut recent = changes.iter().fold(Blocks::default(), |all, one| all.union(&one.recent));
         if !recent.meets(&Blocks::ALL) {
             return most;
         }
         for i in 0..contacts.len() {
-            let lanes = &contacts[if self.forward { i } else { contacts.len() - 1 - i }];
+            let i = if self.forward { i } else { contacts.len() - 1 - i };
+            let lanes = &contacts[i];
             if !lanes.blocks.meets(&recent) {
                 continue;
             }
@@ -60,10 +62,11 @@ impl Pass {
             let (a, a_limit) = Outcome::pick::<S, IS_3D>(simd, outcomes, &sides[0]);
             let (b, b_limit) = Outcome::pick(simd, outcomes, &sides[1]);
             let (mut velocities, limits) = ([a, b], [a_limit, b_limit]);
+            let normal = lanes.normal(simd, if IS_3D { &rises[i] } else { &[0.0; LANES] });
             let [changed, spreads] = match self.task {
-                Task::Push => push(lanes, &self.tolerance, limits, &mut velocities),
+                Task::Push => push(lanes, normal, &self.tolerance, limits, &mut velocities),
                 Task::Brake { trust_retreat } => {
-                    [brake(lanes, &self.tolerance, &mut velocities, trust_retreat); 2]
+                    [brake(lanes, normal, &self.tolerance, &mut velocities, trust_retreat); 2]
                 }
             };
             if !changed.any_true() {
@@ -99,11 +102,12 @@ impl Pass {
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn push<S: Simd, const IS_3D: bool>(
     lanes: &ContactLanes,
+    normal: Wide<S, IS_3D>,
     tolerance: &Tolerance,
     speed_limits: [f32x8<S>; 2],
     [a, b]: &mut [Wide<S, IS_3D>; 2],
 ) -> [Mask<S>; 2] {
-    let (simd, normal) = (a.x.simd, lanes.normal(a.x.simd));
+    let simd = a.x.simd;
     let short = f32x8::load_array(simd, lanes.push_below) - (*b - *a).dot(normal);
     let pushes = short.is_gt(0.0);
     if !pushes.any_true() {
@@ -132,11 +136,12 @@ fn push<S: Simd, const IS_3D: bool>(
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn brake<S: Simd, const IS_3D: bool>(
     lanes: &ContactLanes,
+    normal: Wide<S, IS_3D>,
     tolerance: &Tolerance,
     [a, b]: &mut [Wide<S, IS_3D>; 2],
     trust_retreat: bool,
 ) -> Mask<S> {
-    let (simd, normal) = (a.x.simd, lanes.normal(a.x.simd));
+    let simd = a.x.simd;
     let (zero, trusts) = (splat(simd, 0.0), Mask::splat(simd, trust_retreat));
     let (towards, mut room) =
         ([a.dot(normal), -b.dot(normal)], f32x8::load_array(simd, lanes.brake_above));

@@ -71,7 +71,7 @@ fn tree_of(layout: Layout, points: &[Point], simd: Level) -> Tree {
     }
     let (ids, locations): (Vec<_>, Vec<_>) =
         points.iter().map(|&(id, at, _)| (id, Location::new(at, 0))).unzip();
-    tree.rebuild((&locations, &ids), |source| points[source].2, false, &mut Sorter::default());
+    tree.rebuild((&locations, &ids), |source, _| points[source].2, false, &mut Sorter::default());
     tree
 }
 
@@ -102,8 +102,8 @@ impl Kernel for NearestKernel {
             self.k,
             Reach::ball(self.radius),
             live,
-            Filter::All,
-            |ordinal| {
+            (Filter::All, true),
+            |ordinal, _| {
                 let offset = at.offset_to(points.positions.borrow().splat(simd, ordinal), wrap);
                 let gap = offset.dot(offset).sqrt() - points.extents[ordinal as usize];
                 let gap = greater(gap, splat(simd, 0.0));

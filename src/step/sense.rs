@@ -47,12 +47,15 @@ impl Senses {
             hand_on(spare, &mut self.separations);
         } else if census.flockers {
             hand_on(spare, &mut self.flock_steers);
+        } else if census.herds {
+            hand_on(spare, &mut self.centroids);
         }
     }
 
     pub fn return_room<T>(&mut self, spare: &mut Vec<T>) {
         hand_on(&mut self.separations, spare);
         hand_on(&mut self.flock_steers, spare);
+        hand_on(&mut self.centroids, spare);
     }
 
     pub fn run(

@@ -5,6 +5,7 @@ pub mod game;
 
 mod flocks;
 mod golden;
+mod great_crowds;
 mod levels;
 mod open_ground;
 mod origin;

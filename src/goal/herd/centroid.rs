@@ -21,13 +21,23 @@ const RUSH: f32 = 2.0;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Centroid {
     pub point: Vec3,
-    /// The animals within the herd's radius, the one that scans included. Zero if the scan was put off.
-    pub count: u32,
-    /// Whether the animal is a straggler, and `point` is that of a larger herd farther off.
-    pub rejoins: bool,
+    /// Its count, and in the top bit whether it rejoins, which keeps it the size of other scans' results.
+    tally: u32,
 }
 
 impl Centroid {
+    const REJOINS: u32 = 1 << 31;
+
+    /// The animals within the herd's radius, the one that scans included. Zero if the scan was put off.
+    pub fn count(&self) -> u32 {
+        self.tally & !Self::REJOINS
+    }
+
+    /// Whether the animal is a straggler, and `point` is that of a larger herd farther off.
+    pub fn rejoins(&self) -> bool {
+        self.tally & Self::REJOINS != 0
+    }
+
     /// Whether an animal waits for its next scan, because too many are `due` at once: a large herd
     /// has just appeared. A kind with no avoidance never does, so `classic` stays exact.
     pub fn is_put_off(world: &World<'_>, body: &Body, due: usize) -> bool {
@@ -53,10 +63,9 @@ impl Centroid {
             totals.centroid(herds, body.position, params.reach(radius, body.flies), tag)
         };
         let (offset, near) = look(params.herd.radius);
-        let found = |offset: Vec3, rejoins| Self {
+        let found = |offset: Vec3, rejoins: bool| Self {
             point: body.position + offset,
-            count: near.max(1),
-            rejoins,
+            tally: near.max(1) | (u32::from(rejoins) * Self::REJOINS),
         };
         let mut radius = params.herd.radius;
         while near <= MOST_STRAGGLERS && radius < params.herd.rejoin_radius {

@@ -36,14 +36,14 @@ pub(super) fn decide(
     let GoalMemory::Herd(herd) = &mut memory.goal else {
         return Intent::stand(body, Status::Idle);
     };
-    let has_scanned = body.scan_due() && scanned.count > 0;
+    let has_scanned = body.scan_due() && scanned.count() > 0;
     if body.scan_due() && !has_scanned {
         (herd.centroid, herd.walking) = (body.position, false);
         herd.pause = max(herd.pause, memory.scan_in + world.dt);
     } else if has_scanned {
-        (herd.centroid, herd.count) = (scanned.point, scanned.count);
+        (herd.centroid, herd.count) = (scanned.point, scanned.count());
         let astray = || body.movable(world.space.offset(scanned.point, herd.point)).length();
-        if scanned.rejoins && astray() > params.radius + params.patrol_radius {
+        if scanned.rejoins() && astray() > params.radius + params.patrol_radius {
             (herd.walking, herd.pause) = (false, 0.0);
         }
     }
