@@ -44,7 +44,7 @@ impl Solids {
 
     pub(super) fn confine(&mut self, outcomes: &mut [Outcome], dt: f32) {
         for flier in &mut self.fliers {
-            flier.review(&self.planes, outcomes, |flier, planes, outcome| {
+            flier.review(&self.planes, outcomes, 0, |flier, planes, outcome| {
                 slide(flier, planes, outcome, dt)
             });
         }

@@ -1,10 +1,11 @@
 //! Walls, as limits on velocity that nothing else overrides.
 
+use super::blocks::DISTRICT;
 use super::mover::Mover;
 use super::outcome::{Outcome, PARTING_TIME};
 use super::touch::Touch;
 use crate::level::CollisionPlane;
-use crate::math::{limit, max, min};
+use crate::math::{limit, max, min, threads};
 use alloc::vec::Vec;
 use core::ops::Range;
 use glam::{Vec2, Vec3};
@@ -18,6 +19,7 @@ const PARALLEL: f32 = 1e-5;
 #[derive(Default)]
 pub(crate) struct Walls {
     planes: Vec<CollisionPlane>,
+    /// In the order of their ordinals.
     walled: Vec<Confined>,
 }
 
@@ -39,15 +41,17 @@ impl Confined {
         Self { ordinal: ordinal as u32, planes, radius, is_hindered: false, last: Vec3::NAN }
     }
 
-    /// Has `confine` deal with its outcome and its planes, if its velocity has changed since.
+    /// Has `confine` deal with its outcome and its planes, if its velocity has changed since. The
+    /// `outcomes` start at the ordinal `first`.
     #[inline(always)]
     pub fn review<P>(
         &mut self,
         planes: &[P],
         outcomes: &mut [Outcome],
+        first: usize,
         confine: impl FnOnce(&Self, &[P], &mut Outcome),
     ) {
-        let outcome = &mut outcomes[self.ordinal as usize];
+        let outcome = &mut outcomes[self.ordinal as usize - first];
         let before = outcome.velocity;
         if before != self.last {
             confine(self, &planes[self.planes.start as usize..self.planes.end as usize], outcome);
@@ -99,23 +103,35 @@ impl Walls {
     /// Changes each velocity as little as keeps its body out of the walls. Slowing a body down
     /// afterwards keeps it out too.
     pub(super) fn confine(&mut self, outcomes: &mut [Outcome], dt: f32) {
-        for body in &mut self.walled {
-            body.review(
-                &self.planes,
-                outcomes,
-                |body, planes, Outcome { velocity, speed_limit }| {
-                    for plane in planes.iter().filter(|plane| plane.room < -SLOP * body.radius) {
-                        let short = -plane.room / max(dt, PARTING_TIME)
-                            - plane.normal.dot(velocity.truncate());
-                        let out = (plane.normal * max(short, 0.0)).extend(0.0);
-                        *velocity = limit(*velocity + out, *speed_limit);
-                    }
-                    *velocity =
-                        nearest_within(velocity.truncate(), planes, 1.0 / dt).extend(velocity.z);
-                },
-            );
-        }
+        let (planes, mut rest) = (&self.planes, &mut self.walled[..]);
+        let size = if rest.len() > DISTRICT { DISTRICT } else { outcomes.len().max(1) };
+        let jobs = outcomes.chunks_mut(size).enumerate().map(|(job, outcomes)| {
+            let count = rest.partition_point(|body| (body.ordinal as usize) < (job + 1) * size);
+            (job * size, outcomes, rest.split_off_mut(..count).unwrap_or_default())
+        });
+        threads::run_all(jobs, |(first, outcomes, walled)| {
+            for body in walled {
+                body.review(planes, outcomes, first, |body, planes, it| {
+                    slide(body, planes, it, dt)
+                });
+            }
+        });
     }
+}
+
+#[inline(always)]
+fn slide(
+    body: &Confined,
+    planes: &[CollisionPlane],
+    Outcome { velocity, speed_limit }: &mut Outcome,
+    dt: f32,
+) {
+    for plane in planes.iter().filter(|plane| plane.room < -SLOP * body.radius) {
+        let short = -plane.room / max(dt, PARTING_TIME) - plane.normal.dot(velocity.truncate());
+        let out = (plane.normal * max(short, 0.0)).extend(0.0);
+        *velocity = limit(*velocity + out, *speed_limit);
+    }
+    *velocity = nearest_within(velocity.truncate(), planes, 1.0 / dt).extend(velocity.z);
 }
 
 /// The velocity nearest to `preferred` that crosses no plane, adding one plane at a time (Seidel,

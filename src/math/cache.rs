@@ -1,5 +1,7 @@
 //! Prefetching.
 
+/// How many agents ahead their records are prefetched.
+pub(crate) const LEAD: usize = 32;
 /// Bytes in a cache line.
 const LINE: usize = 64;
 

@@ -10,7 +10,7 @@ mod world;
 
 pub use bodies::BodyHit;
 
-use crate::math::{fetch_at, set_len};
+use crate::math::{LEAD, fetch_at, set_len};
 use crate::neighbours::NeighbourIndex;
 use crate::params::SteeringParams;
 use crate::route::{Lent, Navigator};
@@ -255,7 +255,7 @@ impl<V> Steering<V> {
         let deliver = &mut |inputs: &[u32], some: &[Move<Vec3>]| {
             let moves = &mut moves[..];
             for (i, (&input, step)) in inputs.iter().zip(some).enumerate() {
-                fetch_at(moves, *inputs.get(i + 12).unwrap_or(&0) as usize);
+                fetch_at(moves, *inputs.get(i + LEAD).unwrap_or(&0) as usize);
                 moves[input as usize] = step.outward(up);
             }
         };

@@ -1,6 +1,5 @@
 //! The admit phase: checks this step's agents, and matches each with what is remembered of it.
 
-use super::batch::LEAD;
 use super::census::Census;
 use super::profiles::Profiles;
 use super::recall::Recall;
@@ -9,7 +8,7 @@ use super::state::State;
 use crate::goal::{Memory, Pose, World};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::LANES;
-use crate::math::{fetch_at, is_zero, set_len, unit_or_zero};
+use crate::math::{LEAD, fetch_at, is_zero, set_len, unit_or_zero};
 use crate::params::SteeringParams;
 use crate::types::{Agent, Bodies, Error, Location, MAX_AGENTS, NOBODY};
 use alloc::vec::Vec;

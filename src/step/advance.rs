@@ -1,7 +1,7 @@
 //! The part of the report that every agent needs in every step: its velocity, its facing and its
 //! move. It takes eight at a time.
 
-use super::batch::{Batch, LEAD};
+use super::batch::Batch;
 use super::facing::{SHUFFLING, Turning, gaze, widest_turn};
 use super::index::Index;
 use super::movers::attainable;
@@ -11,7 +11,7 @@ use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{
     LANES, Wide, each_word, eight, fours, keep, lesser, map_lanes, set_bits, splat, with_simd,
 };
-use crate::math::{fetch_at, min, refill};
+use crate::math::{LEAD, fetch_at, min, refill};
 use crate::types::{Location, Move, Profile, Status, Tag};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;

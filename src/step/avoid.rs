@@ -1,6 +1,5 @@
 //! The avoid phase: steers round the nearest neighbours with ORCA, then applies the limits on motion.
 
-use super::batch::LEAD;
 use super::census::Census;
 use super::index::Index;
 use super::movers::{attainable, coaster_for, mover_for, role_of};
@@ -11,7 +10,7 @@ use crate::goal::{Intent, Memory, World};
 use crate::index::Scanner;
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
-use crate::math::{fetch_at, refill, set_len};
+use crate::math::{LEAD, fetch_at, refill, set_len};
 use crate::types::{Counters, NOBODY};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -160,11 +159,16 @@ fn make_movers(
     let (memories, intents) = (&memories[..locations.len()], &intents[..locations.len()]);
     let target_of = |intent: &Intent| world.chased(intent).map_or(NOBODY, |it| index.ordinals[it]);
     for (i, (mover, &agent)) in movers.iter_mut().zip(agents).enumerate() {
-        fetch_at(intents, *agents.get(i + LEAD).unwrap_or(&0) as usize);
+        let later = *agents.get(i + LEAD).unwrap_or(&0) as usize;
+        fetch_at(locations, later);
+        fetch_at(world.bodies.velocities, later);
+        fetch_at(intents, later);
         let (body, intent) = (&world.body(agent as usize), &intents[agent as usize]);
         if body.coasts() {
             *mover = coaster_for(world, body, intent, target_of(intent));
         } else {
+            // Those who think stand together.
+            fetch_at(memories, later);
             let role = profile_roles[body.tag.profile() as usize];
             *mover = mover_for(world, role, body, intent, &memories[body.agent], target_of(intent));
         }

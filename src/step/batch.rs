@@ -5,9 +5,6 @@ use crate::math::threads::BATCH;
 use crate::math::wide::{LANES, members};
 use crate::types::Body;
 
-/// How many agents ahead their records are prefetched.
-pub(super) const LEAD: usize = 24;
-
 /// The consecutive agents of one job.
 pub(super) struct Batch<'a> {
     pub first: usize,

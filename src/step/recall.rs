@@ -1,10 +1,9 @@
 //! The end of the admit phase: brings each agent's memory up to this step, and settles who thinks.
 
-use super::batch::LEAD;
 use crate::goal::{Memory, Pose, Thought, World};
-use crate::math::fetch_at;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, eight, fours, members, with_simd};
+use crate::math::{LEAD, fetch_at};
 use crate::types::{BadField, Body, Location, Profile, Tag};
 use fearless_simd::prelude::*;
 use glam::Vec3;

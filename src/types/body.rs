@@ -4,8 +4,8 @@
 
 use super::{BadField, Goal, Kind, Location, Tag};
 use crate::math::by_parts;
-use crate::math::wide::members;
-use core::ops::Deref;
+use crate::math::wide::{LANES, members};
+use core::ops::{Deref, Range};
 use glam::Vec3;
 
 /// Everything about an agent except its id, position, velocity and goal point.
@@ -181,7 +181,17 @@ impl<'a> Bodies<'a> {
     /// Those who think in this step, in order.
     #[inline(always)]
     pub fn thinkers(self) -> impl Iterator<Item = Body<'a>> {
-        members(self.thinkers).map(move |agent| self.at(agent))
+        self.thinkers_among(0..self.len())
+    }
+
+    /// The same for some `agents`, which start at a multiple of eight.
+    #[inline(always)]
+    pub fn thinkers_among(
+        self,
+        Range { start, end }: Range<usize>,
+    ) -> impl Iterator<Item = Body<'a>> {
+        let set = &self.thinkers[start / LANES..end.min(self.len()).div_ceil(LANES)];
+        members(set).map(move |i| self.at(start + i))
     }
 
     #[inline(always)]

@@ -11,8 +11,11 @@ use super::tokens::AttackTokens;
 use super::vacancies::{self, Vacancies};
 use crate::goal::{GoalMemory, Memory, World};
 use crate::index::Sorter;
-use crate::math::{clear_and_trim, set_len};
+use crate::math::{clear_and_trim, set_len, threads};
 use alloc::vec::Vec;
+
+/// Agents in one job of reviewing posts, which few of them need in any one step.
+const JOB: usize = 4096;
 
 /// Which parts of the work a step has any use for.
 #[derive(Clone, Copy, Default)]
@@ -32,6 +35,8 @@ pub(crate) struct Director {
     tokens: AttackTokens,
     vacancies: Vacancies,
     reviewed: Vec<(usize, ChaseMemory)>,
+    /// The same for the job that each thread is on.
+    jobs: Vec<Vec<(usize, ChaseMemory)>>,
 }
 
 impl Director {
@@ -73,15 +78,28 @@ impl Director {
         set_len(assignments, memories.len(), Assignment::default());
         // Each reads the others as they were, so the order of the input changes nothing.
         let (crowd, mut neediest) = (Crowd { world, tree, targets, memories, assignments }, None);
-        for body in world.bodies.thinkers().filter(|body| body.scan_due() && body.goal.chases()) {
-            if !world.ground.is_open()
-                || memories[body.agent].chase().is_some_and(ChaseMemory::seeks_vacancy)
-            {
-                self.reviewed.extend(posts::review(crowd, &body).map(|chase| (body.agent, chase)));
+        let review = |first: usize, reviewed: &mut Vec<_>| {
+            let (thinkers, mut neediest) = (world.bodies.thinkers_among(first..first + JOB), None);
+            for body in thinkers.filter(|body| body.scan_due() && body.goal.chases()) {
+                if !world.ground.is_open()
+                    || memories[body.agent].chase().is_some_and(ChaseMemory::seeks_vacancy)
+                {
+                    reviewed.extend(posts::review(crowd, &body).map(|chase| (body.agent, chase)));
+                }
+                let need = vacancies::need(crowd, &body);
+                neediest = neediest.max(need.map(|need| (need, world.ids[body.agent], body.agent)));
             }
-            let need = vacancies::need(crowd, &body);
-            neediest = neediest.max(need.map(|need| (need, world.ids[body.agent], body.agent)));
-        }
+            neediest
+        };
+        threads::relay(
+            (0..memories.len()).step_by(JOB),
+            &mut self.jobs,
+            review,
+            |need, reviewed| {
+                neediest = neediest.max(need);
+                self.reviewed.append(reviewed);
+            },
+        );
         remember(&mut self.reviewed, memories);
         if let Some((.., agent)) = neediest {
             let crowd = Crowd { world, tree, targets, memories, assignments };

@@ -13,6 +13,7 @@ use super::target::Targets;
 use crate::goal::{Memory, World};
 use crate::index::Sorter;
 use crate::level::digest::Map;
+use crate::math::threads::{self, BATCH};
 use crate::math::{Dice, max, set_len, sqrt};
 use crate::types::{Body, Goal, MAX_AGENTS};
 use alloc::vec::Vec;
@@ -119,11 +120,11 @@ impl Rounds {
         assignments: &mut [Assignment],
         sorter: &mut Sorter,
     ) {
-        set_len(&mut sorter.0, 2 * memories.len(), 0);
-        let pairs = sorter.0.as_chunks_mut().0;
+        set_len(&mut sorter.0, memories.len(), 0);
+        let pairs = &mut sorter.0[..];
         let listed = self.count(world, targets, memories, assignments, pairs);
         if self.tallies.len() > 1 {
-            pairs[..listed].sort_unstable_by_key(|pair| pair[0]);
+            pairs[..listed].sort_unstable_by_key(|pair| pair >> 32);
         }
         self.due.clear();
         let mut end = 0;
@@ -137,24 +138,24 @@ impl Rounds {
                 .min(queue.len());
             tally.share.later = queue.len() - count;
             if tally.share.later == 0 {
-                self.due.extend(queue.iter().map(|pair| ordinals[pair[1] as usize]));
+                self.due.extend(queue.iter().map(|&pair| ordinals[pair as u32 as usize]));
                 continue;
             }
-            let queue = tally.issue_tickets(world, targets, ordinals, queue.as_flattened_mut());
+            tally.issue_tickets(world, targets, ordinals, queue);
             queue.select_nth_unstable(count);
             self.due.extend(queue[..count].iter().map(|&ticket| Ticket(ticket).ordinal()));
         }
         self.take_sample(world, targets, &tree.packets.sources);
     }
 
-    /// Lists the tally and the index of each chaser that its round has not seated. Returns how many.
+    /// Lists each chaser that its round has not seated, as its tally above its index. Returns how many.
     fn count(
         &mut self,
         world: &World<'_>,
         targets: &Targets,
         memories: &[Memory],
         assignments: &mut [Assignment],
-        unseated: &mut [[u64; 2]],
+        unseated: &mut [u64],
     ) -> usize {
         self.tallies.clear();
         self.indices.clear();
@@ -189,7 +190,7 @@ impl Rounds {
                 current += u32::from(is_current);
                 provisional += u32::from(is_current & is_open);
                 // Without a branch, which would be mispredicted for every other agent.
-                unseated[listed] = [index.into(), agent as u64];
+                unseated[listed] = u64::from(index) << 32 | agent as u64;
                 listed += usize::from(!is_current | is_open);
             }
             tally.all += rivals.len() as u32;
@@ -243,26 +244,27 @@ impl Rounds {
 
 impl Tally {
     /// Replaces a `queue` of pairs, as [`Rounds::count`] lists them, with their tickets.
-    fn issue_tickets<'a>(
+    fn issue_tickets(
         &self,
         world: &World<'_>,
         targets: &Targets,
         ordinals: &[u32],
-        queue: &'a mut [u64],
-    ) -> &'a mut [u64] {
+        queue: &mut [u64],
+    ) {
         // Priority claims a slot once its holder is near enough to be on its way to one.
         let limit = Ticket::new(0, (DEPTH * sqrt(self.all as f32) + DRAW_FAR) * self.widest, 0);
-        let (World { bodies, space, .. }, point, count) = (*world, self.point, queue.len() / 2);
-        for i in 0..count {
-            let body = &bodies.at(queue[2 * i + 1] as usize);
-            let offset = match point {
-                Some(point) => space.offset(point, body.position),
-                None => from_building(world, targets, body.agent),
-            };
-            let front = body.movable(offset).length() - body.radius;
-            queue[i] = Ticket::new(body.priority, front, ordinals[body.agent]).within(limit).0;
-        }
-        &mut queue[..count]
+        threads::run_all(queue.chunks_mut(4 * BATCH), |queue| {
+            let (World { bodies, space, .. }, point) = (*world, self.point);
+            for pair in queue {
+                let body = &bodies.at(*pair as u32 as usize);
+                let offset = match point {
+                    Some(point) => space.offset(point, body.position),
+                    None => from_building(world, targets, body.agent),
+                };
+                let front = body.movable(offset).length() - body.radius;
+                *pair = Ticket::new(body.priority, front, ordinals[body.agent]).within(limit).0;
+            }
+        });
     }
 
     #[inline(never)]
