@@ -136,6 +136,7 @@ fn nearest_allowed<S: Simd, const IS_3D: bool>(
     half_spaces: &mut [HalfSpace<S, IS_3D>],
 ) -> Wide<S, IS_3D> {
     for _ in 0..SWEEPS {
+        let mut is_settled = Mask::splat(velocity.x.simd, true);
         // The nearest neighbour has the last word.
         for half in half_spaces.iter_mut().rev() {
             // Arranged so that as little as possible waits for the velocity.
@@ -148,6 +149,10 @@ fn nearest_allowed<S: Simd, const IS_3D: bool>(
             change = greater(change, -applied);
             velocity = velocity + half.normal * change;
             half.applied += change;
+            is_settled &= change.is_eq(0.0);
+        }
+        if is_settled.all_true() {
+            break;
         }
     }
     velocity

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub(crate) struct Bounds {
     pub low: Vec3,
     pub high: Vec3,

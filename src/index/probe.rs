@@ -119,9 +119,8 @@ impl<'a, S: Simd> Probe<'a, S> {
         if self.tree.space.wraps() {
             return true;
         }
-        let stack = &mut self.cursor.shortlist.stack;
-        !self.tree.search(self.simd, &self.bounds, reach.along_axes(), stack, |packet| {
-            !test(packet as usize)
+        !self.tree.search(self.simd, &self.bounds, reach.along_axes(), |packets| {
+            !packets.iter().any(|&packet| test(packet as usize))
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::bounds::Bounds;
 use super::packets::PACKET;
 use super::search::Reach;
-use super::tree::{Stack, Tree};
+use super::tree::Tree;
 use crate::math::wide::with_simd;
 use crate::math::{MAX_LENGTH, all_in_range, max, min, sqrt};
 use glam::Vec3;
@@ -23,11 +23,11 @@ impl Tree {
     pub fn packets_near(&self, point: Vec3, reach: Reach, packets: &mut SmallVec<[u32; 512]>) {
         let axes = reach.along_axes().min(Vec3::splat(EVERYWHERE));
         let axes = axes + (axes + self.space.period) * ROUNDING;
-        let (query, mut stack) = (Bounds::at(self.space.fold(point)), Stack::new());
+        let query = Bounds::at(self.space.fold(point));
         packets.clear();
         for shift in self.images(&query, axes) {
-            with_simd!(self.simd, simd => self.search(simd, &query.shifted(shift), axes, &mut stack, |packet| {
-                packets.push(packet);
+            with_simd!(self.simd, simd => self.search(simd, &query.shifted(shift), axes, |some| {
+                packets.extend_from_slice(some);
                 true
             }));
         }

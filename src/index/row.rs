@@ -2,8 +2,8 @@
 
 use super::bounds::Bounds;
 use super::search::Reach;
-use crate::math::mask::Compare;
-use crate::math::wide::{LANES, greater, splat};
+use crate::math::mask::{Compare, Mask};
+use crate::math::wide::{LANES, fours, greater, splat};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
@@ -17,6 +17,16 @@ pub(super) struct Row {
 impl Row {
     pub const EMPTY: Self =
         Self { low: [[f32::INFINITY; LANES]; 3], high: [[f32::NEG_INFINITY; LANES]; 3] };
+
+    #[inline(always)]
+    pub fn of<S: Simd>(simd: S, boxes: &[&Bounds; LANES]) -> Self {
+        let [x, y, z, _] = fours(simd, boxes, |it| it.low.extend(it.high.x).into());
+        let [_, u, v, w] = fours(simd, boxes, |it| [it.low.z, it.high.x, it.high.y, it.high.z]);
+        Self {
+            low: [x.to_array(), y.to_array(), z.to_array()],
+            high: [u.to_array(), v.to_array(), w.to_array()],
+        }
+    }
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, bounds: &Bounds) {
@@ -40,13 +50,12 @@ impl Row {
         greater(beyond, before)
     }
 
-    /// A bit for each box within `reach` of `query` along every axis.
+    /// The boxes within `reach` of `query` along every axis.
     #[inline(always)]
-    pub fn near<S: Simd>(&self, simd: S, query: &Bounds, reach: Vec3) -> u64 {
-        (self.gaps(simd, query, 0).is_le(reach.x)
+    pub fn near<S: Simd>(&self, simd: S, query: &Bounds, reach: Vec3) -> Mask<S> {
+        self.gaps(simd, query, 0).is_le(reach.x)
             & self.gaps(simd, query, 1).is_le(reach.y)
-            & self.gaps(simd, query, 2).is_le(reach.z))
-        .to_bitmask()
+            & self.gaps(simd, query, 2).is_le(reach.z)
     }
 
     /// A bit for each box within `reach` of `query`. Heights count only if `IS_3D`.

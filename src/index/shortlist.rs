@@ -6,7 +6,7 @@ use super::bounds::Bounds;
 use super::packets::{Packet, precedence};
 use super::row::Row;
 use super::search::{Filter, Search};
-use super::tree::{Stack, Tree};
+use super::tree::Tree;
 use crate::math::mask::Compare;
 use crate::math::wide::{LANES, write_set_bits};
 use alloc::vec::Vec;
@@ -42,7 +42,6 @@ struct Cover {
 
 #[derive(Default)]
 pub(super) struct Shortlist {
-    pub stack: Stack,
     cover: Option<Cover>,
     /// The last region that held too many points to share a list.
     crowded: Option<Bounds>,
@@ -131,49 +130,65 @@ impl Shortlist {
     /// points.
     #[inline(never)]
     fn build<S: Simd>(&mut self, simd: S, tree: &Tree, cover: Cover, most: usize) -> bool {
-        let Self { stack, packets, halves, rows, .. } = self;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let complete = self.find(simd, tree, cover, most);
+                self.cover = complete.then_some(cover);
+                if complete {
+                    self.fill_rows(simd, tree);
+                }
+                complete
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn find<S: Simd>(&mut self, simd: S, tree: &Tree, cover: Cover, most: usize) -> bool {
+        let packets = &mut self.packets;
         packets.clear();
         let mut points = 0;
-        let take = |index: u32| {
-            let packet = &tree.packets.list[index as usize];
-            let highest = precedence(packet.extent, packet.start + packet.len - 1);
-            if highest >= cover.least && cover.filter.accepts(packet) {
-                packets.push(index);
-                points += packet.len as usize;
+        let take = |some: &[u32]| {
+            let mut count = packets.len();
+            packets.extend_from_slice(some);
+            for &index in some {
+                let packet = &tree.packets.list[index as usize];
+                let highest = precedence(packet.extent, packet.start + packet.len - 1);
+                let is_taken = (highest >= cover.least) & cover.filter.accepts(packet);
+                packets[count] = index;
+                count += usize::from(is_taken);
+                points += packet.len as usize * usize::from(is_taken);
             }
+            packets.truncate(count);
             points <= most
         };
-        let complete = simd.vectorize(
-            #[inline(always)]
-            || tree.search(simd, &cover.region, cover.reach, stack, take),
-        );
-        self.cover = complete.then_some(cover);
-        if !complete {
-            return false;
-        }
+        tree.search(simd, &cover.region, cover.reach, take)
+    }
+
+    #[inline(always)]
+    fn fill_rows<S: Simd>(&mut self, simd: S, tree: &Tree) {
+        let Self { packets, halves, rows, .. } = self;
         packets.sort_unstable();
         halves.clear();
         rows.clear();
         for packets in packets.chunks(LANES / 2) {
-            let (mut row, mut spans, mut highest) =
-                (Row::EMPTY, [Half::default(); LANES], [0; LANES]);
+            let (mut boxes, mut spans, mut highest) =
+                ([&Bounds::EMPTY; LANES], [Half::default(); LANES], [0; LANES]);
             for (lane, &packet) in (0..LANES).step_by(2).zip(packets) {
                 let Packet { start, len, extent, .. } = tree.packets.list[packet as usize];
                 let ([first, second], members) = (&tree.halves[packet as usize], (1u32 << len) - 1);
-                row.set(lane, first);
-                row.set(lane + 1, second);
+                (boxes[lane], boxes[lane + 1]) = (first, second);
                 highest[lane] = precedence(extent, start + len.min(LANES as u32) - 1);
                 highest[lane + 1] = precedence(extent, start + len - 1);
                 spans[lane] = Half { start, members: members as u8 };
                 spans[lane + 1] =
                     Half { start: start + LANES as u32, members: (members >> LANES) as u8 };
             }
-            rows.push((row, highest));
+            rows.push((Row::of(simd, &boxes), highest));
             halves.extend(spans);
         }
         self.masks.resize(rows.len(), 0);
         self.picks.resize(halves.len(), 0);
         self.near.resize(halves.len(), Half::default());
-        true
     }
 }

@@ -8,19 +8,18 @@ use super::order::{Sorter, location_of, survey};
 use super::packets::{PACKET, Packets};
 use super::row::Row;
 use crate::math::threads::{self, BATCH};
-use crate::math::wide::{LANES, set_bits, with_simd};
+use crate::math::wide::{LANES, with_simd};
 use crate::math::{Space, clone_by_field, min, set_len};
 use crate::types::Location;
 use alloc::vec::Vec;
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::{Level, prelude::*, u32x8};
 use glam::Vec3;
 use rstar::{AABB, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
 
-/// Nodes that a search has yet to visit.
-pub(super) type Stack = smallvec::SmallVec<[u32; 64]>;
-
-/// Marks a child that is a packet; any other is the first row of a node.
-const LEAF: u32 = 1 << 31;
+/// Nodes that a search can have yet to visit: eight and a further row for each level of the tallest tree.
+const STACK: usize = 128;
+/// It reports packets once it has this many.
+const HANDFUL: usize = 32;
 
 /// Up to eight children of a node.
 #[derive(Clone, Copy, Debug)]
@@ -29,10 +28,13 @@ struct Branch {
     children: [u32; LANES],
     /// Whether the node goes on in the next branch.
     continues: bool,
+    /// Whether the children are packets. If not, each is the first row of a node.
+    has_packets: bool,
 }
 
 impl Branch {
-    const EMPTY: Self = Self { boxes: Row::EMPTY, children: [0; LANES], continues: false };
+    const EMPTY: Self =
+        Self { boxes: Row::EMPTY, children: [0; LANES], continues: false, has_packets: false };
 
     fn set(&mut self, lane: usize, child: u32, bounds: &Bounds) {
         self.children[lane] = child;
@@ -169,10 +171,10 @@ impl Tree {
     }
 
     fn fill_root(&mut self) -> Bounds {
-        let (mut root, mut all) = (Branch::EMPTY, Bounds::EMPTY);
+        let (mut root, mut all) = (Branch { has_packets: true, ..Branch::EMPTY }, Bounds::EMPTY);
         for packet in 0..self.halves.len() {
             let bounds = self.bounds_of(packet);
-            root.set(packet, packet as u32 | LEAF, &bounds);
+            root.set(packet, packet as u32, &bounds);
             all = all.union(&bounds);
         }
         self.rows.push(root);
@@ -192,12 +194,14 @@ impl Tree {
     fn flatten<const D: usize>(&mut self, node: &ParentNode<Leaf<D>>) -> Bounds {
         let first = self.rows.len();
         let last = first + node.children().len().saturating_sub(1) / LANES;
-        self.rows.resize(last, Branch { continues: true, ..Branch::EMPTY });
-        self.rows.push(Branch::EMPTY);
+        // In an R-tree no node has both sorts of child.
+        let has_packets = matches!(node.children().first(), Some(RTreeNode::Leaf(_)));
+        self.rows.resize(last, Branch { continues: true, has_packets, ..Branch::EMPTY });
+        self.rows.push(Branch { has_packets, ..Branch::EMPTY });
         let mut all = Bounds::EMPTY;
         for (i, child) in node.children().iter().enumerate() {
             let (child, bounds) = match child {
-                RTreeNode::Leaf(leaf) => (leaf.packet | LEAF, self.bounds_of(leaf.packet as usize)),
+                RTreeNode::Leaf(leaf) => (leaf.packet, self.bounds_of(leaf.packet as usize)),
                 RTreeNode::Parent(parent) => (self.rows.len() as u32, self.flatten(parent)),
             };
             self.rows[first + i / LANES].set(i % LANES, child, &bounds);
@@ -206,52 +210,61 @@ impl Tree {
         all
     }
 
-    /// Calls `found` on each packet within `reach` of `query` along every axis, in any order. Stops
-    /// and returns false as soon as `found` does. `reach` must be finite.
+    /// Calls `found` on the packets within `reach` of `query` along every axis, some at a time and in
+    /// any order. Stops and returns false as soon as `found` does. `reach` must be finite.
     #[inline(always)]
     pub fn search<S: Simd>(
         &self,
         simd: S,
         query: &Bounds,
         reach: Vec3,
-        stack: &mut Stack,
-        mut found: impl FnMut(u32) -> bool,
+        mut found: impl FnMut(&[u32]) -> bool,
     ) -> bool {
-        let mut next = (!self.rows.is_empty()).then_some(0);
-        while let Some(index) = next {
-            let row = &self.rows[index as usize];
-            for lane in set_bits(row.boxes.near(simd, query, reach)) {
-                let child = row.children[lane % LANES];
-                if child & LEAF == 0 {
-                    stack.push(child);
-                } else if !found(child & !LEAF) {
-                    stack.clear();
-                    return false;
-                }
+        let (mut stack, mut depth) = ([0; STACK], usize::from(!self.rows.is_empty()));
+        let (mut packets, mut count) = ([0; HANDFUL + LANES], 0);
+        while depth > 0 {
+            let row = &self.rows[stack[depth - 1] as usize];
+            if row.continues {
+                stack[depth - 1] += 1;
+            } else {
+                depth -= 1;
             }
-            next = if row.continues { Some(index + 1) } else { stack.pop() };
+            // With no branch for each child, which would often be mispredicted.
+            let near = row.boxes.near(simd, query, reach);
+            let children = u32x8::load_array(simd, row.children).compress(*near);
+            let number = near.to_bitmask().count_ones() as usize;
+            if !row.has_packets {
+                children.store_slice(&mut stack[depth..][..LANES]);
+                depth += number;
+            } else {
+                children.store_slice(&mut packets[count..][..LANES]);
+                count += number;
+            }
+            if (count >= HANDFUL || depth == 0) && !found(&packets[..core::mem::take(&mut count)]) {
+                return false;
+            }
         }
         true
     }
 
     /// The packet reached by always taking the child whose box is nearest. The tree must not be empty.
     pub(super) fn packet_close_to(&self, point: Vec3) -> usize {
-        let (mut index, mut best) = (0, (f32::INFINITY, LEAF));
+        let (mut index, mut best) = (0, (f32::INFINITY, None));
         loop {
             let row = &self.rows[index];
             for lane in 0..LANES {
                 let Bounds { low, high } = row.boxes.get(lane);
                 let distance = (low - point).max(point - high).max(Vec3::ZERO).length_squared();
                 if distance < best.0 {
-                    best = (distance, row.children[lane]);
+                    best = (distance, Some(row.children[lane] as usize));
                 }
             }
             if row.continues {
                 index += 1;
-            } else if best.1 & LEAF == 0 {
-                (index, best) = (best.1 as usize, (f32::INFINITY, LEAF));
+            } else if let Some(node) = best.1.filter(|_| !row.has_packets) {
+                (index, best) = (node, (f32::INFINITY, None));
             } else {
-                return (best.1 & !LEAF) as usize;
+                return best.1.unwrap_or(0);
             }
         }
     }
