@@ -192,7 +192,7 @@ impl Packets {
             self.positions.batches(len).zip(rest),
             |((first, [x, y, z]), (extents, sources))| {
                 // A copy stays in registers; captured references would be reloaded after every write.
-                let point = point;
+                let point = { point };
                 let ordinals = x.iter_mut().zip(y).zip(z).zip(extents.iter_mut().zip(sources));
                 for (i, (((x, y), z), (extent, source))) in ordinals.enumerate() {
                     (Vec3 { x: *x, y: *y, z: *z }, *extent, *source) = point(first + i);

@@ -22,10 +22,10 @@ const STILL: f32 = 1e-4;
 
 /// What the agents of one profile share in this step, as kernels read it.
 struct Gait {
-    /// Its [`widest_turn`], and the squares of the speeds below which it is still and shuffles. The
-    /// last is negative unless it [moves plainly](Profile::moves_plainly).
+    /// Its [`widest_turn`], and the squares of the speeds below which it is still and shuffles.
     turning: [f32; 4],
-    /// Whether it flies, its steepest bank, and its grip.
+    /// Whether it flies, its steepest bank, its grip, and whether it [moves
+    /// plainly](Profile::moves_plainly).
     flight: [f32; 4],
     /// The most that its velocity changes, its top speed, its least speed, and whether it has no
     /// other limits.
@@ -50,23 +50,16 @@ impl Gaits {
             // In a long step even a crawl goes far, and another body may be counting on it.
             let still = STILL * min(max_speed, profile.radius * (1.0 / world.dt));
             let (still, shuffling) = (still * f32::from(world.dt > 0.0), SHUFFLING * max_speed);
+            let grip = flight.bank_acceleration * world.dt;
             let is_free = world.dt > 0.0 && profile.steers_freely;
             Gait {
                 turning: [widest.x, widest.y, still * still, shuffling * shuffling],
-                flight: [flies.into(), flight.max_bank, flight.bank_acceleration * world.dt, 0.0],
+                flight: [flies.into(), flight.max_bank, grip, profile.moves_plainly.into()],
                 limits: [acceleration * world.dt, max_speed, min_speed, is_free.into()],
             }
-            .signed(profile.moves_plainly)
         };
         refill(&mut self.by_profile, world.bodies.profiles.iter().map(gait));
         self.fliers = world.bodies.profiles.iter().any(|profile| profile.flies);
-    }
-}
-
-impl Gait {
-    fn signed(mut self, moves_plainly: bool) -> Self {
-        self.turning[3] = self.turning[3].copysign(if moves_plainly { 1.0 } else { -1.0 });
-        self
     }
 }
 
@@ -160,7 +153,7 @@ impl<'a> Advance<'a> {
         poses: &mut [Pose],
         memories: &mut [Memory],
     ) -> [[[f32; 4]; LANES]; 2] {
-        let spare = &mut (None, None, None, None, None);
+        let spare = &mut (None, None, None);
         let (places, asked, kept) = (
             eight(locations, &mut spare.0),
             eight(intents, &mut spare.1),
@@ -171,7 +164,7 @@ impl<'a> Advance<'a> {
         let gaits =
             &map_lanes(places, |location| &self.gaits.by_profile[location.profile() as usize]);
         let [cos, sin, still, shuffling] = fours(simd, gaits, |gait| gait.turning);
-        let [flies, steepest, grip, _] = fours(simd, gaits, |gait| gait.flight);
+        let [flies, steepest, grip, is_plain] = fours(simd, gaits, |gait| gait.flight);
         let (position, _) = Wide::<S, IS_3D>::with_fourth(simd, places, Location::as_row);
         let (facing, bank) = Wide::with_fourth(simd, kept, |it| it.facing.extend(it.bank).into());
         let (goal, _) = Wide::with_fourth(simd, asked, |it| it.shared_goal.extend(0.0).into());
@@ -187,30 +180,14 @@ impl<'a> Advance<'a> {
             ])
         });
         let (aim, stares) = (flags & 0xff, (flags & 0xff00).is_gt(0));
-        let mut others =
-            shuffling.bitcast::<fearless_simd::i32x8<S>>().is_lt(0) | flags.is_gt(0xff_ffff);
+        let mut others = is_plain.is_eq(0.0) | flags.is_gt(0xff_ffff);
 
         let velocity = if self.outcomes.is_empty() {
-            let [most, max_speed, min_speed, is_free] = fours(simd, gaits, |gait| gait.limits);
-            let current = Wide::each(
-                simd,
-                eight(&self.world.bodies.velocities[first..], &mut spare.3),
-                |&v| v,
-            );
-            let is_carried =
-                each_word(simd, places, |it| it.tag.has(Tag::WAS_PUSHED).into()).is_gt(0);
-            let (reached, is_exact) = limit_changes(current, preferred, most, max_speed, min_speed);
-            others |= is_free.is_eq(0.0) | is_carried | !is_exact;
+            let (reached, is_exact) = self.unhindered(simd, first, places, gaits, preferred);
+            others |= !is_exact;
             reached
         } else {
-            let later = self.index.ordinals.get(first + LEAD..).unwrap_or_default();
-            for &ordinal in later.first_chunk().unwrap_or(&[0; LANES]) {
-                fetch_at(self.outcomes, ordinal as usize);
-            }
-            // An invalid agent has no ordinal, and is among the others.
-            let (ordinals, last) =
-                (eight(&self.index.ordinals[first..], &mut spare.4), self.outcomes.len() - 1);
-            Outcome::pick(simd, self.outcomes, &map_lanes(ordinals, |&at| last.min(at as usize))).0
+            self.solved(simd, first)
         };
         let squared = velocity.dot(velocity);
         let mut velocity = velocity.keep(squared.is_gt(still) & squared.is_lt(f32::INFINITY));
@@ -222,7 +199,7 @@ impl<'a> Advance<'a> {
             stares,
             presses: aim.is_eq(Aim::Velocity as i32),
             flies: flies.is_gt(0.0),
-            shuffling: shuffling.abs(),
+            shuffling,
             widest: Wide::plan(cos, sin),
         };
         let others = others & Mask::first(simd, memories.len());
@@ -252,6 +229,39 @@ impl<'a> Advance<'a> {
             velocity.by_lane(keep(is_on_its_way, left)),
             turned.by_lane(turning.roll(self.world, turned, [bank, steepest, grip])),
         ]
+    }
+
+    /// The velocities that the eight from `first` on reach with nothing in their way, and for which of
+    /// them that is exact.
+    #[inline(always)]
+    fn unhindered<S: Simd, const IS_3D: bool>(
+        &self,
+        simd: S,
+        first: usize,
+        places: &[Location; LANES],
+        gaits: &[&Gait; LANES],
+        preferred: Wide<S, IS_3D>,
+    ) -> (Wide<S, IS_3D>, Mask<S>) {
+        let [most, max_speed, min_speed, is_free] = fours(simd, gaits, |gait| gait.limits);
+        let spare = &mut None;
+        let current =
+            Wide::each(simd, eight(&self.world.bodies.velocities[first..], spare), |&v| v);
+        let is_carried = each_word(simd, places, |it| it.tag.has(Tag::WAS_PUSHED).into()).is_gt(0);
+        let (reached, is_exact) = limit_changes(current, preferred, most, max_speed, min_speed);
+        (reached, is_exact & !(is_free.is_eq(0.0) | is_carried))
+    }
+
+    /// The velocities that contacts have left to the eight from `first` on.
+    #[inline(always)]
+    fn solved<S: Simd, const IS_3D: bool>(&self, simd: S, first: usize) -> Wide<S, IS_3D> {
+        let later = self.index.ordinals.get(first + LEAD..).unwrap_or_default();
+        for &ordinal in later.first_chunk().unwrap_or(&[0; LANES]) {
+            fetch_at(self.outcomes, ordinal as usize);
+        }
+        // An invalid agent has no ordinal, and is moved apart from the lanes.
+        let (spare, last) = (&mut None, self.outcomes.len() - 1);
+        let ordinals = eight(&self.index.ordinals[first..], spare);
+        Outcome::pick(simd, self.outcomes, &map_lanes(ordinals, |&at| last.min(at as usize))).0
     }
 
     /// For an agent of any sort: its velocity, the part of that which is its own, and its [`gaze`].

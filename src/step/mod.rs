@@ -44,7 +44,7 @@ use crate::math::max;
 use crate::math::threads::BATCH;
 use crate::neighbours::Points;
 use crate::route::Navigator;
-use crate::types::{Counters, Error, Explanation, Location, Move, Phase};
+use crate::types::{Counters, Error, Explanation, Location, Phase};
 use alloc::vec::Vec;
 use batch::Batch;
 use choose::Choosing;
@@ -101,14 +101,13 @@ impl Core {
         Ok(self.latest().memories.len())
     }
 
-    /// Steps the agents just admitted. `deliver` gets their inputs and moves, a few at a time. Returns
-    /// the explanation of the one that is watched.
+    /// Steps the agents just admitted. Returns the explanation of the one that is watched.
     pub fn step(
         &mut self,
         points: &mut Points,
         dt: f32,
         navigator: Option<&(dyn Navigator<Vec3> + Sync)>,
-        deliver: &mut dyn FnMut(&[u32], &[Move<Vec3>]),
+        deliver: report::Deliver<'_>,
     ) -> Option<Explanation<Vec3>> {
         let Scratch {
             input,

@@ -22,6 +22,9 @@ const LEAST_CHANGE: f32 = 0.1;
 /// its square.
 const LOOSER: f32 = 3.0;
 
+/// Takes the moves of a few agents, and the place of each in the game's input.
+pub(crate) type Deliver<'a> = &'a mut dyn FnMut(&[u32], &[Move<Vec3>]);
+
 #[derive(Default)]
 pub(super) struct Reporter {
     /// The moves of the batch that each thread is on.
@@ -30,14 +33,13 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
-    /// `deliver` gets the inputs and their moves, a batch at a time.
     pub fn run<'a>(
         &mut self,
         world: &World<'_>,
         index: Index<'_>,
         Avoidance { outcomes, touches, .. }: &Avoidance,
         batches: impl ExactSizeIterator<Item = (Batch<'a>, &'a mut [Pose])>,
-        deliver: &mut dyn FnMut(&[u32], &[Move<Vec3>]),
+        deliver: Deliver<'_>,
     ) {
         self.gaits.fill(world);
         let advance = Advance { world, index, outcomes, touches, gaits: &self.gaits };
