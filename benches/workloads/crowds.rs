@@ -1,5 +1,6 @@
 //! Crowds that move, steered by drove or by dodgy.
 
+use super::maps::Map;
 use crate::peers::{Dodgy, MAX_SPEED};
 use drove::{Agent, Steering, SteeringParams};
 use fastrand::Rng;
@@ -18,6 +19,9 @@ const LIFETIME: usize = 10;
 const PLAYER: u64 = u64::MAX;
 /// The radius of the circle that the player runs, at half the chasers' speed.
 const CIRCUIT: f32 = 4.0;
+const MAP_SIDE: usize = 512;
+/// In the map, the player runs along the wall of a room in the middle, which no pillar comes near.
+const RUN: [Vec2; 2] = [Vec2::new(258.0, 258.0), Vec2::new(286.0, 258.0)];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scene {
@@ -25,6 +29,8 @@ pub enum Scene {
     Walk,
     /// Packed round a moving player that they all chase.
     Siege,
+    /// All over a tile map, and chasing a moving player.
+    Horde,
     /// Two packed armies, face to face, in which each chases its nearest enemy.
     Battle,
     /// Spread out, and all sent to one point.
@@ -108,7 +114,10 @@ fn turn_back(position: [f32; 2], wanted: &mut [f32; 2], half_side: f32) {
     }
 }
 
-fn player_at(time: f32) -> Vec2 {
+fn player_at(scene: Scene, time: f32) -> Vec2 {
+    if scene == Scene::Horde {
+        return RUN[0].move_towards(RUN[1], time * 0.5 * MAX_SPEED);
+    }
     let (sin, cos) = libm::sincosf(time * 0.5 * MAX_SPEED / CIRCUIT);
     Vec2::new(cos, sin) * CIRCUIT
 }
@@ -136,12 +145,15 @@ impl DroveGame {
         } else {
             SteeringParams::default()
         };
-        Self {
-            steering: Steering::new(params).expect("the tuning is valid"),
-            field: Field::new(scene, count),
-            frame: 0,
-            time: 0.0,
+        let mut steering = Steering::new(params).expect("the tuning is valid");
+        let mut field = Field::new(scene, count);
+        if scene == Scene::Horde {
+            let random = &mut Rng::with_seed(SEED);
+            let map = Map::generate(MAP_SIDE, random);
+            *steering.level_mut() = map.level(false);
+            field.positions = map.open_spots(count, random).into_iter().map(Into::into).collect();
         }
+        Self { steering, field, frame: 0, time: 0.0 }
     }
 }
 
@@ -152,7 +164,7 @@ impl Game for DroveGame {
         let agents = agents.map(|(i, (&position, &wanted))| {
             let agent = Agent::new(i as u64, position);
             match field.scene {
-                Scene::Siege => agent.chase(PLAYER),
+                Scene::Siege | Scene::Horde => agent.chase(PLAYER),
                 Scene::Battle => {
                     let team = u8::from(i >= field.positions.len() / 2);
                     agent.with_team(team).with_layers(1 << team).chase_nearest(2 >> team)
@@ -167,8 +179,8 @@ impl Game for DroveGame {
                 _ => agent.move_at(wanted),
             }
         });
-        let player = Agent::new(PLAYER, player_at(self.time).into()).scripted();
-        let player = (field.scene == Scene::Siege).then_some(player);
+        let player = Agent::new(PLAYER, player_at(field.scene, self.time).into()).scripted();
+        let player = matches!(field.scene, Scene::Siege | Scene::Horde).then_some(player);
         let moves = self.steering.step(agents.chain(player), dt);
         let walkers = field.positions.iter_mut().zip(&mut field.wanted);
         for ((position, wanted), step) in walkers.zip(moves.expect("the agents are valid")) {
@@ -212,7 +224,7 @@ impl DodgyGame {
 
 impl Game for DodgyGame {
     fn step(&mut self, dt: f32) {
-        let player = player_at(self.time);
+        let player = player_at(self.scene, self.time);
         self.time += dt;
         for (&position, wanted) in self.dodgy.positions.iter().zip(&mut self.dodgy.wanted) {
             if self.scene == Scene::Siege {

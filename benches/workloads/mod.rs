@@ -5,6 +5,8 @@
 
 pub mod crowds;
 pub mod flocks;
+#[path = "../maps/mod.rs"]
+mod maps;
 pub mod scans;
 pub mod steps;
 

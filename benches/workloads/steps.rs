@@ -16,9 +16,13 @@ const CONVERGING: usize = 2_000;
 const MOST_FOR_ALL_PAIRS: usize = 100;
 const DT: f32 = 1.0 / 60.0;
 /// The frames played before timing. Long ones bring a large crowd to its usual state sooner.
-const LEAD_IN: [f32; 8] = [0.125, 0.125, 0.125, 0.125, 0.125, 0.125, DT, DT];
+const LEAD_IN: [f32; 18] = {
+    let mut frames = [0.0625; 18];
+    (frames[16], frames[17]) = (DT, DT);
+    frames
+};
 /// Lead-ins played by a converging crowd, by which time its middle is packed.
-const CONVERGING_LEAD_INS: usize = 5;
+const CONVERGING_LEAD_INS: usize = 4;
 /// A round is about this many steps of single agents. Its frames are enough for all to take their
 /// turns to think and to scan, so that work put off is counted.
 const ROUND_WORK: usize = 1_200_000;
@@ -67,7 +71,11 @@ pub fn cases() -> Vec<Case> {
         add(name, USUAL, true, vec![save, walk(USUAL)]);
     }
     #[cfg(feature = "parallel")]
-    for (name, scene) in [("parallel/walk", Scene::Walk), ("parallel/siege", Scene::Siege)] {
+    for (name, scene) in [
+        ("parallel/walk", Scene::Walk),
+        ("parallel/siege", Scene::Siege),
+        ("parallel/level", Scene::Horde),
+    ] {
         let pooled = Side::new("drove", move || Pooled {
             replay: Replay::new(DroveGame::new(scene, LARGE), scene),
             pool: (rayon::ThreadPoolBuilder::new().build()).expect("threads can be started"),

@@ -9,7 +9,7 @@ const DT: f32 = 1.0 / 30.0;
 
 fn steering() -> Steering<Vec2> {
     let mut steering = Steering::new(usual()).unwrap();
-    let pillars = |x: usize, y: usize| x % 16 == 0 && y % 16 < 3;
+    let pillars = |x: usize, y: usize| x.is_multiple_of(16) && y % 16 < 3;
     steering.level_mut().add_tiles(Tiles::new(128, 128, 1.0), pillars).unwrap();
     steering
 }
@@ -18,7 +18,7 @@ fn steering() -> Steering<Vec2> {
 fn order(id: u64, at: Vec2, frame: u64) -> Option<Unit> {
     let (unit, is_absent) = (Agent::new(id, at), (id + frame / 7).is_multiple_of(41));
     (!is_absent && id < COUNT - frame / 11 % 2 * 300).then(|| match id % 8 {
-        _ if (id + frame) % 997 == 0 => unit.with_radius(f32::NAN),
+        _ if (id + frame).is_multiple_of(997) => unit.with_radius(f32::NAN),
         0 => unit.with_layers(2).wander(),
         1 => unit.chase_nearest(2),
         2 => unit.chase(id % 5 * 8),

@@ -1,6 +1,6 @@
 //! A horde in a level beside landmass, and a packed siege beside rapier2d's balls.
 //!
-//!     cargo run --release --manifest-path benches/slow_peers/crowds/Cargo.toml [-- AGENTS]
+//!     cargo run --release --manifest-path benches/slow_peers/crowds/Cargo.toml [-- AGENTS [landmass | rapier2d]]
 //!
 //! The sides take turns, a few frames at a time, on one thread. Each figure is the mean over three
 //! seconds of game at 60 Hz, after a second of lead-in, so work that is put off is counted.
@@ -91,6 +91,16 @@ fn main() {
     );
     println!("|---|--:|---|--:|--:|--:|");
 
+    let is_named = |peer: &str| std::env::args().any(|word| word == peer);
+    if !is_named("rapier2d") {
+        beside_landmass(count);
+    }
+    if !is_named("landmass") {
+        beside_rapier(count);
+    }
+}
+
+fn beside_landmass(count: usize) {
     let random = &mut Rng::with_seed(4);
     let map = Map::generate(512, random);
     let (level, starts) = (map.level(false), map.open_spots(count, random));
@@ -99,8 +109,10 @@ fn main() {
     let (ours, theirs) =
         (&mut ByDrove::new(level, &starts), &mut by_landmass::Crowd::new(&map, &starts));
     compare(["A horde in a level", "landmass"], [ours, theirs], &flight);
+}
 
-    let columns = count.isqrt().max(1);
+fn beside_rapier(count: usize) {
+    let (random, columns) = (&mut Rng::with_seed(4), count.isqrt().max(1));
     let on_lattice = |i: usize| {
         let place = Vec2::new((i % columns) as f32, (i / columns) as f32) - 0.5 * columns as f32;
         (place + 0.1 * Vec2::new(random.f32(), random.f32())) * PACKED
