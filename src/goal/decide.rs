@@ -25,6 +25,7 @@ pub(crate) fn decide(
     world: &World<'_>,
     found: &Findings<'_>,
     turns: &mut flock::Turns,
+    last_stance: &mut chase::LastStance,
     body: &Body,
     memory: &mut Memory,
     intent: &mut Intent,
@@ -38,15 +39,9 @@ pub(crate) fn decide(
             )
         }
         Goal::Scripted => *intent = Intent::stand(body, Status::Scripted),
-        Goal::Chase(_) | Goal::ChaseNearest(_) | Goal::ChasePiece(..) => chase::decide(
-            world,
-            body,
-            &found.separations[body.agent],
-            found.director,
-            found.assignments,
-            memory,
-            intent,
-        ),
+        Goal::Chase(_) | Goal::ChaseNearest(_) | Goal::ChasePiece(..) => {
+            chase::decide(world, body, found, last_stance, memory, intent)
+        }
         Goal::Herd | Goal::HerdAround => {
             *intent = herd::decide(
                 world,

@@ -98,11 +98,12 @@ impl Decisions {
                 );
                 turns.make(world.simd);
             }
+            let last_stance = &mut goal::chase::LastStance::default();
             batch.think(
                 world,
                 #[inline(always)]
                 |world, body, memory, intent| {
-                    goal::decide(world, found, turns, body, memory, intent)
+                    goal::decide(world, found, turns, last_stance, body, memory, intent)
                 },
             );
             if !world.airspace.is_empty() {

@@ -145,13 +145,20 @@ pub(super) fn mover_for(
         frustration: if body.pushed { 0.0 } else { progress.frustration },
         target,
     };
-    look_ahead(world, body, intent, memory, &mut mover);
+    look_ahead(world, body, intent, memory, way, &mut mover);
     mover
 }
 
-/// Adds what its own avoidance needs to know.
+/// Adds what its own avoidance needs to know. `way` is how far it has to go.
 #[inline(always)]
-fn look_ahead(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory, mover: &mut Mover) {
+fn look_ahead(
+    world: &World<'_>,
+    body: &Body,
+    intent: &Intent,
+    memory: &Memory,
+    way: f32,
+    mover: &mut Mover,
+) {
     let (params, progress, stuck) =
         (world.params(body), &memory.progress, mover.role.has(Role::STUCK));
     if !is_zero(memory.carried) {
@@ -172,7 +179,7 @@ fn look_ahead(world: &World<'_>, body: &Body, intent: &Intent, memory: &Memory, 
     let mut horizon = params.crowd.look_ahead * body.time_scale * patience;
     if stops_there(intent) {
         // What lies beyond its destination is no concern of its.
-        horizon = min(horizon, intent.way_from(body) / body.max_speed + stopping);
+        horizon = min(horizon, way / body.max_speed + stopping);
     }
     let is_kept_off = progress.joining == Joining::Near && progress.is_impatient(body.time_scale);
     if progress.joining == Joining::Packing || is_kept_off {

@@ -37,6 +37,7 @@ pub(crate) use memory::{ChaseMemory, Order, Separation};
 pub(crate) use nearest::Lookout;
 pub(crate) use slots::Field;
 
+use super::Findings;
 use super::timer::count_down;
 use super::{ArrivalMode, GoalMemory, Intent, Memory, Routing, World};
 use crate::goal::intent::Bearing;
@@ -46,16 +47,16 @@ use approach::Approach;
 use assignment::AttackSlot;
 use ladder::DRAW_FAR;
 use memory::{Hold, Post, Purpose, Stage};
-use stance::{Stance, TOLERANCE};
+pub(crate) use stance::LastStance;
+use stance::TOLERANCE;
 use target::Target;
 
 #[inline(always)]
 pub(super) fn decide(
     world: &World<'_>,
     body: &Body,
-    scanned: &Separation,
-    director: &Director,
-    assignments: &[Assignment],
+    &Findings { separations, director, assignments, .. }: &Findings<'_>,
+    last_stance: &mut LastStance,
     memory: &mut Memory,
     intent: &mut Intent,
 ) {
@@ -65,6 +66,7 @@ pub(super) fn decide(
     };
     let assignment = assignments.get(body.agent).filter(|_| params.chase.surround);
     if body.tag.separates() {
+        let scanned = &separations[body.agent];
         let (mut push, widening) =
             (scanned.push, assignment.map_or(0.0, |given| given.widening(body.radius)));
         if widening != 0.0
@@ -83,7 +85,7 @@ pub(super) fn decide(
         chase.release();
         return *intent = Intent::stand(body, Status::NoTarget);
     };
-    let stance = Stance::new(params, body, target);
+    let stance = last_stance.of(params, body, target);
     let nearest = target.nearest(world, body.position, stance.range + DRAW_FAR * body.radius);
     let has_shot = stance.has_shot(world, body, target, body.position, nearest);
     let allowed = params.chase.max_attackers.is_none() || chase.token.may_attack();

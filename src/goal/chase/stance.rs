@@ -121,3 +121,24 @@ fn has_line_of_fire(
         }
     }
 }
+
+/// The stance last worked out, which the next chaser mostly shares.
+#[derive(Default)]
+pub(crate) struct LastStance(Option<((u32, u32), Stance)>);
+
+impl LastStance {
+    /// As [`Stance::new`]. Profiles and keys last for one step, and so must this.
+    #[inline(always)]
+    pub(super) fn of(
+        &mut self,
+        params: &SteeringParams,
+        body: &Body,
+        target: &Target<'_>,
+    ) -> Stance {
+        let key = (body.tag.profile(), target.key);
+        match self.0 {
+            Some((known, stance)) if known == key => stance,
+            _ => self.0.insert((key, Stance::new(params, body, target))).1,
+        }
+    }
+}
