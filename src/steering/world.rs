@@ -125,7 +125,8 @@ impl<V> Steering<V> {
     ///
     /// Whatever the budget, an agent thinks 15 times a second, and at once when it gets a new order,
     /// is pushed or may strike again. Kinds without avoidance think in every step, and so do those with
-    /// a limit on turning or climbing, unless they flock.
+    /// a limit on turning or climbing, unless they flock. An agent that has just spawned sets off at
+    /// once, and looks ahead from its first turn on.
     ///
     /// A larger crowd also sits out a lag frame: in a step of over 0.25 s that is over four times as
     /// long as the last, its solid agents cover only the ground of that last step.

@@ -3,6 +3,7 @@
 use super::census::Census;
 use super::index::Index;
 use super::movers::{attainable, coaster_for, mover_for, role_of};
+use super::time_slicing::Sweep;
 use crate::crowd::{
     self, Cast, Dodge, Findings, Memories, Mover, OrcaKernel, Outcome, Role, Touch,
 };
@@ -11,7 +12,7 @@ use crate::index::Scanner;
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
 use crate::math::{LEAD, fetch_at, refill, set_len};
-use crate::types::{Counters, NOBODY};
+use crate::types::{Counters, NOBODY, Tag};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -26,7 +27,8 @@ pub(super) struct Avoidance {
     /// Every role that any mover has.
     pub roles: Role,
     pub watched: Option<Avoided>,
-    profile_roles: Vec<Role>,
+    /// By profile: the role of an agent, and that of a newcomer.
+    profile_roles: Vec<[Role; 2]>,
     /// By packet: every role that any of its movers has, but [`Role::COASTS`] only if all do.
     packet_roles: Vec<Role>,
     orca: Scanner<Dodge, Findings>,
@@ -41,6 +43,15 @@ pub(super) struct Avoided {
 }
 
 impl Avoidance {
+    /// Where the crowd thinks by turns, newcomers wait for theirs to avoid, so that a wave which
+    /// spawns costs no more ORCA than any other step.
+    pub fn set_roles(&mut self, world: &World<'_>, sweep: Sweep) {
+        let deferred = Role::default().and_if(sweep.is_on(), Role::AVOIDS);
+        let roles = world.bodies.profiles.iter().map(|profile| role_of(world, profile));
+        refill(&mut self.profile_roles, roles.map(|role| [role, Role(role.0 & !deferred.0)]));
+    }
+
+    /// Call [`Self::set_roles`] first.
     pub fn run(
         &mut self,
         world: &World<'_>,
@@ -133,8 +144,6 @@ impl Avoidance {
         memories: &[Memory],
         intents: &[Intent],
     ) {
-        let role = |profile| role_of(world, profile);
-        refill(&mut self.profile_roles, world.bodies.profiles.iter().map(role));
         let jobs = self.movers.chunks_mut(BATCH).enumerate();
         threads::run_all(jobs, |(batch, movers)| {
             make_movers(world, &self.profile_roles, index, batch * BATCH, memories, intents, movers)
@@ -146,7 +155,7 @@ impl Avoidance {
 #[inline(never)]
 fn make_movers(
     world: &World<'_>,
-    profile_roles: &[Role],
+    profile_roles: &[[Role; 2]],
     index: Index<'_>,
     first: usize,
     memories: &[Memory],
@@ -169,7 +178,8 @@ fn make_movers(
         } else {
             // Those who think stand together.
             fetch_at(memories, later);
-            let role = profile_roles[body.tag.profile() as usize];
+            let is_new = body.tag.has(Tag::UNSEEN);
+            let role = profile_roles[body.tag.profile() as usize][usize::from(is_new)];
             *mover = mover_for(world, role, body, intent, &memories[body.agent], target_of(intent));
         }
     }

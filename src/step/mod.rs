@@ -179,10 +179,11 @@ impl Core {
         steerer.run(world, census, &senses.alarms, memories, intents);
         done(Phase::Steer);
         senses.return_room(&mut avoidance.outcomes);
-        avoidance.run(world, census, index, memories, intents, counters);
-        let unposed = &World { exits: &routes.exits, ..unposed };
         let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);
         *hand = sweep.hand;
+        avoidance.set_roles(world, sweep);
+        avoidance.run(world, census, index, memories, intents, counters);
+        let unposed = &World { exits: &routes.exits, ..unposed };
         sweep.hold_courses(unposed, index, avoidance, poses, memories, intents);
         let world = &World { poses, ..*unposed };
         avoidance.apply_limits(world, index, memories);

@@ -40,6 +40,10 @@ impl Sweep {
         Self { period, hand: wrapped(hand + dt / period - 1.0), stride }
     }
 
+    pub fn is_on(&self) -> bool {
+        self.period > 0.0
+    }
+
     /// Has those who have just thought coast on the velocities that ORCA chose, until their next turn.
     pub fn hold_courses(
         &self,

@@ -110,3 +110,15 @@ fn a_target_that_leaves_or_a_value_that_is_mended_is_noticed_at_once() {
         game.assert_all(Status::NoTarget);
     }
 }
+
+#[test]
+fn a_wave_that_spawns_waits_its_turn_to_avoid_and_is_solid_meanwhile() {
+    let (mut game, order) = milling(900);
+    game.steering.set_think_budget(300);
+    assert!(game.step(order).iter().all(|step| step.velocity != Vec2::ZERO));
+    assert_eq!(game.steering.counters().avoiding, 0);
+    game.watch(0.2, order, |game| {
+        assert_in!(game.steering.counters().avoiding, 200..400);
+        assert_in!(game.closest(), 0.8 * 0.959..);
+    });
+}
