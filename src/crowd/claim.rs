@@ -11,7 +11,13 @@ pub(crate) struct Packed([i8; 2]);
 impl Packed {
     #[inline(always)]
     pub fn new(vector: Vec2) -> Self {
-        Self((limit(vector.extend(0.0), 1.0).truncate() * 127.0).to_array().map(|x| x as i8))
+        Self::of_short(limit(vector.extend(0.0), 1.0).truncate())
+    }
+
+    /// The same, for a vector that is known to be no longer than 1.
+    #[inline(always)]
+    pub fn of_short(vector: Vec2) -> Self {
+        Self((vector * 127.0).to_array().map(|x| x as i8))
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 
 use super::claim::{Claim, Packed};
 use super::touch::Touch;
-use crate::math::{MAX_LENGTH, clamp, direction, max, min};
+use crate::math::{MAX_LENGTH, clamp, direction, is_zero, max, min};
 use crate::types::Body;
 use glam::Vec3;
 
@@ -193,7 +193,7 @@ impl Progress {
     #[inline(always)]
     pub fn observe(&mut self, body: &Body, moved: Vec3, heading: Vec3, speed: f32, dt: f32) {
         // Bodies that only seem to have moved, because it has, are no reason to try again.
-        self.surroundings *= u8::from(moved == Vec3::ZERO);
+        self.surroundings *= u8::from(is_zero(moved));
         let advance = moved.dot(heading);
         let pace = advance * (1.0 / (speed * dt));
         let shortfall = clamp(1.0 - pace, 0.0, 1.0);

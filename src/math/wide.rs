@@ -344,6 +344,20 @@ impl<S: Simd, const IS_3D: bool> Wide<S, IS_3D> {
         if IS_3D { Self { z: keep(mask, self.z), ..self } } else { self }
     }
 
+    /// As [`Space::offset`], for the plain differences of points that need not be folded.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn shortest(self, space: &Space) -> Self {
+        #[cold]
+        #[inline(never)]
+        fn round(rows: [[f32; 4]; LANES], space: &Space) -> [[f32; 4]; LANES] {
+            rows.map(|row| space.offset(Vec3::ZERO, Vec3::from_slice(&row)).extend(0.0).into())
+        }
+        if !space.wraps() {
+            return self;
+        }
+        Self::with_fourth(self.x.simd, &round(self.by_lane(self.x), space), |&row| row).0
+    }
+
     /// The shortest way from each to `other`; both must be folded into `space`.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn offset_to(self, other: Self, space: Option<&Space>) -> Self {

@@ -14,6 +14,7 @@ mod contacts;
 mod decide;
 mod explain;
 mod facing;
+mod flagging;
 mod index;
 mod lag;
 mod locality;

@@ -3,24 +3,13 @@
 use super::advance::{Advance, Gaits};
 use super::avoid::Avoidance;
 use super::batch::Batch;
+use super::flagging::{flag_destination, flag_destinations};
 use super::index::Index;
-use crate::goal::{ArrivalMode, Intent, Memory, Pose, World};
-use crate::math::{MAX_LENGTH, all_in_range, clamp, max, min, set_len, threads};
-use crate::types::{Body, Move};
+use crate::goal::{Intent, Memory, Pose, World};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, set_len, threads};
+use crate::types::{Body, Move, Status};
 use alloc::vec::Vec;
 use glam::Vec3;
-
-/// A far destination counts as changed once it has moved by this share of its distance from the
-/// agent.
-const FAR_CHANGE: f32 = 0.05;
-/// However far the destination is, a move of this many body radii counts.
-const MOST_CHANGE: f32 = 4.0;
-/// A near destination counts as changed once it has moved by half its acceptance radius, or by this
-/// many body radii if that is more.
-const LEAST_CHANGE: f32 = 0.1;
-/// For a slot or a place in a queue, the far thresholds are multiplied by this, and the near one by
-/// its square.
-const LOOSER: f32 = 3.0;
 
 /// Takes the moves of a few agents, and the place of each in the game's input.
 pub(crate) type Deliver<'a> = &'a mut dyn FnMut(&[u32], &[Move<Vec3>]);
@@ -59,6 +48,7 @@ impl Reporter {
                     conclude(world, body, intent, memory, &mut moves[body.agent - first]);
                 },
             );
+            flag_destinations(world, &mut batch, moves);
             first
         };
         threads::relay(batches, &mut self.batches, report, |first, moves| {
@@ -80,46 +70,17 @@ fn conclude(
         intent.destination = intent.destination.map(|x| clamp(x, -MAX_LENGTH, MAX_LENGTH));
         step.destination = intent.destination;
     }
-    step.destination_changed = flag_destination(world, body, intent, memory);
+    if !memory.seen {
+        flag_destination(intent, memory, step);
+    }
     (step.attack, step.piece) = (intent.attack, world.piece_id(body, intent));
     if body.fault.is_none() {
         (memory.seen, memory.status) = (true, intent.status);
         (memory.radius, memory.layers) = (body.radius, body.layers);
     }
     // While it coasts, its moves take these two as they are.
-    (intent.status, intent.wait) = (intent.reported_status(), intent.waiting_for());
-    (step.status, step.waiting_for) = (intent.status, intent.wait);
-}
-
-#[inline(always)]
-fn flag_destination(world: &World<'_>, body: &Body, intent: &Intent, memory: &mut Memory) -> bool {
-    let squared =
-        |from: Vec3, to: Vec3| body.movable(world.space.offset(from, to)).length_squared();
-    let (moved, left) =
-        (world.space.offset(memory.flagged, intent.destination).length_squared(), || {
-            squared(body.position, intent.destination)
-        });
-    // A slot shifts as other agents close in, and is not worth following exactly.
-    let loose = if intent.arrival == ArrivalMode::Slot || intent.arrival == ArrivalMode::Queue {
-        LOOSER
-    } else {
-        1.0
-    };
-    let near = max(0.5 * intent.acceptance, loose * loose * LEAST_CHANGE * body.radius);
-    let far = || {
-        min(FAR_CHANGE * FAR_CHANGE * left(), MOST_CHANGE * MOST_CHANGE * body.radius * body.radius)
-    };
-    // If the engine has stopped the agent at the old destination, and that is too far from the new
-    // one, it needs a new move-to call.
-    let stopped_short = || {
-        squared(body.position, memory.flagged)
-            <= memory.flagged_acceptance * memory.flagged_acceptance
-            && left() > intent.acceptance * intent.acceptance
-    };
-    let changed =
-        !memory.seen || moved > near * near && moved > loose * loose * far() || stopped_short();
-    if changed {
-        (memory.flagged, memory.flagged_acceptance) = (intent.destination, intent.acceptance);
+    if intent.wait.is_some() | (intent.status == Status::Waiting) {
+        (intent.status, intent.wait) = (intent.reported_status(), intent.waiting_for());
     }
-    changed
+    (step.status, step.waiting_for) = (intent.status, intent.wait);
 }

@@ -3,13 +3,14 @@
 use super::arrival::measure_discs;
 use super::batch::Batch;
 use super::census::Census;
-use super::travel::{bearing, travel};
+use super::travel::{bearings_of, travel};
 use crate::crowd::Discs;
 use crate::goal::escape::{Alarm, Escape};
 use crate::goal::fear::take_fright;
 use crate::goal::{Intent, Memory, World};
 use crate::level::CollisionPlane;
-use crate::math::threads;
+use crate::math::wide::{LANES, with_simd};
+use crate::math::{set_len, threads};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -22,8 +23,8 @@ pub(super) struct Steerer {
 
 #[derive(Default)]
 struct Scratch {
-    /// Of those in a batch who think.
-    bearings: Vec<(Vec3, f32)>,
+    /// By agent of a batch, and current for those who think.
+    bearings: Vec<[f32; 4]>,
     planes: Vec<CollisionPlane>,
 }
 
@@ -42,19 +43,16 @@ impl Steerer {
         let steer = |mut batch: Batch<'_>, Scratch { bearings, planes }: &mut Scratch| {
             if census.travellers {
                 // In one loop, all the rest would wait for each agent's root and division.
-                bearings.clear();
-                batch.visit(
-                    world,
-                    #[inline(always)]
-                    |body, _, intent| bearings.push(bearing(body, intent)),
-                );
-                let mut bearings = bearings.iter();
+                take_bearings(world, &batch, bearings);
+                let first = batch.first;
                 batch.think(
                     world,
                     #[inline(always)]
                     |world, body, memory, intent| {
                         // A flocker neither arrives nor detours, and steers from its last heading.
-                        if let Some(&bearing) = bearings.next().filter(|_| !body.goal.flocks()) {
+                        if !body.goal.flocks() {
+                            let bearing = bearings[body.agent - first];
+                            let bearing = (Vec3::from_slice(&bearing), bearing[3]);
                             travel(world, &self.discs, body, bearing, memory, intent, planes);
                         }
                     },
@@ -72,4 +70,17 @@ impl Steerer {
         };
         threads::relay(Batch::all(memories, intents).rev(), &mut self.scratches, steer, |(), _| {});
     }
+}
+
+#[inline(never)]
+fn take_bearings(world: &World<'_>, batch: &Batch<'_>, bearings: &mut Vec<[f32; 4]>) {
+    let (bodies, first) = (world.bodies, batch.first);
+    set_len(bearings, batch.intents.len().next_multiple_of(LANES), [0.0; 4]);
+    let agents = bodies.locations[first..].chunks(LANES).zip(batch.intents.chunks(LANES));
+    let eights = agents.zip(&bodies.thinkers[first / LANES..]).zip(bearings.as_chunks_mut().0);
+    with_simd!(world.simd, simd => for (((locations, intents), &thinkers), bearings) in eights {
+        if thinkers != 0 {
+            *bearings = bearings_of(simd, bodies.profiles, locations, intents);
+        }
+    })
 }

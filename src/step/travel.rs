@@ -6,9 +6,12 @@ use crate::crowd::{
 };
 use crate::goal::{Aim, Intent, Memory, World};
 use crate::level::CollisionPlane;
+use crate::math::mask::Compare;
+use crate::math::wide::{LANES, Wide, each_word, eight};
 use crate::math::{is_zero, limit, max, min, sqrt, unit_and_length};
-use crate::types::{Body, Status};
+use crate::types::{Body, Location, Profile, Status};
 use alloc::vec::Vec;
+use fearless_simd::Simd;
 use glam::{Vec2, Vec3};
 
 /// An agent brakes for a point this many radii inside its acceptance radius.
@@ -22,13 +25,33 @@ const STILL: f32 = 0.01;
 
 /// The direction and the length of an intent's velocity, or of the way to the point that it heads for.
 #[inline(always)]
-pub(super) fn bearing(body: &Body, intent: &Intent) -> (Vec3, f32) {
+fn bearing(body: &Body, intent: &Intent) -> (Vec3, f32) {
     let is_point = intent.aim == Aim::Point;
     unit_and_length(if is_point {
         body.movable(intent.via - body.position)
     } else {
         intent.velocity
     })
+}
+
+/// The same for up to eight agents.
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+pub(super) fn bearings_of<S: Simd>(
+    simd: S,
+    profiles: &[Profile],
+    locations: &[Location],
+    intents: &[Intent],
+) -> [[f32; 4]; LANES] {
+    let spare = &mut (None, None);
+    let (places, asked) = (eight(locations, &mut spare.0), eight(intents, &mut spare.1));
+    let (position, _) = Wide::<S, true>::with_fourth(simd, places, Location::as_row);
+    let (via, _) = Wide::with_fourth(simd, asked, |it| it.via.extend(it.beyond).into());
+    let (velocity, _) = Wide::with_fourth(simd, asked, |it| it.velocity.extend(it.via.x).into());
+    let flies = each_word(simd, places, |it| profiles[it.profile() as usize].flies.into());
+    let is_point = each_word(simd, asked, |it| it.aim as u32).is_eq(Aim::Point as i32);
+    let way = (via - position).keep_height(flies.is_gt(0)).select(is_point, velocity);
+    let (heading, length) = way.unit_and_length();
+    heading.by_lane(length)
 }
 
 /// Makes `intent.velocity` the preferred velocity, and settles the status. `planes` is scratch.
@@ -101,7 +124,7 @@ fn press_on(
             world.space.offset(last.position, body.position) * last.thought.steps_in(world.last_dt);
         progress.observe(body, moved, heading, speed, elapsed);
     }
-    progress.heading = Packed::new(heading.truncate());
+    progress.heading = Packed::of_short(heading.truncate());
     if progress.is_stuck(body) {
         progress.set_sleep(Sleep::Stuck);
         intent.velocity = Vec3::ZERO;
