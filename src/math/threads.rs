@@ -4,8 +4,6 @@
 //! that they write, so the thread count cannot change a result.
 
 use alloc::vec::Vec;
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
 
 /// Agents in one job of a per-agent pass: enough to dwarf the cost of handing it to a thread, and
 /// few enough to stay in the second-level cache.
@@ -21,7 +19,11 @@ fn is_worth_sharing(jobs: usize) -> bool {
 pub(crate) fn run_all<J: Send>(jobs: impl ExactSizeIterator<Item = J>, work: impl Fn(J) + Sync) {
     #[cfg(feature = "parallel")]
     if is_worth_sharing(jobs.len()) {
-        return share(&mut jobs.map(Some).collect::<Vec<_>>(), &|job| job.take().map_or((), &work));
+        return share(
+            &mut jobs.map(Some).collect::<Vec<_>>(),
+            &|job| job.take().map_or((), &work),
+            &mut || (),
+        );
     }
     jobs.for_each(work);
 }
@@ -66,23 +68,44 @@ fn relay_in_waves<J: Send, D: Default + Send, R: Send>(
     let (mut busy, mut done) = tasks.split_at_mut(wave);
     for _ in 0..=jobs.len().div_ceil(wave) {
         busy.iter_mut().for_each(|(job, ..)| *job = jobs.next());
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| {
-                share(busy, &|(job, result, scratch)| {
-                    *result = job.take().map(|job| work(job, scratch))
-                })
-            });
-            for (_, result, scratch) in done.iter_mut() {
-                result.take().into_iter().for_each(|result| finish(result, scratch));
-            }
-        });
+        share(
+            busy,
+            &|(job, result, scratch)| *result = job.take().map(|job| work(job, scratch)),
+            &mut || {
+                for (_, result, scratch) in done.iter_mut() {
+                    result.take().into_iter().for_each(|result| finish(result, scratch));
+                }
+            },
+        );
         core::mem::swap(&mut busy, &mut done);
     }
 }
 
+/// Has the pool start on `items`, while this thread does its `own` work and then joins in.
+///
+/// A step has some thirty short passes. If the game's thread slept through each, waking it would
+/// cost a crowd of 10,000 more than half of what a second core gains.
 #[cfg(feature = "parallel")]
-fn share<T: Send>(items: &mut [T], work: &(dyn Fn(&mut T) + Sync)) {
-    items.par_iter_mut().with_max_len(1).for_each(work);
+fn share<T: Send>(items: &mut [T], work: &(dyn Fn(&mut T) + Sync), own: &mut dyn FnMut()) {
+    use std::sync::{Arc, Mutex};
+    let threads = rayon::current_num_threads().min(items.len());
+    let (items, hands) = (Mutex::new(items.iter_mut()), Arc::new(()));
+    let drain = || core::iter::from_fn(|| items.lock().ok()?.next()).for_each(work);
+    rayon::in_place_scope(|scope| {
+        for _ in 1..threads {
+            let hand = Arc::clone(&hands);
+            scope.spawn(move |_| {
+                drain();
+                drop(hand);
+            });
+        }
+        own();
+        drain();
+        // One of the pool's own threads waits without sleeping, and may have to run those jobs itself.
+        while rayon::current_thread_index().is_none() && Arc::strong_count(&hands) > 1 {
+            std::thread::yield_now();
+        }
+    });
 }
 
 /// Runs `work` on every item, with its index.
