@@ -5,7 +5,7 @@ use super::mover::Role;
 use super::narrow_phase::FEEL;
 use super::right_of_way::Cast;
 use crate::index::{Filter, Kernel, Probe, Reach, Search, Sieve, Storeys, Tree, load, precedence};
-use crate::math::mask::Compare;
+use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, each, keep, members, set_bits, splat, unswitched};
 use crate::math::{MAX_LENGTH, flat, max, min};
 use crate::params::SteeringParams;
@@ -76,7 +76,12 @@ impl Kernel for ContactKernel<'_> {
         let filter = Filter::AtLeast(0.5 * narrowest);
         let search = &Search { reach: Reach { radius: widest, height }, cap: MOST_BODIES, filter };
         // Of two bodies, the one with less precedence brings their pair.
-        probe.gather::<IS_3D>(Sieve::BodiesFrom(precedence(narrowest, first as u32)), search);
+        let sieve = Sieve::BodiesFrom(precedence(narrowest, first as u32));
+        if !probe.gather::<IS_3D>(sieve, search)
+            && (!solid | self.piled::<S, IS_3D>(probe, storeys)).all_true()
+        {
+            return crushed.extend(set_bits(solid.to_bitmask()).map(|lane| (first + lane) as u32));
+        }
 
         let (at, wrap, positions) =
             (probe.positions::<IS_3D>(), probe.wrap(), points.positions.borrow());
@@ -110,8 +115,7 @@ impl Kernel for ContactKernel<'_> {
         // An agent brings about half of its pairs.
         if brought.is_gt(CRUSH / 2).any_true() {
             probe.gather::<IS_3D>(Sieve::Bodies, search);
-            let overlaps = self.overlaps::<S, IS_3D>(probe, storeys);
-            let piled = (solid & overlaps.is_gt(CRUSH + 1)).to_bitmask();
+            let piled = (solid & self.piled::<S, IS_3D>(probe, storeys)).to_bitmask();
             crushed.extend(set_bits(piled).map(|lane| (first + lane) as u32));
             retain_from(pairs, start, |[own, _]| piled >> (own as usize - first) & 1 == 0);
             if self.keep_nearest(probe.tree, first, pairs, start) {
@@ -122,13 +126,13 @@ impl Kernel for ContactKernel<'_> {
 }
 
 impl ContactKernel<'_> {
-    /// How many of the candidates each lane's body overlaps and minds, itself included.
+    /// Whether each lane's body overlaps and minds more than [`CRUSH`] of the other candidates.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    fn overlaps<S: Simd, const IS_3D: bool>(
+    fn piled<S: Simd, const IS_3D: bool>(
         &self,
         probe: &Probe<'_, S>,
         storeys: Storeys<S>,
-    ) -> i32x8<S> {
+    ) -> Mask<S> {
         let (cast, simd, own) = (&self.cast, probe.simd, probe.lanes());
         let (at, positions) = (probe.positions::<IS_3D>(), probe.tree.packets.positions.borrow());
         let radius = each(simd, &own, |&ordinal| cast.movers[ordinal].radius);
@@ -147,7 +151,7 @@ impl ContactKernel<'_> {
                     (same_floor & minded & offset.dot(offset).is_lt(size * size)).to_vector();
             }
         }
-        overlaps
+        overlaps.is_gt(CRUSH + 1)
     }
 
     /// Cuts the `pairs` from `start` on down to the nearest of each agent, whose ordinals go from

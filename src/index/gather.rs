@@ -34,12 +34,14 @@ pub(crate) enum Sieve {
 impl<S: Simd> Probe<'_, S> {
     /// Collects every point within reach whose packet passes the filter. If there are more than
     /// `search.cap`, it takes only the nearer ones or, in a pile, the queries' neighbours in
-    /// Hilbert order.
+    /// Hilbert order. Returns whether it has them all.
     #[inline(always)]
-    pub fn gather<const IS_3D: bool>(&mut self, sieve: Sieve, search: &Search) {
-        if !self.try_gather::<IS_3D>(sieve, search) {
+    pub fn gather<const IS_3D: bool>(&mut self, sieve: Sieve, search: &Search) -> bool {
+        let has_all = self.try_gather::<IS_3D>(sieve, search);
+        if !has_all {
             self.gather_fewer::<IS_3D>(sieve, *search);
         }
+        has_all
     }
 
     #[cold]
