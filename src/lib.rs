@@ -38,7 +38,8 @@
 //!
 //! - `std` (default): picks AVX2 at run time. Without it the crate is `no_std` + `alloc`.
 //! - `serde`: tuning files and snapshots.
-//! - `parallel`: spreads a step over the caller's rayon pool, with the same result.
+//! - `parallel`: spreads a step over the caller's rayon pool, with the same result. The step waits
+//!   for that pool, so keep long jobs, such as loading assets, in another.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]

@@ -83,28 +83,17 @@ fn relay_in_waves<J: Send, D: Default + Send, R: Send>(
 
 /// Has the pool start on `items`, while this thread does its `own` work and then joins in.
 ///
-/// A step has some thirty short passes. If the game's thread slept through each, waking it would
-/// cost a crowd of 10,000 more than half of what a second core gains.
+/// A step has some thirty short passes, and the game's thread would be slow to wake if it slept
+/// through each. It sleeps only for the last jobs: spinning there starves the pool on a busy machine.
 #[cfg(feature = "parallel")]
 fn share<T: Send>(items: &mut [T], work: &(dyn Fn(&mut T) + Sync), own: &mut dyn FnMut()) {
-    use std::sync::{Arc, Mutex};
     let threads = rayon::current_num_threads().min(items.len());
-    let (items, hands) = (Mutex::new(items.iter_mut()), Arc::new(()));
+    let items = std::sync::Mutex::new(items.iter_mut());
     let drain = || core::iter::from_fn(|| items.lock().ok()?.next()).for_each(work);
     rayon::in_place_scope(|scope| {
-        for _ in 1..threads {
-            let hand = Arc::clone(&hands);
-            scope.spawn(move |_| {
-                drain();
-                drop(hand);
-            });
-        }
+        (1..threads).for_each(|_| scope.spawn(|_| drain()));
         own();
         drain();
-        // One of the pool's own threads waits without sleeping, and may have to run those jobs itself.
-        while rayon::current_thread_index().is_none() && Arc::strong_count(&hands) > 1 {
-            std::thread::yield_now();
-        }
     });
 }
 
