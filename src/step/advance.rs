@@ -180,7 +180,9 @@ impl<'a> Advance<'a> {
             ])
         });
         let (aim, stares) = (flags & 0xff, (flags & 0xff00).is_gt(0));
-        let mut others = is_plain.is_eq(0.0) | flags.is_gt(0xff_ffff);
+        let (is_at_link, has_facing_at_rest) =
+            ((flags & 0xff_0000).is_gt(0), flags.is_gt(0xff_ffff));
+        let mut others = is_plain.is_eq(0.0) | has_facing_at_rest;
 
         let velocity = if self.outcomes.is_empty() {
             let (reached, is_exact) = self.unhindered(simd, first, places, gaits, preferred);
@@ -224,7 +226,7 @@ impl<'a> Advance<'a> {
         let turned = turning.turn();
         let way = (via - position).keep_height(turning.flies);
         let left = lesser(way.dot(way).sqrt() + beyond, splat(simd, f32::MAX));
-        let is_on_its_way = aim.is_eq(Aim::Point as i32) | (flags & 0xff_0000).is_gt(0);
+        let is_on_its_way = aim.is_eq(Aim::Point as i32) | is_at_link;
         [
             velocity.by_lane(keep(is_on_its_way, left)),
             turned.by_lane(turning.roll(self.world, turned, [bank, steepest, grip])),

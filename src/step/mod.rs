@@ -64,7 +64,7 @@ pub(crate) struct Core {
     pub scratch: Scratch,
 }
 
-/// The working memory and the output of each phase. No step reads what the last one left here.
+/// The working memory and the output of each phase. No result depends on what the last step left here.
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub input: admit::Input,

@@ -112,8 +112,12 @@ impl State {
         }
     }
 
+    /// Blanks every record. Which newcomer takes them over is chance, so nothing may be left in them.
     pub fn forget(&mut self, agent: usize) {
-        (self.poses[agent], self.memories[agent]) = Default::default();
+        (self.poses[agent], self.memories[agent], self.intents[agent]) = Default::default();
+        if let Some(assignment) = self.assignments.get_mut(agent) {
+            *assignment = Assignment::default();
+        }
         if let Some(corridor) = self.corridors.get_mut(agent) {
             *corridor = Corridor::default();
         }

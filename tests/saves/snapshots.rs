@@ -1,7 +1,8 @@
 //! Snapshots through serde.
 
-use crate::game::golden_scene::GoldenScene;
-use drove::{BadField, Snapshot, Status, Steering, SteeringParams};
+use crate::game::{golden_scene::GoldenScene, scatter, usual};
+use drove::{Agent, BadField, Snapshot, Status, Steering, SteeringParams};
+use glam::Vec2;
 
 fn small() -> Snapshot {
     let mut scene = GoldenScene::new(8);
@@ -82,4 +83,33 @@ fn a_status_can_be_saved_or_sent() {
     assert_eq!(serde_json::from_str::<[Status; 3]>(json).unwrap(), statuses);
     // Binary formats number the variants, so new ones must go at the end.
     assert_eq!(postcard::from_bytes::<[Status; 3]>(&bytes).unwrap(), statuses);
+}
+
+#[test]
+fn a_horde_that_loses_and_gains_chasers_resumes_exactly() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    let mut steady = Steering::<Vec2>::new(usual()).unwrap();
+    steady.set_think_budget(16);
+    let mut loaded = steady.clone();
+    let save = |steering: &Steering<Vec2>| postcard::to_allocvec(&steering.snapshot()).unwrap();
+    // Each has an id, a position, and the frame in which it is told to chase.
+    let mut horde: Vec<_> = (1..=60).map(|id| (id, scatter(random, 8.0), 0)).collect();
+    for frame in 0..300 {
+        if frame % 20 == 19 {
+            loaded.restore(&postcard::from_bytes(&save(&loaded)).unwrap()).unwrap();
+            for id in 100 * frame..100 * frame + 3 {
+                horde[random.usize(..60)] = (id, scatter(random, 8.0), frame + random.u64(2..12));
+            }
+        }
+        let order = |&(id, at, from): &(u64, Vec2, u64)| match frame < from {
+            true => Agent::new(id, at).move_to(Vec2::Y * 40.0),
+            false => Agent::new(id, at).chase(0),
+        };
+        let units: Vec<_> =
+            horde.iter().map(order).chain([Agent::new(0, Vec2::ZERO).scripted()]).collect();
+        let moves = steady.step(&units, 1.0 / 60.0).unwrap();
+        assert_eq!(moves, loaded.step(&units, 1.0 / 60.0).unwrap(), "in frame {frame}");
+        horde.iter_mut().zip(moves).for_each(|(it, step)| it.1 += step.velocity / 60.0);
+        assert!(save(&steady) == save(&loaded), "in frame {frame}");
+    }
 }
