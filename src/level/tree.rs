@@ -13,7 +13,9 @@ pub(super) struct Entry<T> {
 }
 
 impl<T> RTreeObject for Entry<T> {
-    type Envelope = AABB<[f32; 2]>;
+    /// Not of arrays: rstar builds those with `map`, and where that is not inlined a bulk load takes
+    /// twice as long.
+    type Envelope = AABB<(f32, f32)>;
 
     fn envelope(&self) -> Self::Envelope {
         AABB::from_corners(self.bounds.low.into(), self.bounds.high.into())
