@@ -14,7 +14,9 @@ use crate::types::Location;
 use alloc::vec::Vec;
 use fearless_simd::{Level, prelude::*, u32x8};
 use glam::Vec3;
-use rstar::{AABB, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
+use rstar::{
+    AABB, ParentNode, Point, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams,
+};
 
 /// Nodes that a search can have yet to visit: eight and a further row for each level of the tallest tree.
 const STACK: usize = 128;
@@ -76,13 +78,14 @@ impl Default for Tree {
     }
 }
 
-struct Leaf<const D: usize> {
+/// `P` is a tuple, for the reason given in `level/tree.rs`.
+struct Leaf<P: Point> {
     packet: u32,
-    envelope: AABB<[f32; D]>,
+    envelope: AABB<P>,
 }
 
-impl<const D: usize> RTreeObject for Leaf<D> {
-    type Envelope = AABB<[f32; D]>;
+impl<P: Point + Copy> RTreeObject for Leaf<P> {
+    type Envelope = AABB<P>;
     fn envelope(&self) -> Self::Envelope {
         self.envelope
     }
@@ -138,8 +141,8 @@ impl Tree {
         self.bounds = match self.shape {
             // These fit in the root, so there is nothing for rstar to decide.
             _ if self.halves.len() <= LANES => self.fill_root(),
-            Shape::Flat(u, v) => self.bulk_load([u, v]),
-            Shape::Solid => self.bulk_load([0, 1, 2]),
+            Shape::Flat(u, v) => self.bulk_load(|at| (at[u], at[v])),
+            Shape::Solid => self.bulk_load(|at| (at.x, at.y, at.z)),
         };
     }
 
@@ -181,17 +184,16 @@ impl Tree {
         all
     }
 
-    fn bulk_load<const D: usize>(&mut self, axes: [usize; D]) -> Bounds {
+    fn bulk_load<P: Point + Copy>(&mut self, corner: impl Fn(Vec3) -> P) -> Bounds {
         let leaves = (0..self.halves.len()).map(|packet| {
             let Bounds { low, high } = self.bounds_of(packet);
-            let envelope = AABB::from_corners(axes.map(|a| low[a]), axes.map(|a| high[a]));
-            Leaf { packet: packet as u32, envelope }
+            Leaf { packet: packet as u32, envelope: AABB::from_corners(corner(low), corner(high)) }
         });
         let tree = RTree::<_, WideNodes>::bulk_load_with_params(leaves.collect());
         self.flatten(tree.root())
     }
 
-    fn flatten<const D: usize>(&mut self, node: &ParentNode<Leaf<D>>) -> Bounds {
+    fn flatten<P: Point + Copy>(&mut self, node: &ParentNode<Leaf<P>>) -> Bounds {
         let first = self.rows.len();
         let last = first + node.children().len().saturating_sub(1) / LANES;
         // In an R-tree no node has both sorts of child.
