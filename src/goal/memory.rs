@@ -82,9 +82,6 @@ impl Memory {
         }
         let moved = world.space.offset(pose.position, body.position);
         let mut jumped = is_teleport(world, body, pose, moved);
-        if !body.flies && pose.facing.z != 0.0 {
-            pose.facing = unit_or_zero(body.movable(pose.facing));
-        }
         let same_goal = self.keep_goal(body);
         if let GoalMemory::Scripted(script) = &mut self.goal {
             let observed = script.observe(moved, world.dt, &mut jumped);

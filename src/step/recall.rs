@@ -3,7 +3,7 @@
 use crate::goal::{Memory, Pose, Thought, World};
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, eight, fours, members, with_simd};
-use crate::math::{LEAD, fetch_at};
+use crate::math::{LEAD, fetch_at, flat, unit_or_zero};
 use crate::types::{BadField, Body, Location, Profile, Tag};
 use fearless_simd::prelude::*;
 use glam::Vec3;
@@ -73,6 +73,11 @@ impl Recall<'_> {
             let (location, velocity, memory) =
                 (&mut self.locations[i], &mut self.velocities[i], &mut self.memories[i]);
             let mut body = Body::new(self.first + i, location, velocity, self.profiles);
+            let facing = &mut self.poses[i].facing;
+            if facing.z != 0.0 && !body.flies {
+                // It flew until now, and may be invalid.
+                *facing = unit_or_zero(flat(*facing));
+            }
             if let Some(fault) = body.fault {
                 *velocity = Vec3::ZERO;
                 if fault == BadField::Position {

@@ -2,7 +2,7 @@
 
 use crate::drivers::step::assert_safe;
 use crate::patience::in_time;
-use drove::{Agent, Steering, SteeringParams, Tiles, Up};
+use drove::{Agent, Kind, Steering, SteeringParams, Tiles, Up};
 
 #[test]
 fn a_step_of_negative_zero_gives_a_slow_turner_no_nan_facing() {
@@ -59,4 +59,28 @@ fn a_body_that_fits_nowhere_among_tiles_is_not_slowed_by_a_wall_that_runs_far_of
             steering.step(agents, 0.001).unwrap().iter().for_each(assert_safe);
         }
     });
+}
+
+#[test]
+fn a_climbing_flier_that_is_grounded_in_any_way_faces_level() {
+    let (walker, mut flier) = (SteeringParams::default(), SteeringParams::default());
+    flier.flight.enabled = true;
+    for (way, dt, budget) in (0..12).map(|case| (case % 3, [0.0, 0.01][case / 3 % 2], case / 6)) {
+        let mut steering = Steering::new(flier.clone()).unwrap();
+        steering.set_think_budget(budget as u32);
+        let walks = steering.add_kind(walker.clone()).unwrap();
+        let climber = Agent::new(0, [0.0; 3]).move_at([1.0, 1.0, 0.0]);
+        for _ in 0..60 {
+            steering.step([climber], 0.01).unwrap();
+        }
+        assert!(steering.moves()[0].facing[1] > 0.5);
+        let grounded = match way {
+            0 => climber.with_kind(walks).with_radius(f32::NAN),
+            1 => climber.with_kind(walks),
+            _ => steering.set_params(Kind::DEFAULT, walker.clone()).map(|()| climber).unwrap(),
+        };
+        let step = &steering.step([grounded], dt).unwrap()[0];
+        assert_safe(step);
+        assert_eq!(step.facing[1], 0.0, "way {way}, dt {dt}, budget {budget}");
+    }
 }
