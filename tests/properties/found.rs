@@ -66,9 +66,9 @@ fn a_climbing_flier_that_is_grounded_in_any_way_faces_level() {
     let (walker, mut flier) = (SteeringParams::default(), SteeringParams::default());
     flier.flight.enabled = true;
     for (way, dt, budget) in (0..12).map(|case| (case % 3, [0.0, 0.01][case / 3 % 2], case / 6)) {
-        let mut steering = Steering::new(flier.clone()).unwrap();
+        let mut steering = Steering::new(flier).unwrap();
         steering.set_think_budget(budget as u32);
-        let walks = steering.add_kind(walker.clone()).unwrap();
+        let walks = steering.add_kind(walker).unwrap();
         let climber = Agent::new(0, [0.0; 3]).move_at([1.0, 1.0, 0.0]);
         for _ in 0..60 {
             steering.step([climber], 0.01).unwrap();
@@ -77,7 +77,7 @@ fn a_climbing_flier_that_is_grounded_in_any_way_faces_level() {
         let grounded = match way {
             0 => climber.with_kind(walks).with_radius(f32::NAN),
             1 => climber.with_kind(walks),
-            _ => steering.set_params(Kind::DEFAULT, walker.clone()).map(|()| climber).unwrap(),
+            _ => steering.set_params(Kind::DEFAULT, walker).map(|()| climber).unwrap(),
         };
         let step = &steering.step([grounded], dt).unwrap()[0];
         assert_safe(step);
