@@ -84,7 +84,7 @@ fn relay_in_waves<J: Send, D: Default + Send, R: Send>(
 /// Has the pool start on `items`, while this thread does its `own` work and then joins in.
 ///
 /// A step has some thirty short passes, and the game's thread would be slow to wake if it slept
-/// through each. It sleeps only for the last jobs: spinning there starves the pool on a busy machine.
+/// through each. It sleeps only for the last jobs: on a busy machine, spinning there is slower.
 #[cfg(feature = "parallel")]
 fn share<T: Send>(items: &mut [T], work: &(dyn Fn(&mut T) + Sync), own: &mut dyn FnMut()) {
     let threads = rayon::current_num_threads().min(items.len());

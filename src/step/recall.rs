@@ -75,7 +75,7 @@ impl Recall<'_> {
             let mut body = Body::new(self.first + i, location, velocity, self.profiles);
             let facing = &mut self.poses[i].facing;
             if facing.z != 0.0 && !body.flies {
-                // It flew until now, and may be invalid.
+                // A grounded flier faces level, even if it is invalid.
                 *facing = unit_or_zero(flat(*facing));
             }
             if let Some(fault) = body.fault {

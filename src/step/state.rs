@@ -112,7 +112,7 @@ impl State {
         }
     }
 
-    /// Blanks every record. Which newcomer takes them over is chance, so nothing may be left in them.
+    /// Blanks all of an agent's records. Which newcomer gets them is chance, so nothing may be left.
     pub fn forget(&mut self, agent: usize) {
         (self.poses[agent], self.memories[agent], self.intents[agent]) = Default::default();
         if let Some(assignment) = self.assignments.get_mut(agent) {

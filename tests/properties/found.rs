@@ -65,9 +65,11 @@ fn a_body_that_fits_nowhere_among_tiles_is_not_slowed_by_a_wall_that_runs_far_of
 fn a_climbing_flier_that_is_grounded_in_any_way_faces_level() {
     let (walker, mut flier) = (SteeringParams::default(), SteeringParams::default());
     flier.flight.enabled = true;
-    for (way, dt, budget) in (0..12).map(|case| (case % 3, [0.0, 0.01][case / 3 % 2], case / 6)) {
+    let ways = ["new kind, invalid", "new kind", "new tuning"];
+    let steps = [(0.0, 0), (0.01, 0), (0.0, 1), (0.01, 1)];
+    for (way, (dt, budget)) in ways.into_iter().flat_map(|way| steps.map(|step| (way, step))) {
         let mut steering = Steering::new(flier).unwrap();
-        steering.set_think_budget(budget as u32);
+        steering.set_think_budget(budget);
         let walks = steering.add_kind(walker).unwrap();
         let climber = Agent::new(0, [0.0; 3]).move_at([1.0, 1.0, 0.0]);
         for _ in 0..60 {
@@ -75,12 +77,12 @@ fn a_climbing_flier_that_is_grounded_in_any_way_faces_level() {
         }
         assert!(steering.moves()[0].facing[1] > 0.5);
         let grounded = match way {
-            0 => climber.with_kind(walks).with_radius(f32::NAN),
-            1 => climber.with_kind(walks),
+            "new kind, invalid" => climber.with_kind(walks).with_radius(f32::NAN),
+            "new kind" => climber.with_kind(walks),
             _ => steering.set_params(Kind::DEFAULT, walker).map(|()| climber).unwrap(),
         };
         let step = &steering.step([grounded], dt).unwrap()[0];
         assert_safe(step);
-        assert_eq!(step.facing[1], 0.0, "way {way}, dt {dt}, budget {budget}");
+        assert_eq!(step.facing[1], 0.0, "{way}, dt {dt}, budget {budget}");
     }
 }
