@@ -1,6 +1,6 @@
 //! The avoidance kernel: finds each agent's nearest neighbours, and sets up ORCA for them.
 
-use super::manners::{Dodge, Findings, Manners, Memories, pace_of};
+use super::manners::{Dodge, Findings, Manners, Memories};
 use super::mover::Role;
 use super::narrow_phase::FEEL;
 use super::orca::{ByRank, MARGIN, OrcaInput, steer};
@@ -32,8 +32,9 @@ pub(crate) struct OrcaKernel<'a> {
 
 /// The agents in the lanes.
 struct AgentLanes<S: Simd, const IS_3D: bool> {
-    own: MoverLanes<S, IS_3D>,
+    own: MoverLanes<S>,
     at: Wide<S, IS_3D>,
+    velocity: Wide<S, IS_3D>,
     storeys: Storeys<S>,
     /// The firmness of a half-space from one that may be pushed.
     pushy: f32x8<S>,
@@ -66,13 +67,13 @@ impl Kernel for OrcaKernel<'_> {
         if own_movers.iter().fold(true, |all, mover| all & mover.role.has(Role::COASTS)) {
             return;
         }
-        let own = MoverLanes::<S, IS_3D>::of(simd, &self.cast, &ordinals);
+        let own = MoverLanes::of(simd, &self.cast, &ordinals);
         let active = own.has(Role::AVOIDS) & !own.has(Role::FIXED | Role::COASTS) & probe.live();
         let profiles = map_lanes(&own_movers, |mover| &all_profiles[mover.profile as usize]);
         let params = map_lanes(&profiles, |profile| &self.kinds[profile.kind.index()]);
-        let [_, speed_limit, horizon, frustration] = pace_of(simd, &own_movers);
+        let horizon = each(simd, &own_movers, |mover| mover.time_horizon);
         // As far as it and another as fast can close within the horizon.
-        let range = keep(active, own.radius * MARGIN + speed_limit * horizon * 2.0);
+        let range = keep(active, own.radius * MARGIN + own.speed_limit * horizon * 2.0);
         let range = lesser(range, splat(simd, crate::math::MAX_LENGTH));
         let heights = each(simd, &params, |params| params.height);
         let reach = Reach { radius: range.reduce_max(), height: None };
@@ -124,11 +125,19 @@ impl Kernel for OrcaKernel<'_> {
         }
         findings.looked += active.to_bitmask().count_ones() as usize;
 
+        let (velocity, frustration) = self.cast.headways_of(simd, &ordinals);
         let pushy = splat(simd, FIRMEST) - frustration * PUSHINESS;
         let eagerness = lesser(frustration * (1.0 / SQUEEZING), splat(simd, 1.0));
-        let agents = AgentLanes { own, at, storeys, pushy, eagerness };
-        let mut manners =
-            Manners::new(&self.cast, self.memories, &ordinals, &own_movers, &own, active);
+        let agents = AgentLanes { own, at, velocity, storeys, pushy, eagerness };
+        let mut manners = Manners::new(
+            &self.cast,
+            self.memories,
+            &ordinals,
+            &own_movers,
+            &own,
+            frustration,
+            active,
+        );
         let (mut inputs, mut sees_group) = (ByRank::new(), Mask::splat(simd, false));
         for rank in 0..most {
             let (ordinals, found) = nearest.ordinals(rank, probe.candidates());
@@ -150,7 +159,7 @@ impl Kernel for OrcaKernel<'_> {
         if let Some(manners) = &manners {
             manners.conclude(&own, at, &mut preferred, out, findings);
         }
-        let steered = steer(&inputs, own.velocity, preferred, splat(simd, 1.0) / horizon);
+        let steered = steer(&inputs, velocity, preferred, splat(simd, 1.0) / horizon);
         let jostled = !own.has(Role::DRIVEN) & steered.dot(steered).is_gt(0.0) & !sees_group;
         for (lane, out) in out.iter_mut().enumerate().take(LANES) {
             out.touch.add_if(sees_group.test(lane), Touch::SEES_GROUP);
@@ -169,8 +178,8 @@ impl OrcaKernel<'_> {
     fn meet<S: Simd, const IS_3D: bool>(
         &self,
         probe: &Probe<'_, S>,
-        &AgentLanes { ref own, at, storeys, pushy, eagerness }: &AgentLanes<S, IS_3D>,
-        other: &MoverLanes<S, IS_3D>,
+        &AgentLanes { ref own, at, velocity, storeys, pushy, eagerness }: &AgentLanes<S, IS_3D>,
+        other: &MoverLanes<S>,
         way: &RightOfWay<S>,
         ordinals: &[usize; LANES],
         found: Mask<S>,
@@ -180,7 +189,8 @@ impl OrcaKernel<'_> {
         let share = other.has(Role::AVOIDS).select(way.share, splat(simd, 1.0));
         let share = keep(own.has(Role::DRIVEN) | other.has(Role::DRIVEN), share);
         let offset = at.offset_to(columns.pick(simd, ordinals), wrap).keep_height(storeys.flies);
-        let closing = (own.velocity - other.velocity).keep_height(storeys.flies);
+        let closing =
+            (velocity - self.cast.headways_of(simd, ordinals).0).keep_height(storeys.flies);
         let squared = offset.dot(offset);
         let (distance, size) = (squared.sqrt(), own.radius + other.radius);
         // An opponent that nothing can stop has to be dodged in the end, or it would run the agent over.

@@ -1,6 +1,6 @@
 //! What an agent holds to while it coasts.
 
-use super::mover::{Mover, Role};
+use super::mover::{Headway, Mover, Role};
 use crate::types::Profile;
 use glam::Vec3;
 
@@ -23,11 +23,11 @@ pub(crate) struct Course {
 
 impl Course {
     #[inline(always)]
-    pub fn new(mover: &Mover, profile: &Profile, chosen: Vec3) -> Self {
+    pub fn new(mover: &Mover, headway: &Headway, profile: &Profile, chosen: Vec3) -> Self {
         let velocity = if mover.role.has(Role::STUCK) { mover.preferred } else { chosen };
         Self {
             velocity: (velocity * (1.0 / (GRAIN * profile.max_speed))).to_array().map(|x| x as i16),
-            frustration: (mover.frustration * 255.0) as u8,
+            frustration: (headway.frustration * 255.0) as u8,
             role: mover.role.0 & !(Role::SETS_OFF | Role::CLAIMS).0 | Role::COASTS.0,
             mass: (mover.mass.to_bits() >> 16) as u16,
             goal_distance: mover.goal_distance,

@@ -1,6 +1,6 @@
 //! [`limit_change`](super::limit_change) for eight movers at once.
 
-use super::mover::{Mover, Role};
+use super::mover::{Headway, Mover, Role};
 use super::outcome::Outcome;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{Wide, each, each_word, eight, fours, lesser, splat};
@@ -12,15 +12,15 @@ use fearless_simd::{f32x8, prelude::*};
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub(crate) fn limit_plain<S: Simd, const IS_3D: bool>(
     simd: S,
-    movers: &[Mover],
+    (movers, headways): (&[Mover], &[Headway]),
     profiles: &[Profile],
     outcomes: &mut [Outcome],
     dt: f32,
 ) -> u64 {
-    let spare = &mut (None, None);
+    let spare = &mut (None, None, None);
     let (own, chosen) = (eight(movers, &mut spare.0), eight(outcomes, &mut spare.1));
     let (current, _) =
-        Wide::<S, IS_3D>::with_fourth(simd, own, |m| m.velocity.extend(m.radius).into());
+        Wide::<S, IS_3D>::with_fourth(simd, eight(headways, &mut spare.2), Headway::as_row);
     let (preferred, _) = Wide::with_fourth(simd, own, Mover::preferred_row);
     let (chosen, _) = Wide::with_fourth(simd, chosen, Outcome::as_row);
     let role = each_word(simd, own, |m| m.role.0 as u32);

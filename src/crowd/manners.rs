@@ -8,7 +8,7 @@ use super::right_of_way::{Cast, MoverLanes, RightOfWay};
 use super::spacing::{AT_EASE, Passerby, RANGE, Spacing};
 use super::touch::Touch;
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, each, fours, greater, keep, lesser, set_bits, splat};
+use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, set_bits, splat};
 use crate::types::Profile;
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, prelude::*};
@@ -60,7 +60,8 @@ pub(super) struct Manners<'a, 'm, S: Simd> {
     cast: &'a Cast<'a>,
     memories: Memories<'m>,
     ordinals: &'a [usize; LANES],
-    movers: &'a [&'a Mover; LANES],
+    goal_distance: f32x8<S>,
+    frustration: f32x8<S>,
     speed: f32x8<S>,
     inverse_top_speed: f32x8<S>,
     spacing: Spacing<S>,
@@ -75,16 +76,17 @@ pub(super) struct Manners<'a, 'm, S: Simd> {
 impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
     /// `None` if none of the agents that are `active` can have any use for it.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    pub fn new<const IS_3D: bool>(
+    pub fn new(
         cast: &'a Cast<'a>,
         memories: Memories<'m>,
         ordinals: &'a [usize; LANES],
-        movers: &'a [&'a Mover; LANES],
-        own: &MoverLanes<S, IS_3D>,
+        movers: &[&Mover; LANES],
+        own: &MoverLanes<S>,
+        frustration: f32x8<S>,
         active: Mask<S>,
     ) -> Option<Self> {
         let (simd, walks) = (own.radius.simd, active & !own.has(Role::FLIES));
-        let [goal_distance, top_speed, _, frustration] = pace_of(simd, movers);
+        let goal_distance = each(simd, movers, |mover| mover.goal_distance);
         let spaces = walks
             & own.has(Role::DRIVEN)
             & goal_distance.is_gt(0.0)
@@ -104,9 +106,10 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
             cast,
             memories,
             ordinals,
-            movers,
+            goal_distance,
+            frustration,
             speed,
-            inverse_top_speed: one / greater(top_speed, tiny),
+            inverse_top_speed: one / greater(own.speed_limit, tiny),
             spacing: Spacing::new(heading, one - each(simd, ordinals, restraint)),
             spaces,
             walks,
@@ -119,8 +122,8 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn meet<const IS_3D: bool>(
         &mut self,
-        own: &MoverLanes<S, IS_3D>,
-        other: &MoverLanes<S, IS_3D>,
+        own: &MoverLanes<S>,
+        other: &MoverLanes<S>,
         ordinals: &[usize; LANES],
         way: &RightOfWay<S>,
         input: &OrcaInput<S, IS_3D>,
@@ -136,17 +139,14 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
             & other.has(Role::DRIVEN)
             & distance.is_lt(RANGE);
         if counted.any_true() {
-            let ([a, b, c, d, e, f, g, h], all) = (*ordinals, self.cast.movers);
-            let others = [&all[a], &all[b], &all[c], &all[d], &all[e], &all[f], &all[g], &all[h]];
-            let [x, y, frustration, top_speed] = fours(simd, &others, |m| {
-                [m.preferred.x, m.preferred.y, m.frustration, m.speed_limit]
-            });
-            let inverse = splat(simd, 1.0) / greater(top_speed, splat(simd, f32::MIN_POSITIVE));
+            let (velocity, frustration) = self.cast.headways_of(simd, ordinals);
+            let inverse =
+                splat(simd, 1.0) / greater(other.speed_limit, splat(simd, f32::MIN_POSITIVE));
             self.spacing.add(&Passerby {
                 towards,
                 distance,
-                velocity: other.velocity.flat() * self.inverse_top_speed,
-                preferred: Wide { x, y, z: x } * inverse,
+                velocity: velocity * self.inverse_top_speed,
+                preferred: self.cast.preferred(simd, ordinals) * inverse,
                 frustration,
                 fellow: way.same_goal & !own.has(Role::SEEKS_SLOT),
                 counted,
@@ -170,7 +170,7 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn conclude<const IS_3D: bool>(
         &self,
-        own: &MoverLanes<S, IS_3D>,
+        own: &MoverLanes<S>,
         at: Wide<S, IS_3D>,
         preferred: &mut Wide<S, IS_3D>,
         out: &mut [Dodge],
@@ -189,19 +189,13 @@ impl<'a, 'm, S: Simd> Manners<'a, 'm, S> {
             let radii = (self.surroundings[lane] / own.radius[lane]) as u32;
             findings.surroundings.push((self.ordinals[lane], 1 + (radii % 255) as u8));
         }
-        let [goal_distance, top_speed, _, frustration] = pace_of(self.speed.simd, self.movers);
+        let (&Self { goal_distance, frustration, .. }, top_speed) = (self, own.speed_limit);
         let freedom = lesser(goal_distance / (own.radius * FAR), splat(self.speed.simd, 1.0));
         let spaced =
             self.spacing.velocity(self.speed * self.inverse_top_speed, frustration, freedom);
         preferred.x = self.spaces.select(spaced.x * top_speed, preferred.x);
         preferred.y = self.spaces.select(spaced.y * top_speed, preferred.y);
     }
-}
-
-/// The goal distance, speed limit, time horizon and frustration of eight movers.
-#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-pub(super) fn pace_of<S: Simd>(simd: S, movers: &[&Mover; LANES]) -> [f32x8<S>; 4] {
-    fours(simd, movers, |m| [m.goal_distance, m.speed_limit, m.time_horizon, m.frustration])
 }
 
 #[inline(never)]
@@ -217,6 +211,7 @@ fn negotiate(
         let mover = &cast.movers[heard.ordinals[lane]];
         Neighbour {
             mover,
+            headway: &cast.headways[heard.ordinals[lane]],
             progress: progress(heard.ordinals[lane]),
             towards: Vec2::new(heard.x[lane], heard.y[lane]),
             distance: heard.distance[lane],

@@ -28,7 +28,7 @@ impl Role {
     pub const COASTS: Self = Self(1 << 8);
     /// It makes for an attack slot or a formation slot, and sleepers let it by.
     pub const SEEKS_SLOT: Self = Self(1 << 9);
-    /// It has a new order, and [`Mover::velocity`] is the one that it is about to take.
+    /// It has a new order, and [`Headway::velocity`] is the one that it is about to take.
     pub const SETS_OFF: Self = Self(1 << 10);
     /// It stands against bodies that never budge. Its preferred velocity is only the way that it would go.
     pub const STUCK: Self = Self(1 << 11);
@@ -82,25 +82,37 @@ impl core::ops::BitOr for Role {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Mover {
-    /// Its velocity as the step begins.
-    pub velocity: Vec3,
     pub radius: f32,
     /// How hard it is to shift, on the scale of its squared radius.
     pub mass: f32,
     pub role: Role,
+    pub speed_limit: f32,
     pub shared_goal: Vec2,
     /// How far it has to go to the shared goal.
     pub goal_distance: f32,
-    pub speed_limit: f32,
-    /// Seconds ahead that it heeds a collision.
-    pub time_horizon: f32,
-    pub frustration: f32,
+    /// The ordinal of the agent that it chases.
+    pub target: u32,
     /// The velocity that it would take if it were alone.
     pub preferred: Vec3,
     /// The index of its profile.
     pub profile: u32,
-    /// The ordinal of the agent that it chases.
-    pub target: u32,
+    /// Seconds ahead that it heeds a collision.
+    pub time_horizon: f32,
+}
+
+/// How a mover is getting on as the step begins. Contacts have no use for it.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(8))]
+pub(crate) struct Headway {
+    pub velocity: Vec3,
+    pub frustration: f32,
+}
+
+impl Headway {
+    #[inline(always)]
+    pub(super) fn as_row(&self) -> [f32; 4] {
+        self.velocity.extend(self.frustration).into()
+    }
 }
 
 impl Mover {

@@ -79,7 +79,7 @@ impl NarrowPhase<'_> {
         let (a, b) = (&lanes.ordinals(0, 0), &lanes.ordinals(1, 0));
         a.iter().chain(b).for_each(|&ordinal| lanes.blocks.add(ordinal));
         let (wrap, columns) = (self.tree.wrap(), self.tree.packets.positions.borrow());
-        let first = MoverLanes::<S, false>::of(simd, &self.cast, a);
+        let first = MoverLanes::of(simd, &self.cast, a);
         let second = MoverLanes::of(simd, &self.cast, b);
         let way = first.right_of_way(&second, LEAST_SHARE, wrap);
         let (from, to) = (columns.pick::<S, IS_3D>(simd, a), columns.pick(simd, b));
@@ -116,7 +116,7 @@ impl NarrowPhase<'_> {
             felt & minded & way.other_yields & !second.has(Role::COASTS),
         ];
         if (feels[0] | feels[1]).any_true() {
-            let [mine, theirs] = [self.preferred(simd, a), self.preferred(simd, b)];
+            let [mine, theirs] = [self.cast.preferred(simd, a), self.cast.preferred(simd, b)];
             let back = normal * splat(simd, -1.0);
             for (side, own, other, preferred, normal, at) in [
                 (0, &first, &second, [mine, theirs], normal, to),
@@ -160,15 +160,6 @@ impl NarrowPhase<'_> {
             }
         }
         minded
-    }
-
-    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    fn preferred<S: Simd, const IS_3D: bool>(
-        &self,
-        simd: S,
-        ordinals: &[usize; LANES],
-    ) -> Wide<S, IS_3D> {
-        Wide::with_fourth(simd, ordinals, |&at| self.cast.movers[at].preferred_row()).0
     }
 }
 

@@ -6,7 +6,7 @@
 //! This is priority inheritance with backtracking (Okumura et al., 2019), off the grid.
 
 use super::claim::{Against, Claim, Packed, Room, Strength};
-use super::mover::{Mover, Role};
+use super::mover::{Headway, Mover, Role};
 use super::progress::{CRAWL, Progress, Sleep, Station};
 use super::touch::Touch;
 use crate::math::{max, min, unit_or_zero};
@@ -59,6 +59,7 @@ const MOST_HOPS: u8 = 16;
 /// A friend within earshot.
 pub(super) struct Neighbour<'a> {
     pub mover: &'a Mover,
+    pub headway: &'a Headway,
     pub progress: &'a Progress,
     /// A unit vector.
     pub towards: Vec2,
@@ -126,7 +127,8 @@ impl Negotiator<'_> {
     }
 
     fn hear(&self, neighbour: &Neighbour<'_>, view: &mut View) {
-        let &Neighbour { mover: other, progress: theirs, towards, distance, same_goal } = neighbour;
+        let &Neighbour { mover: other, progress: theirs, towards, distance, same_goal, .. } =
+            neighbour;
         let (own, mine, claim) = (self.mover, self.progress.claim, theirs.claim);
         let asleep = own.role.has(Role::ASLEEP) || other.role.has(Role::ASLEEP);
         let at_link = [self.progress.station, theirs.station].contains(&Station::AtLink);
@@ -168,7 +170,8 @@ impl Negotiator<'_> {
         if claim.hops > mine.hops && claim.room >= Room::Tight && self.squeeze == 0.0 {
             let way = if mine.gives_way() { mine.away.get().normalize_or_zero() } else { heading };
             if is_in_path(way) {
-                let pace = max(other.velocity.truncate().dot(way), 0.0) / own.speed_limit;
+                let pace =
+                    max(neighbour.headway.velocity.truncate().dot(way), 0.0) / own.speed_limit;
                 view.restraint = max(1.0 - pace + COURTESY - distance, view.restraint);
             }
         }
@@ -210,7 +213,8 @@ impl Negotiator<'_> {
             (false, false) => CLOSE,
         };
         // In a tight spot, walls may turn one that is held up against a body beside it.
-        let rear = RAMP * (1.0 + if claim.room >= Room::Tight { mover.frustration } else { 0.0 });
+        let rear = RAMP
+            * (1.0 + if claim.room >= Room::Tight { neighbour.headway.frustration } else { 0.0 });
         let depth = min(min(PATH - across.abs(), reach - distance), along + rear);
         let is_outdone = view.asked.is_some_and(|asked| asked.strength > claim.strength);
         if depth <= 0.0 || speed == 0.0 || is_outdone {

@@ -10,7 +10,7 @@
 //!    slot of its own to get to.
 //! 5. Both do, the lighter the more. Of two with the same goal, the nearer counts as heavier.
 
-use super::mover::{Mover, Role};
+use super::mover::{Headway, Mover, Role};
 use crate::math::Space;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, each, fours, keep, lesser, splat};
@@ -27,6 +27,7 @@ const AMONG_FELLOWS: f32 = 10.0;
 #[derive(Clone, Copy)]
 pub(crate) struct Cast<'a> {
     pub movers: &'a [Mover],
+    pub headways: &'a [Headway],
     pub profiles: &'a [Profile],
     /// Every role that any of them has.
     pub roles: Role,
@@ -46,12 +47,42 @@ impl Cast<'_> {
     pub fn profile_of(&self, ordinal: usize) -> &Profile {
         &self.profiles[self.movers[ordinal].profile as usize]
     }
+
+    /// The preferred velocities of eight movers.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub(super) fn preferred<S: Simd, const IS_3D: bool>(
+        &self,
+        simd: S,
+        ordinals: &[usize; LANES],
+    ) -> Wide<S, IS_3D> {
+        Wide::with_fourth(
+            simd,
+            ordinals,
+            #[inline(always)]
+            |&at| self.movers[at].preferred_row(),
+        )
+        .0
+    }
+
+    /// The velocities and frustrations of eight movers.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub(super) fn headways_of<S: Simd, const IS_3D: bool>(
+        &self,
+        simd: S,
+        ordinals: &[usize; LANES],
+    ) -> (Wide<S, IS_3D>, f32x8<S>) {
+        Wide::with_fourth(
+            simd,
+            ordinals,
+            #[inline(always)]
+            |&at| self.headways[at].as_row(),
+        )
+    }
 }
 
 /// Eight movers, one to a lane.
 #[derive(Clone, Copy)]
-pub(super) struct MoverLanes<S: Simd, const IS_3D: bool> {
-    pub velocity: Wide<S, IS_3D>,
+pub(super) struct MoverLanes<S: Simd> {
     pub radius: f32x8<S>,
     mass: f32x8<S>,
     role: i32x8<S>,
@@ -84,25 +115,22 @@ pub(super) struct RightOfWay<S: Simd> {
     pub squeeze: f32x8<S>,
 }
 
-impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
+impl<S: Simd> MoverLanes<S> {
     #[inline(always)]
     pub fn of(simd: S, cast: &Cast<'_>, ordinals: &[usize; LANES]) -> Self {
         let ([a, b, c, d, e, f, g, h], all) = (*ordinals, cast.movers);
         let movers = &[&all[a], &all[b], &all[c], &all[d], &all[e], &all[f], &all[g], &all[h]];
-        let [x, y, z, radius] =
-            fours(simd, movers, |m| [m.velocity.x, m.velocity.y, m.velocity.z, m.radius]);
-        let [mass, role, u, v] = fours(simd, movers, |m| {
-            [m.mass, f32::from_bits(m.role.0 as u32), m.shared_goal.x, m.shared_goal.y]
+        let [radius, mass, role, speed_limit] = fours(simd, movers, |m| {
+            [m.radius, m.mass, f32::from_bits(m.role.0 as u32), m.speed_limit]
         });
         let (zero, everything) = (splat(simd, 0.0), i32x8::splat(simd, -1));
         let mut lanes = Self {
-            velocity: Wide { x, y, z: if IS_3D { z } else { zero } },
             radius,
             mass,
             role: role.bitcast(),
-            shared_goal: Wide { x: u, y: v, z: zero },
+            shared_goal: Wide::plan(zero, zero),
             goal_distance: zero,
-            speed_limit: each(simd, movers, |m| m.speed_limit),
+            speed_limit,
             ordinal: zero.bitcast(),
             target: everything,
             team: zero,
@@ -110,12 +138,13 @@ impl<S: Simd, const IS_3D: bool> MoverLanes<S, IS_3D> {
             layers: everything,
             mask: everything,
         };
-        if cast.roles.has(Role::SHARES_GOAL) {
-            lanes.goal_distance = each(simd, movers, |m| m.goal_distance);
-        }
-        if cast.chasers {
+        if cast.roles.has(Role::SHARES_GOAL) || cast.chasers {
+            let [x, y, goal_distance, target] = fours(simd, movers, |m| {
+                [m.shared_goal.x, m.shared_goal.y, m.goal_distance, f32::from_bits(m.target)]
+            });
+            (lanes.shared_goal, lanes.target) = (Wide::plan(x, y), target.bitcast());
+            lanes.goal_distance = goal_distance;
             lanes.ordinal = each(simd, ordinals, |&at| f32::from_bits(at as u32)).bitcast();
-            lanes.target = each(simd, movers, |m| f32::from_bits(m.target)).bitcast();
         }
         if cast.squeezers {
             lanes.squeeze = each(simd, movers, |m| cast.profiles[m.profile as usize].squeeze);

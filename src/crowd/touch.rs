@@ -51,8 +51,8 @@ impl Touch {
 
 /// Eight agents, each of which touches another.
 pub(super) struct Touching<'a, S: Simd, const IS_3D: bool> {
-    pub own: &'a MoverLanes<S, false>,
-    pub other: &'a MoverLanes<S, false>,
+    pub own: &'a MoverLanes<S>,
+    pub other: &'a MoverLanes<S>,
     /// The preferred velocities of the two.
     pub preferred: [Wide<S, IS_3D>; 2],
     /// Towards the other.

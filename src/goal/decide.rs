@@ -53,7 +53,7 @@ pub(crate) fn decide(
             )
         }
         Goal::Flock | Goal::FlockTo => *intent = flock::decide(body, memory, turns),
-        Goal::Flee(_) => *intent = flee::decide(world, body, memory),
+        Goal::Flee(_) => *intent = flee::decide(world, body),
         Goal::Wander => *intent = wander::decide(world, body, memory),
         Goal::Follow(_) => *intent = follow::decide(world, body),
         Goal::FollowPath(..) => *intent = path::decide(world, body, memory),

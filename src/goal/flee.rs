@@ -1,7 +1,7 @@
 //! Running from one agent until at a safe distance.
 
 use super::surroundings::shy_away;
-use super::{Intent, Memory, World};
+use super::{Intent, World};
 use crate::behaviour::pursuit::evasion;
 use crate::math::{min, unit_or_zero};
 use crate::types::{Body, Status};
@@ -12,7 +12,7 @@ const RELIEF: f32 = 0.1;
 /// The share of top speed that it still has there, so that it gets there in a finite time.
 const LAST_PACE: f32 = 0.1;
 
-pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent {
+pub(super) fn decide(world: &World<'_>, body: &Body) -> Intent {
     let Some(threat) = &world.target(body) else {
         return Intent::stand(body, Status::NoTarget);
     };
@@ -22,7 +22,7 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &Memory) -> Intent 
         return Intent::stand(body, Status::Arrived);
     }
     let away = match evasion(offset, body.movable(threat.velocity), body.max_speed) {
-        Vec3::ZERO => super::flock::heading(world, body, memory),
+        Vec3::ZERO => super::flock::heading(world, body),
         away => unit_or_zero(away),
     };
     let pace = min(LAST_PACE + (1.0 - distance / safe) / RELIEF, 1.0);

@@ -2,8 +2,8 @@
 
 use super::{Aim, ArrivalMode, Intent, Memory, World};
 use crate::crowd::{Sleep, Station, Touch};
-use crate::math::is_zero;
-use crate::types::{Body, Status};
+
+use crate::types::{Body, Status, Tag};
 use glam::Vec3;
 
 /// An idle agent that made way goes back if it ends this many radii from where it stood.
@@ -24,7 +24,7 @@ pub(super) fn move_to(world: &World<'_>, body: &Body, point: Vec3) -> Intent {
 
 #[inline]
 pub(super) fn idle(world: &World<'_>, body: &Body, memory: &mut Memory) -> Intent {
-    let (progress, last) = (&mut memory.progress, world.pose(body));
+    let (progress, stood) = (&mut memory.progress, body.tag.has(Tag::STOOD));
     let making_way = progress.touch.has(Touch::JOSTLED) || progress.claim.gives_way();
     let off_station = || {
         body.movable(world.space.offset(progress.anchor, body.position)).length()
@@ -32,10 +32,8 @@ pub(super) fn idle(world: &World<'_>, body: &Body, memory: &mut Memory) -> Inten
     };
     let station = match progress.station {
         station if body.pushed || station == Station::AtLink => Station::None,
-        Station::None if making_way && progress.heading.is_zero() && !is_zero(last.velocity) => {
-            Station::Left
-        }
-        Station::Left if !making_way && is_zero(last.velocity) => {
+        Station::None if making_way && progress.heading.is_zero() && !stood => Station::Left,
+        Station::Left if !making_way && stood => {
             if off_station() {
                 Station::Returning
             } else {
@@ -50,7 +48,7 @@ pub(super) fn idle(world: &World<'_>, body: &Body, memory: &mut Memory) -> Inten
         station => station,
     };
     if (progress.station, station) == (Station::None, Station::Left) {
-        (progress.anchor, progress.sleep) = (last.position, Sleep::Awake);
+        (progress.anchor, progress.sleep) = (world.pose(body).position, Sleep::Awake);
     }
     progress.station = station;
     if station == Station::Returning {

@@ -25,8 +25,7 @@ pub(crate) struct Memory {
     /// Seconds from its last thought until it may attack. In the step in which that runs out, it is
     /// the negative remainder.
     pub cooldown: f32,
-    /// The part of its velocity which came from a push.
-    pub carried: Vec3,
+
     /// Its radius and layers when it was seen last, for casts against it.
     pub radius: f32,
     pub layers: u32,
@@ -74,14 +73,14 @@ impl Memory {
     }
 
     /// Brings the memory of an agent that thinks up to this step, and fills in the rest of `body`.
-    /// `world` has no bodies yet.
+    /// `returned` is the velocity of its last move. `world` has no bodies yet.
     #[inline(always)]
-    pub fn recall(&mut self, world: &World<'_>, pose: &mut Pose, body: &mut Body) {
+    pub fn recall(&mut self, world: &World<'_>, pose: &mut Pose, returned: Vec3, body: &mut Body) {
         if !self.seen {
             pose.position = body.position;
         }
         let moved = world.space.offset(pose.position, body.position);
-        let mut jumped = is_teleport(world, body, pose, moved);
+        let mut jumped = is_teleport(world, body, returned, moved);
         let same_goal = self.keep_goal(body);
         if let GoalMemory::Scripted(script) = &mut self.goal {
             let observed = script.observe(moved, world.dt, &mut jumped);
@@ -112,7 +111,10 @@ impl Memory {
         body.tag.add_if(is_hidden, Tag::FOLLOWS_ROUTE);
         body.tag.add_if(scans, Tag::SCAN_DUE);
         body.tag.add_if(!self.seen, Tag::UNSEEN);
-        body.tag.add_if(!is_zero(self.carried), Tag::WAS_PUSHED);
+        body.tag
+            .add_if(world.carried.get(body.agent).is_some_and(|&it| !is_zero(it)), Tag::WAS_PUSHED);
+        body.tag.add_if(is_zero(returned), Tag::STOOD);
+        body.tag.add_if(self.chase().is_some_and(ChaseMemory::is_new), Tag::NEW_ORDER);
     }
 
     /// Returns whether the goal is the one remembered. If it is not, resets the goal's memory.
@@ -221,9 +223,9 @@ impl Memory {
 }
 
 #[inline(always)]
-fn is_teleport(world: &World<'_>, body: &Body, last: &Pose, moved: Vec3) -> bool {
+fn is_teleport(world: &World<'_>, body: &Body, returned: Vec3, moved: Vec3) -> bool {
     let (squared, size) = (moved.length_squared(), body.radius * body.radius);
-    let speed = || max(body.max_speed * body.max_speed, last.velocity.length_squared());
+    let speed = || max(body.max_speed * body.max_speed, returned.length_squared());
     let time = max(world.dt, world.last_dt);
     squared > TELEPORT * TELEPORT * size
         && squared > TELEPORT * TELEPORT * (size + speed() * time * time)

@@ -16,7 +16,7 @@ const EDGE_TURN_RATE: f32 = 0.6;
 const MOST_DRIFT: f32 = 0.5;
 
 pub(super) fn decide(world: &World<'_>, body: &Body, memory: &mut Memory) -> Intent {
-    let going = super::flock::heading(world, body, memory);
+    let going = super::flock::heading(world, body);
     let params = &world.params(body).wander;
     let GoalMemory::Wander(heading) = &mut memory.goal else {
         return Intent::stand(body, Status::Idle);

@@ -22,6 +22,8 @@ pub(crate) struct World<'a> {
     pub agents: &'a [u32],
     /// As the last step left them. Empty in the phases that change them.
     pub poses: &'a [Pose],
+    /// By agent, the part of its velocity which came from a push. Empty if nobody was pushed.
+    pub carried: &'a [Vec3],
     pub kinds: &'a [SteeringParams],
     /// Turns what is stored on the game's axes into ground coordinates.
     pub up: Up,
@@ -115,6 +117,12 @@ impl<'a> World<'a> {
     #[inline(always)]
     pub fn pose(&self, body: &Body) -> &'a Pose {
         &self.poses[body.agent]
+    }
+
+    /// The part of its velocity which came from a push.
+    #[inline(always)]
+    pub fn carried(&self, body: &Body) -> Vec3 {
+        if body.was_pushed() { self.carried[body.agent] } else { Vec3::ZERO }
     }
 
     /// `dt` and `last_dt` for an agent that has `coasted`: as if the game had stepped only when it

@@ -19,7 +19,7 @@ const WIDE_RADIX_FROM: usize = 8192;
 
 /// Working memory for sorting: two words for each point.
 #[derive(Default)]
-pub(crate) struct Sorter(pub Vec<u64>);
+pub(crate) struct Sorter(pub Vec<[u64; 2]>);
 
 /// An entry holds a Hilbert key in its high 32 bits, and an index into the locations in its low 32.
 #[inline(always)]
@@ -66,8 +66,7 @@ impl Sorter {
         bounds: &Bounds,
         shape: Shape,
     ) -> &[u64] {
-        set_len(&mut self.0, 2 * count, 0);
-        let (entries, spare) = self.0.split_at_mut(count);
+        let (entries, spare) = self.words(2 * count).split_at_mut(count);
         if count == locations.len() {
             entries.iter_mut().zip(0..).for_each(|(entry, location)| *entry = location);
         } else {
@@ -86,11 +85,19 @@ impl Sorter {
         pairs: impl Iterator<Item = [u64; 2]>,
     ) -> &[[u64; 2]] {
         self.0.clear();
-        make_room(&mut self.0, 2 * most);
-        pairs.for_each(|pair| self.0.extend(pair));
-        let pairs = self.0.as_chunks_mut().0;
-        sort_pairs(pairs);
-        pairs
+        make_room(&mut self.0, most);
+        pairs.for_each(|pair| self.0.push(pair));
+        sort_pairs(&mut self.0);
+        &self.0
+    }
+
+    /// Room for `count` words, with stale values.
+    #[inline]
+    pub fn words(&mut self, count: usize) -> &mut [u64] {
+        if self.0.len() < count.div_ceil(2) {
+            set_len(&mut self.0, count.div_ceil(2), [0; 2]);
+        }
+        &mut self.0.as_flattened_mut()[..count]
     }
 }
 

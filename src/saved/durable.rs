@@ -11,7 +11,7 @@ use crate::goal::Pose;
 use crate::goal::formation::FormationMemory;
 use crate::goal::herd::HerdMemory;
 use crate::goal::path::PathMemory;
-use crate::goal::{GoalMemory, GoalSet, Memory, Plans, Waypoints, check_path, check_shape};
+use crate::goal::{GoalMemory, GoalSet, Intent, Memory, Plans, Waypoints, check_path, check_shape};
 use crate::level::{Airspace, SavedLevel, Solid};
 use crate::math::all_in_range;
 use crate::params::{Rule, SteeringParams};
@@ -81,9 +81,7 @@ pub(super) fn write(Snapshot { config, state }: &Snapshot, order: &[usize]) -> V
     }));
     records
         .extend(state.leaders.iter().map(|&(group_key, id)| Record::HerdLeader { group_key, id }));
-    records.extend(order.iter().map(|&i| {
-        Record::Agent(Agent::of(state.roster.ids[i], &state.poses[i], &state.memories[i]))
-    }));
+    records.extend(order.iter().map(|&i| Record::Agent(Agent::of(state, i))));
     records
 }
 
@@ -140,6 +138,9 @@ pub(super) fn read(records: Vec<Record>) -> Result<Snapshot, String> {
             Record::Agent(agent) => {
                 ids.push(agent.id);
                 state.poses.push(agent.pose());
+                state.intents.push(Intent::default());
+                state.velocities.push(agent.velocity.into());
+                state.carried.push(agent.pushed.into());
                 state.memories.push(agent.into_memory());
             }
         }
@@ -161,6 +162,7 @@ fn unsound_part(config: &Config, state: &State, solids: &[(u32, Solid)]) -> Opti
     let is_solid = |(_, solid): &(u32, Solid)| {
         is_box([solid.low, solid.high]) && Rule::Amount.allows(solid.radius)
     };
+    let is_speed = |velocity: &Vec3| velocity.length_squared().is_finite();
     let Plans { paths, formations, goals } = &*config.plans;
     let mut handles = paths
         .keys()
@@ -175,26 +177,28 @@ fn unsound_part(config: &Config, state: &State, solids: &[(u32, Solid)]) -> Opti
         ("paths", paths.values().all(|path| check_path(path).is_ok())),
         ("formations", formations.values().all(|shape| check_shape(shape).is_ok())),
         ("handles", handles.all(|&handle| handle <= config.serials)),
-        ("agents", state.memories.len() <= MAX_AGENTS && are_sound(&state.poses, &state.memories)),
+        (
+            "agents",
+            state.poses.len() <= MAX_AGENTS
+                && are_sound(&state.poses)
+                && state.velocities.iter().chain(&state.carried).all(is_speed),
+        ),
         ("leaders", state.leaders.is_sorted()),
         ("clock", state.clock >= 0.0 && state.last_dt >= 0.0),
     ];
     verdicts.into_iter().find(|&(_, sound)| !sound).map(|(part, _)| part)
 }
 
-pub(super) fn are_sound(poses: &[Pose], memories: &[Memory]) -> bool {
-    let is_sound = |(pose, memory): (&Pose, &Memory)| {
+pub(super) fn are_sound(poses: &[Pose]) -> bool {
+    poses.iter().all(|pose| {
         let is_unit = (pose.facing.length_squared() - 1.0).abs() <= UNIT_SLACK;
-        all_in_range(pose.position)
-            && (is_unit || pose.facing == Vec3::ZERO)
-            && pose.velocity.length_squared().is_finite()
-            && memory.carried.length_squared().is_finite()
-    };
-    poses.len() == memories.len() && poses.iter().zip(memories).all(is_sound)
+        all_in_range(pose.position) && (is_unit || pose.facing == Vec3::ZERO)
+    })
 }
 
 impl Agent {
-    fn of(id: u64, pose: &Pose, memory: &Memory) -> Self {
+    fn of(state: &State, agent: usize) -> Self {
+        let (pose, memory) = (&state.poses[agent], &state.memories[agent]);
         let task = match memory.goal {
             GoalMemory::Herd(herd) => Task::Herd {
                 group_key: herd.group_key,
@@ -218,11 +222,11 @@ impl Agent {
             | GoalMemory::Scripted(_) => Task::None,
         };
         Self {
-            id,
+            id: state.roster.ids[agent],
             seen: memory.seen,
             position: pose.position.into(),
-            velocity: pose.velocity.into(),
-            pushed: memory.carried.into(),
+            velocity: state.velocities[agent].into(),
+            pushed: state.carried.get(agent).copied().unwrap_or_default().into(),
             facing: pose.facing.into(),
             bank: pose.bank,
             cooldown: memory.cooldown - pose.thought.coasted * f32::from(memory.cooldown > 0.0),
@@ -231,9 +235,8 @@ impl Agent {
     }
 
     fn pose(&self) -> Pose {
-        let [position, velocity, facing] =
-            [self.position, self.velocity, self.facing].map(Vec3::from);
-        Pose { position, velocity, facing, bank: self.bank, ..Pose::default() }
+        let [position, facing] = [self.position, self.facing].map(Vec3::from);
+        Pose { position, facing, bank: self.bank, ..Pose::default() }
     }
 
     fn into_memory(self) -> Memory {
@@ -259,7 +262,7 @@ impl Agent {
         };
         Memory {
             seen: self.seen,
-            carried: self.pushed.into(),
+
             flagged: self.position.into(),
             cooldown: self.cooldown,
             scan_in: Memory::SCAN_OVERDUE,

@@ -51,6 +51,8 @@ impl Resume {
             hand,
             lost,
             roster,
+            velocities: _,
+            carried: _,
             leaders: _,
             tidied: _,
             tick: _,
@@ -89,14 +91,15 @@ impl Resume {
         if self.memories.len() == count
             && [0, count].contains(&self.corridors.len())
             && [0, count].contains(&self.assignments.len())
-            && are_sound(&self.poses, &self.memories)
+            && self.poses.len() == count
+            && are_sound(&self.poses)
             && self.poses.iter().filter(|pose| may_coast(pose)).count() == self.intents.len()
             && (0.0..=state.last_dt).contains(&self.lost)
             && self.corridors.iter().all(Corridor::is_sound)
             && let Some(routes) = self.routes.load(level)
         {
             state.assignments = self.assignments;
-            state.intents.resize(count, Intent::default());
+
             let coasters = (0..count).filter(|&agent| may_coast(&self.poses[agent]));
             for (agent, (intent, target)) in coasters.zip(self.intents) {
                 let target =

@@ -6,6 +6,7 @@ use super::recall::Recall;
 use super::roster::Roster;
 use super::state::State;
 use crate::goal::{Memory, Pose, World};
+use crate::index::Sorter;
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::LANES;
 use crate::math::{LEAD, fetch_at, is_zero, set_len, unit_or_zero};
@@ -22,10 +23,10 @@ pub(crate) struct Input {
     count: usize,
     /// Whether any input is not the agent that it was.
     has_changed: bool,
-    /// By input. Once they are admitted, the sorter has the use of this memory.
-    pub(super) ids: Vec<u64>,
+    /// It holds the ids, by input, until they are admitted.
+    pub(super) sorter: Sorter,
     locations: Vec<Location>,
-    /// Until [`Input::recall`], only those that the game gave are current.
+    /// Empty if the game gave none, and current only for those that it did.
     velocities: Vec<Vec3>,
     /// Empty if no goal has a point.
     points: Vec<Vec3>,
@@ -48,6 +49,7 @@ impl Input {
         }
         (self.count, self.has_changed) = (0, false);
         self.points.clear();
+        self.velocities.clear();
         self.profiles.clear();
         self.facings.clear();
         self.invalid.clear();
@@ -56,11 +58,12 @@ impl Input {
     }
 
     fn set_len(&mut self, count: usize) {
-        set_len(&mut self.ids, count, 0);
+        self.sorter.words(count);
         set_len(&mut self.locations, count, Location::default());
-        set_len(&mut self.velocities, count, Vec3::ZERO);
-        if !self.points.is_empty() {
-            set_len(&mut self.points, count, Vec3::ZERO);
+        for vectors in [&mut self.velocities, &mut self.points] {
+            if !vectors.is_empty() {
+                set_len(vectors, count, Vec3::ZERO);
+            }
         }
     }
 
@@ -71,11 +74,6 @@ impl Input {
         }
         self.set_len(self.locations.capacity().clamp(self.count + 1, MAX_AGENTS));
         Ok(())
-    }
-
-    #[cold]
-    fn make_points(&mut self) {
-        set_len(&mut self.points, self.locations.len(), Vec3::ZERO);
     }
 
     /// `agents` and `ids` are the roster's.
@@ -97,13 +95,12 @@ impl Input {
         }
         self.count += 1;
         self.locations[index] = Location::new(agent.position, profile);
-        self.ids[input] = agent.id;
+        self.sorter.0.as_flattened_mut()[input] = agent.id;
         self.has_changed |= index >= ids.len() || ids[index] != agent.id;
         if let Some(velocity) = agent.velocity {
             let profile = &self.profiles.list[profile as usize];
-            fetch_at(&self.velocities, later);
-            self.velocities[index] =
-                if profile.is_scripted() { velocity } else { profile.movable(velocity) };
+            let velocity = if profile.is_scripted() { velocity } else { profile.movable(velocity) };
+            put(&mut self.velocities, self.locations.len(), [index, later], velocity);
         }
         if !is_valid {
             self.invalid.push(input as u32);
@@ -112,11 +109,7 @@ impl Input {
             self.facings.extend((!is_zero(facing)).then_some((input as u32, facing)));
         }
         if let Some(point) = agent.point {
-            if index >= self.points.len() {
-                self.make_points();
-            }
-            fetch_at(&self.points, later);
-            self.points[index] = point;
+            put(&mut self.points, self.locations.len(), [index, later], point);
         }
         Ok(())
     }
@@ -125,15 +118,15 @@ impl Input {
         self.profiles.census
     }
 
-    pub(super) fn bodies(&self) -> Bodies<'_> {
-        let Self { locations, velocities, points, thinkers, profiles, .. } = self;
+    pub(super) fn bodies<'a>(&'a self, velocities: &'a [Vec3]) -> Bodies<'a> {
+        let Self { locations, points, thinkers, profiles, .. } = self;
         Bodies { locations, velocities, points, thinkers, profiles: &profiles.list }
     }
 
     /// Matches the agents with their records.
     pub(super) fn admit(&mut self, state: &mut State) -> Result<(), Error> {
         if self.has_changed || self.count != state.roster.ids.len() {
-            let roster = Roster::new(self.ids[..self.count].to_vec())
+            let roster = Roster::new(self.sorter.words(self.count).to_vec())
                 .map_err(|id| Error::DuplicateId { id })?;
             let old = state.enrol(roster);
             self.reorder(&old.agents, &state.roster.agents);
@@ -156,7 +149,8 @@ impl Input {
     /// Moves each input from the agent that it was presumed to be, by the `old` roster, to its own.
     fn reorder(&mut self, old: &[u32], agents: &[u32]) {
         const NOWHERE: u64 = u64::MAX;
-        let Self { ids: moves_to, locations, velocities, points, .. } = self;
+        let Self { sorter, locations, velocities, points, .. } = self;
+        let moves_to = sorter.words(locations.len());
         moves_to.fill(NOWHERE);
         for (input, &agent) in agents.iter().enumerate() {
             moves_to[presumed(old, input)] = agent.into();
@@ -165,9 +159,10 @@ impl Input {
             while ![index as u64, NOWHERE].contains(&moves_to[index]) {
                 let to = moves_to[index] as usize;
                 locations.swap(index, to);
-                velocities.swap(index, to);
-                if !points.is_empty() {
-                    points.swap(index, to);
+                for vectors in [&mut *velocities, &mut *points] {
+                    if !vectors.is_empty() {
+                        vectors.swap(index, to);
+                    }
                 }
                 moves_to.swap(index, to);
             }
@@ -184,9 +179,10 @@ impl Input {
         &mut self,
         world: &World<'_>,
         poses: &mut [Pose],
+        velocities: &mut [Vec3],
         memories: &mut [Memory],
     ) {
-        let Self { locations, velocities, points, thinkers, profiles, .. } = self;
+        let Self { locations, velocities: given, points, thinkers, profiles, .. } = self;
         set_len(thinkers, locations.len().div_ceil(LANES), 0);
         let inputs = locations.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH));
         let records = poses.chunks_mut(BATCH).zip(memories.chunks_mut(BATCH));
@@ -197,11 +193,13 @@ impl Input {
             jobs.enumerate().rev(),
             |(batch, (((locations, velocities), (poses, memories)), thinkers))| {
                 let (first, profiles) = (batch * BATCH, &profiles.list);
-                let points = points.get(first..).unwrap_or_default();
+                let [given, points] =
+                    [&*given, &*points].map(|all| all.get(first..).unwrap_or_default());
                 Recall {
                     first,
                     locations,
                     velocities,
+                    given,
                     points,
                     poses,
                     memories,
@@ -215,6 +213,20 @@ impl Input {
             super::terrain::slow_down(world, &mut self.locations, &mut self.profiles.list);
         }
     }
+}
+
+/// Sets one of the `count` items of a list that is empty until it is needed, and prefetches a later one.
+#[inline(always)]
+fn put(vectors: &mut Vec<Vec3>, count: usize, [index, later]: [usize; 2], vector: Vec3) {
+    #[cold]
+    fn fill(vectors: &mut Vec<Vec3>, count: usize) {
+        set_len(vectors, count, Vec3::ZERO);
+    }
+    if index >= vectors.len() {
+        fill(vectors, count);
+    }
+    fetch_at(vectors, later);
+    vectors[index] = vector;
 }
 
 /// The agent that an `input` is if the roster, which has these `agents`, has not changed.

@@ -11,8 +11,8 @@ use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{
     LANES, Wide, each_word, eight, fours, keep, lesser, map_lanes, set_bits, splat, with_simd,
 };
-use crate::math::{LEAD, fetch_at, min, refill};
-use crate::types::{Location, Move, Profile, Status, Tag};
+use crate::math::{LEAD, fetch_at, is_zero, min, refill};
+use crate::types::{Body, Location, Move, Profile, Status, Tag};
 use alloc::vec::Vec;
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
@@ -63,6 +63,18 @@ impl Gaits {
     }
 }
 
+/// The poses and velocities of a batch.
+pub(super) type Motions<'a> = (&'a mut [Pose], &'a mut [Vec3]);
+/// Agents, and the part of each one's new velocity which comes from a push.
+pub(super) type Carried = Vec<(u32, Vec3)>;
+
+/// What comes of one batch.
+#[derive(Default)]
+pub(super) struct Output {
+    pub moves: Vec<Move<Vec3>>,
+    pub carried: Carried,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Advance<'a> {
     pub world: &'a World<'a>,
@@ -85,14 +97,14 @@ impl<'a> Advance<'a> {
 
     /// Moves and turns the agents, and writes their moves as if all coasted.
     #[inline(never)]
-    pub fn run(&self, batch: &mut Batch<'_>, poses: &mut [Pose], moves: &mut [Move<Vec3>]) {
+    pub fn run(&self, batch: &mut Batch<'_>, motions: Motions<'_>, out: &mut Output) {
         let level = self.index.tree.simd;
         match self.gaits.fliers {
             true => {
-                with_simd!(level, simd => self.advance_all::<_, true>(simd, batch, poses, moves))
+                with_simd!(level, simd => self.advance_all::<_, true>(simd, batch, motions, out))
             }
             false => {
-                with_simd!(level, simd => self.advance_all::<_, false>(simd, batch, poses, moves))
+                with_simd!(level, simd => self.advance_all::<_, false>(simd, batch, motions, out))
             }
         }
     }
@@ -102,26 +114,41 @@ impl<'a> Advance<'a> {
         self,
         simd: S,
         Batch { first, memories, intents }: &mut Batch<'_>,
-        poses: &mut [Pose],
-        moves: &mut [Move<Vec3>],
+        (poses, velocities): Motions<'_>,
+        Output { moves, carried }: &mut Output,
     ) {
         let world @ World { bodies, ids, .. } = *self.world;
         let inputs = bodies.locations[*first..].chunks(LANES).zip(ids[*first..].chunks(LANES));
-        let records =
-            poses.chunks_mut(LANES).zip(memories.chunks_mut(LANES)).zip(intents.chunks(LANES));
-        for (first, ((((poses, memories), intents), (locations, own_ids)), moves)) in
+        let records = poses
+            .chunks_mut(LANES)
+            .zip(velocities.chunks_mut(LANES))
+            .zip(memories.chunks_mut(LANES))
+            .zip(intents.chunks(LANES));
+        for (first, (((((poses, returned), memories), intents), (locations, own_ids)), moves)) in
             (*first..).step_by(LANES).zip(records.zip(inputs).zip(moves.chunks_mut(LANES)))
         {
-            let [velocities, facings] =
-                self.turn::<S, IS_3D>(simd, first, locations, intents, poses, memories);
-            let agents =
-                poses.iter_mut().zip(intents).zip(locations.iter().zip(own_ids)).zip(moves);
-            for ((((pose, intent), (location, &id)), step), (velocity, facing)) in
+            let [velocities, facings] = self.turn::<S, IS_3D>(
+                simd,
+                first,
+                locations,
+                intents,
+                (poses, returned),
+                memories,
+                carried,
+            );
+            let agents = poses
+                .iter_mut()
+                .zip(returned)
+                .zip(intents)
+                .zip(locations.iter().zip(own_ids))
+                .zip(moves);
+            for (((((pose, returned), intent), (location, &id)), step), (velocity, facing)) in
                 agents.zip(velocities.iter().zip(&facings))
             {
                 let (distance_left, velocity) = (velocity[3], Vec3::from_slice(velocity));
                 let (facing, bank) = (Vec3::from_slice(facing), facing[3]);
-                *pose = Pose { position: location.position, velocity, facing, bank, ..*pose };
+                *pose = Pose { position: location.position, facing, bank, ..*pose };
+                *returned = velocity;
                 *step = Move {
                     id,
                     target: world.chased_id(intent),
@@ -144,14 +171,16 @@ impl<'a> Advance<'a> {
     /// For up to eight agents from `first` on: each one's velocity and distance left, and each one's
     /// facing and bank.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    #[expect(clippy::too_many_arguments)]
     fn turn<S: Simd, const IS_3D: bool>(
         &self,
         simd: S,
         first: usize,
         locations: &[Location],
         intents: &[Intent],
-        poses: &mut [Pose],
+        (poses, velocities): (&[Pose], &[Vec3]),
         memories: &mut [Memory],
+        carried: &mut Carried,
     ) -> [[[f32; 4]; LANES]; 2] {
         let spare = &mut (None, None, None);
         let (places, asked, kept) = (
@@ -185,7 +214,7 @@ impl<'a> Advance<'a> {
         let mut others = is_plain.is_eq(0.0) | has_facing_at_rest;
 
         let velocity = if self.outcomes.is_empty() {
-            let (reached, is_exact) = self.unhindered(simd, first, places, gaits, preferred);
+            let (reached, is_exact) = self.unhindered(simd, velocities, places, gaits, preferred);
             others |= !is_exact;
             reached
         } else {
@@ -208,12 +237,19 @@ impl<'a> Advance<'a> {
         if others.any_true() {
             let mut rows = [[[0.0; 4]; 3]; LANES];
             for lane in set_bits(others.to_bitmask()).map(|lane| lane % LANES) {
-                rows[lane] = self.move_other(
+                let body = &Body::new(
                     first + lane,
+                    &places[lane],
+                    &velocities[lane],
+                    self.world.bodies.profiles,
+                );
+                rows[lane] = self.move_other(
+                    body,
                     still[lane],
                     &intents[lane],
-                    &mut poses[lane],
+                    &poses[lane],
                     &mut memories[lane],
+                    carried,
                 );
             }
             let (gaze, stares) = Wide::with_fourth(simd, &rows, |rows| rows[2]);
@@ -233,21 +269,20 @@ impl<'a> Advance<'a> {
         ]
     }
 
-    /// The velocities that the eight from `first` on reach with nothing in their way, and for which of
+    /// The velocities that eight reach from their `current` ones with nothing in their way, and for which of
     /// them that is exact.
     #[inline(always)]
     fn unhindered<S: Simd, const IS_3D: bool>(
         &self,
         simd: S,
-        first: usize,
+        current: &[Vec3],
         places: &[Location; LANES],
         gaits: &[&Gait; LANES],
         preferred: Wide<S, IS_3D>,
     ) -> (Wide<S, IS_3D>, Mask<S>) {
         let [most, max_speed, min_speed, is_free] = fours(simd, gaits, |gait| gait.limits);
         let spare = &mut None;
-        let current =
-            Wide::each(simd, eight(&self.world.bodies.velocities[first..], spare), |&v| v);
+        let current = Wide::each(simd, eight(current, spare), |&v| v);
         let is_carried = each_word(simd, places, |it| it.tag.has(Tag::WAS_PUSHED).into()).is_gt(0);
         let (reached, is_exact) = limit_changes(current, preferred, most, max_speed, min_speed);
         (reached, is_exact & !(is_free.is_eq(0.0) | is_carried))
@@ -271,36 +306,37 @@ impl<'a> Advance<'a> {
     #[inline(never)]
     fn move_other(
         &self,
-        agent: usize,
+        body: &Body,
         still: f32,
         intent: &Intent,
-        pose: &mut Pose,
+        pose: &Pose,
         memory: &mut Memory,
+        all_carried: &mut Carried,
     ) -> [[f32; 4]; 3] {
-        let (world, body) = (self.world, &self.world.body(agent));
-        let outcome = self.index.ordinal_of(agent).and_then(|at| self.outcomes.get(at));
-        if body.fault.is_some() || body.is_scripted() {
-            (pose.velocity, memory.carried) = (Vec3::ZERO, Vec3::ZERO);
+        let world = self.world;
+        let (velocity, carried) = if body.fault.is_some() || body.is_scripted() {
+            (Vec3::ZERO, Vec3::ZERO)
         } else if world.dt == 0.0 {
-            pose.velocity = body.velocity;
+            (body.velocity, world.carried(body))
         } else {
+            let outcome = self.index.ordinal_of(body.agent).and_then(|at| self.outcomes.get(at));
             let unhindered = match outcome.is_none() || body.pushed {
-                true => attainable(world, body, pose, memory, intent.velocity),
+                true => attainable(world, body, pose, intent.velocity),
                 false => Vec3::ZERO,
             };
             let velocity = outcome.map_or(unhindered, |outcome| outcome.velocity);
             let squared = velocity.length_squared();
-            pose.velocity =
+            let velocity =
                 if squared > still && squared < f32::INFINITY { velocity } else { Vec3::ZERO };
-            // Record the part of the velocity due to the push, so that it does not become momentum.
-            memory.carried =
-                if body.pushed { pose.velocity - unhindered + body.push } else { Vec3::ZERO };
             if !body.coasts() {
-                memory.progress.touch = self.touch_of(agent);
+                memory.progress.touch = self.touch_of(body.agent);
             }
-        }
-        let (way, stares) = gaze(world, body, intent, pose, memory);
-        [(pose.velocity, 0.0), (pose.velocity - memory.carried, 0.0), (way, stares.into())]
+            // The part that is due to the push must not become momentum.
+            (velocity, if body.pushed { velocity - unhindered + body.push } else { Vec3::ZERO })
+        };
+        all_carried.extend((!is_zero(carried)).then_some((body.agent as u32, carried)));
+        let (way, stares) = gaze(world, body, intent, pose, memory, velocity - carried);
+        [(velocity, 0.0), (velocity - carried, 0.0), (way, stares.into())]
             .map(|(vector, flag)| vector.extend(flag).into())
     }
 }

@@ -5,10 +5,10 @@ use super::index::Index;
 use super::movers::{attainable, coaster_for, mover_for, role_of};
 use super::time_slicing::Sweep;
 use crate::crowd::{
-    self, Cast, Dodge, Findings, Memories, Mover, OrcaKernel, Outcome, Role, Touch,
+    self, Cast, Dodge, Findings, Headway, Memories, Mover, OrcaKernel, Outcome, Role, Touch,
 };
 use crate::goal::{Intent, Memory, World};
-use crate::index::Scanner;
+use crate::index::{PACKET, Scanner};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
 use crate::math::{LEAD, fetch_at, refill, set_len};
@@ -18,9 +18,10 @@ use glam::Vec3;
 
 #[derive(Default)]
 pub(super) struct Avoidance {
-    /// These three are by ordinal, and empty if nothing can hinder anybody. Until the limits are
+    /// These four are by ordinal, and empty if nothing can hinder anybody. Until the limits are
     /// applied, only those who think have outcomes.
     pub movers: Vec<Mover>,
+    pub headways: Vec<Headway>,
     pub outcomes: Vec<Outcome>,
     /// They mean nothing for those who coast.
     pub touches: Vec<Touch>,
@@ -63,6 +64,7 @@ impl Avoidance {
     ) {
         let count = if census.can_hinder(world) { index.agents.len() } else { 0 };
         set_len(&mut self.movers, count, Mover::default());
+        set_len(&mut self.headways, count, Headway::default());
         set_len(&mut self.outcomes, count, Outcome::default());
         self.touches.clear();
         set_len(&mut self.touches, count, Touch::default());
@@ -70,17 +72,12 @@ impl Avoidance {
             return;
         }
         self.fill_movers(world, index, memories, intents);
-        let Self { movers, outcomes, touches, packet_roles, .. } = self;
+        let Self { movers, headways, outcomes, touches, packet_roles, .. } = self;
         let tree = index.tree;
-        set_len(packet_roles, tree.packets.list.len(), Role::default());
-        threads::for_each(packet_roles, |packet, roles| {
-            *roles =
-                Role::of_all(movers[tree.packets.list[packet].ordinals()].iter().map(|m| m.role));
-        });
         let roles = Role::of_all(packet_roles.iter().copied());
         self.roles = roles;
         if census.avoiders && roles.has(Role::STIRS) {
-            let (cast, kinds) = (cast(world, census, movers, roles), world.kinds);
+            let (cast, kinds) = (cast(world, census, movers, headways, roles), world.kinds);
             let remembered = Memories {
                 progress: &|ordinal| &memories[index.agents[ordinal] as usize].progress,
                 luck: &|ordinal| world.dice(index.agents[ordinal] as usize).share(),
@@ -112,23 +109,29 @@ impl Avoidance {
     }
 
     /// Cuts the velocity that each has chosen down to what its body can reach in this step.
-    pub fn apply_limits(&mut self, world: &World<'_>, index: Index<'_>, memories: &[Memory]) {
-        let Self { movers, outcomes, .. } = self;
+    pub fn apply_limits(&mut self, world: &World<'_>, index: Index<'_>) {
+        let Self { movers, headways, outcomes, .. } = self;
         let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
         let dodged = watched.and_then(|at| Some((at, movers.get(at)?.choice(&outcomes[at]))));
         let (level, profiles) = (index.tree.simd, world.bodies.profiles);
-        let jobs =
-            movers.chunks(BATCH).zip(outcomes.chunks_mut(BATCH)).zip(index.agents.chunks(BATCH));
-        threads::run_all(jobs, |((movers, outcomes), agents)| {
-            let eights =
-                movers.chunks(LANES).zip(outcomes.chunks_mut(LANES)).zip(agents.chunks(LANES));
+        let jobs = movers
+            .chunks(BATCH)
+            .zip(headways.chunks(BATCH))
+            .zip(outcomes.chunks_mut(BATCH))
+            .zip(index.agents.chunks(BATCH));
+        threads::run_all(jobs, |(((movers, headways), outcomes), agents)| {
+            let eights = movers
+                .chunks(LANES)
+                .zip(headways.chunks(LANES))
+                .zip(outcomes.chunks_mut(LANES))
+                .zip(agents.chunks(LANES));
             with_simd!(level, simd => for ((movers, outcomes), agents) in eights {
                 let others = match index.tree.is_3d {
                     true => crowd::limit_plain::<_, true>(simd, movers, profiles, outcomes, world.dt),
                     false => crowd::limit_plain::<_, false>(simd, movers, profiles, outcomes, world.dt),
                 };
                 for lane in set_bits(others) {
-                    limit_other(world, agents[lane] as usize, memories, &mut outcomes[lane]);
+                    limit_other(world, agents[lane] as usize, &mut outcomes[lane]);
                 }
             })
         });
@@ -144,9 +147,27 @@ impl Avoidance {
         memories: &[Memory],
         intents: &[Intent],
     ) {
-        let jobs = self.movers.chunks_mut(BATCH).enumerate();
-        threads::run_all(jobs, |(batch, movers)| {
-            make_movers(world, &self.profile_roles, index, batch * BATCH, memories, intents, movers)
+        let Self { movers, headways, packet_roles, profile_roles, .. } = self;
+        let (mut movers, mut headways) = (&mut movers[..], &mut headways[..]);
+        let packets = &index.tree.packets.list;
+        set_len(packet_roles, packets.len(), Role::default());
+        let jobs = packets.chunks(BATCH / PACKET).zip(packet_roles.chunks_mut(BATCH / PACKET));
+        let jobs = jobs.map(|(packets, roles)| {
+            let own = ..packets.iter().map(|packet| packet.len as usize).sum();
+            (
+                packets,
+                roles,
+                movers.split_off_mut(own).unwrap_or_default(),
+                headways.split_off_mut(own).unwrap_or_default(),
+            )
+        });
+        threads::run_all(jobs, |(packets, roles, movers, headways)| {
+            let first = packets[0].start as usize;
+            make_movers(world, profile_roles, index, first, (memories, intents), movers, headways);
+            for (roles, packet) in roles.iter_mut().zip(packets) {
+                let own = &movers[packet.start as usize - first..][..packet.len as usize];
+                *roles = Role::of_all(own.iter().map(|mover| mover.role));
+            }
         });
     }
 }
@@ -158,29 +179,30 @@ fn make_movers(
     profile_roles: &[[Role; 2]],
     index: Index<'_>,
     first: usize,
-    memories: &[Memory],
-    intents: &[Intent],
+    (memories, intents): (&[Memory], &[Intent]),
     movers: &mut [Mover],
+    headways: &mut [Headway],
 ) {
     // Copies, which the loop's stores cannot alias.
     let (world, agents) = (&{ *world }, &index.agents[first..]);
     let locations = world.bodies.locations;
     let (memories, intents) = (&memories[..locations.len()], &intents[..locations.len()]);
     let target_of = |intent: &Intent| world.chased(intent).map_or(NOBODY, |it| index.ordinals[it]);
-    for (i, (mover, &agent)) in movers.iter_mut().zip(agents).enumerate() {
+    for (i, ((mover, headway), &agent)) in movers.iter_mut().zip(headways).zip(agents).enumerate() {
         let later = *agents.get(i + LEAD).unwrap_or(&0) as usize;
         fetch_at(locations, later);
         fetch_at(world.bodies.velocities, later);
         fetch_at(intents, later);
         let (body, intent) = (&world.body(agent as usize), &intents[agent as usize]);
         if body.coasts() {
-            *mover = coaster_for(world, body, intent, target_of(intent));
+            (*mover, *headway) = coaster_for(world, body, intent, target_of(intent));
         } else {
             // Those who think stand together.
             fetch_at(memories, later);
             let is_new = body.tag.has(Tag::UNSEEN);
             let role = profile_roles[body.tag.profile() as usize][usize::from(is_new)];
-            *mover = mover_for(world, role, body, intent, &memories[body.agent], target_of(intent));
+            (*mover, *headway) =
+                mover_for(world, role, body, intent, &memories[body.agent], target_of(intent));
         }
     }
 }
@@ -189,10 +211,12 @@ pub(super) fn cast<'a>(
     world: &World<'a>,
     census: &Census,
     movers: &'a [Mover],
+    headways: &'a [Headway],
     roles: Role,
 ) -> Cast<'a> {
     Cast {
         movers,
+        headways,
         profiles: world.bodies.profiles,
         roles,
         blind_spots: census.blind_spots,
@@ -205,8 +229,7 @@ pub(super) fn cast<'a>(
 
 /// The limits of an agent that [`crowd::limit_plain`] passed over.
 #[inline(never)]
-fn limit_other(world: &World<'_>, agent: usize, memories: &[Memory], outcome: &mut Outcome) {
+fn limit_other(world: &World<'_>, agent: usize, outcome: &mut Outcome) {
     let body = &world.body(agent);
-    outcome.velocity =
-        attainable(world, body, world.pose(body), &memories[agent], outcome.velocity - body.push);
+    outcome.velocity = attainable(world, body, world.pose(body), outcome.velocity - body.push);
 }

@@ -3,7 +3,9 @@
 use crate::goal::{Intent, Memory, World};
 use crate::math::threads::BATCH;
 use crate::math::wide::{LANES, members};
+use crate::math::{LEAD, fetch_at};
 use crate::types::Body;
+use glam::Vec3;
 
 /// The consecutive agents of one job.
 pub(super) struct Batch<'a> {
@@ -30,10 +32,19 @@ impl<'a> Batch<'a> {
     ) {
         let (first, count, bodies) = (self.first, self.memories.len(), world.bodies);
         let (memories, intents) = (&mut self.memories[..count], &mut self.intents[..count]);
-        let (locations, velocities) =
-            (&bodies.locations[first..][..count], &bodies.velocities[first..][..count]);
+        let (locations, velocities) = (
+            &bodies.locations[first..][..count],
+            bodies.velocities.get(first..).unwrap_or_default(),
+        );
         for i in members(&bodies.thinkers[first / LANES..][..count.div_ceil(LANES)]) {
-            let body = &Body::new(first + i, &locations[i], &velocities[i], bodies.profiles);
+            let body = &Body::new(
+                first + i,
+                &locations[i],
+                velocities.get(i).unwrap_or(&Vec3::ZERO),
+                bodies.profiles,
+            );
+            fetch_at(memories, i + LEAD / 4);
+            fetch_at(intents, i + LEAD / 4);
             work(body, &mut memories[i], &mut intents[i]);
         }
     }

@@ -88,6 +88,7 @@ impl Config {
             inputs: &[],
             agents: &[],
             poses: &[],
+            carried: &[],
             kinds: &self.kinds,
             up,
             is_3d: self.is_3d,

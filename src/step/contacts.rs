@@ -39,12 +39,21 @@ impl Collisions {
         if !census.can_hinder(world) {
             return;
         }
-        let (tree, &mut Avoidance { ref movers, ref mut outcomes, ref mut touches, roles, .. }) =
-            (index.tree, avoidance);
+        let (
+            tree,
+            &mut Avoidance {
+                ref movers,
+                ref headways,
+                ref mut outcomes,
+                ref mut touches,
+                roles,
+                ..
+            },
+        ) = (index.tree, avoidance);
         self.contacts.reset(movers.len());
         self.loose.clear();
         set_len(&mut self.loose, movers.len(), false);
-        let cast = cast(world, census, movers, roles);
+        let cast = cast(world, census, movers, headways, roles);
         let burst = &|ordinal: usize| {
             let mut luck = world.luck(index.agents[ordinal] as usize, Luck::Burst);
             luck.within_unit(movers[ordinal].role.has(Role::FLIES))

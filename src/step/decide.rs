@@ -11,7 +11,7 @@ use crate::goal::formation::FormationSlots;
 use crate::goal::herd::HerdTable;
 use crate::goal::{self, Findings, Intent, Memory, World, flock};
 use crate::index::Sorter;
-use crate::math::{set_len, threads};
+use crate::math::threads;
 use alloc::vec::Vec;
 
 #[derive(Default)]
@@ -78,12 +78,12 @@ impl Decisions {
         senses: &Senses,
         assignments: &[Assignment],
         memories: &mut [Memory],
-        intents: &mut Vec<Intent>,
+        intents: &mut [Intent],
     ) {
         let Senses { separations, centroids, flock_steers, alarms, .. } = senses;
         let (director, herds) = (&self.director, &self.herds);
         let found = &Findings { separations, centroids, alarms, director, assignments, herds };
-        set_len(intents, memories.len(), Intent::default());
+
         let decide = |mut batch: Batch<'_>, turns: &mut flock::Turns| {
             if census.flockers {
                 turns.clear();

@@ -22,12 +22,12 @@ const CORNERS: usize = 12;
 pub(super) fn explain(
     world: &World<'_>,
     tree: &Tree,
-    agent: usize,
+    body: &Body,
+    velocity: Vec3,
     pose: &Pose,
     intent: &Intent,
     stages: Option<(Avoided, Vec3)>,
 ) -> Explanation<Vec3> {
-    let (body, velocity) = (&world.body(agent), pose.velocity);
     let steered = body.fault.is_none() && !body.is_scripted();
     let pushed = intent.velocity + body.push;
     let (Avoided { dodged, limited }, confined) =
@@ -49,7 +49,7 @@ pub(super) fn explain(
     // A paused step repeats the last velocity, and cannot tell what made it so.
     let worst = worst_term(&after).filter(|_| steered && world.dt > 0.0);
     Explanation {
-        id: world.ids[agent],
+        id: world.ids[body.agent],
         position: body.position,
         radius: body.radius,
         status: intent.status,

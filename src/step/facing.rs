@@ -26,16 +26,17 @@ pub(super) fn widest_turn(SteeringParams { motion, .. }: &SteeringParams, dt: f3
     angle.filter(|&angle| angle < PI).map_or(Vec2::NEG_INFINITY, direction)
 }
 
-/// What any sort of agent would face, as [`Turning::gaze`] and [`Turning::stares`]. `pose` must
-/// already hold this step's velocity, unless it moves plainly.
+/// What any sort of agent would face, as [`Turning::gaze`] and [`Turning::stares`]. `own` is
+/// its new velocity, but for any push.
 pub(super) fn gaze(
     world: &World<'_>,
     body: &Body,
     intent: &Intent,
     pose: &Pose,
     memory: &Memory,
+    own: Vec3,
 ) -> (Vec3, bool) {
-    let (own, stares) = (pose.velocity - memory.carried, intent.faces_target);
+    let stares = intent.faces_target;
     let wish =
         if stares { intent.shared_goal - body.position } else { intent.facing_at_rest.get() };
     let way = if body.fault.is_some() || body.stunned {

@@ -1,6 +1,5 @@
 //! The index phase: sorts the valid agents along a Hilbert curve, and builds the R*-tree over them.
 
-use super::admit::Input;
 use super::census::Census;
 use crate::crowd::extent;
 use crate::goal::World;
@@ -43,20 +42,19 @@ impl Index<'_> {
 }
 
 impl Indexing {
-    /// `world` has no bodies yet.
     pub fn run<'a>(
         &'a mut self,
         world: &World<'_>,
         census: &Census,
-        input: &Input,
+        invalid: &[u32],
         sorter: &mut Sorter,
         points: &'a mut Points,
     ) -> Index<'a> {
-        let bodies = input.bodies();
+        let bodies = world.bodies;
         let mut locations = bodies.locations;
-        if !input.invalid.is_empty() {
+        if !invalid.is_empty() {
             refill(&mut self.valid, locations.iter().copied());
-            input.invalid.iter().for_each(|&agent| self.valid[agent as usize].position = Vec3::NAN);
+            invalid.iter().for_each(|&agent| self.valid[agent as usize].position = Vec3::NAN);
             locations = &self.valid;
         }
         let has_bodies = census.minds_others() || !world.ground.is_open();

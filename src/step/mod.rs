@@ -41,8 +41,8 @@ pub(crate) use time_slicing::THINK_BUDGET;
 
 use crate::goal::{Memory, Pose, World};
 use crate::index::Sorter;
-use crate::math::max;
 use crate::math::threads::BATCH;
+use crate::math::{hand_on, max};
 use crate::neighbours::Points;
 use crate::route::Navigator;
 use crate::types::{Counters, Error, Explanation, Location, Phase};
@@ -126,6 +126,8 @@ impl Core {
         let State {
             roster,
             poses,
+            velocities,
+            carried,
             memories,
             intents,
             assignments,
@@ -144,18 +146,20 @@ impl Core {
             ids: &roster.ids,
             inputs: &roster.inputs,
             agents: &roster.agents,
+            carried,
             simd: points.tree.simd,
             watched,
             ..world
         };
-        input.recall(&world, poses, memories);
+        input.recall(&world, poses, velocities, memories);
         let lost = input.hold_back(&world, self.config.think_budget);
         done(Phase::Admit);
-        let sorter = &mut Sorter(core::mem::take(&mut input.ids));
+        let sorter = &mut core::mem::take(&mut input.sorter);
         points.ids.clone_from(&roster.ids);
-        let index = indexing.run(&world, census, input, sorter, points);
-        let unposed = World { bodies: input.bodies(), ..world };
+        let unmoved = World { bodies: input.bodies(&[]), ..world };
+        let unposed = World { bodies: input.bodies(velocities), ..world };
         let world = &World { poses, ..unposed };
+        let index = indexing.run(world, census, &input.invalid, sorter, points);
         done(Phase::Index);
         senses.borrow_room(census, &mut avoidance.outcomes);
         senses.run(world, census, index.tree, memories, sorter, counters);
@@ -180,6 +184,7 @@ impl Core {
         steerer.run(world, census, &senses.alarms, memories, intents);
         done(Phase::Steer);
         senses.return_room(&mut avoidance.outcomes);
+        hand_on(&mut sorter.0, &mut avoidance.headways);
         let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);
         *hand = sweep.hand;
         avoidance.set_roles(world, sweep);
@@ -187,21 +192,32 @@ impl Core {
         let unposed = &World { exits: &routes.exits, ..unposed };
         sweep.hold_courses(unposed, index, avoidance, poses, memories, intents);
         let world = &World { poses, ..*unposed };
-        avoidance.apply_limits(world, index, memories);
+        avoidance.apply_limits(world, index);
         done(Phase::Avoid);
 
         collisions.run(world, census, index, avoidance, counters);
         done(Phase::Contacts);
-        let batches = Batch::all(memories, intents).zip(poses.chunks_mut(BATCH));
-        let world = unposed;
-        reporter.run(world, index, avoidance, batches, deliver);
+        hand_on(&mut avoidance.headways, &mut sorter.0);
+        let watched = watched.map(|agent| (agent, velocities[agent]));
+        let motions = poses.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH));
+        let world = &World { exits: &routes.exits, ..unmoved };
+        reporter.run(world, index, avoidance, Batch::all(memories, intents).zip(motions), deliver);
         done(Phase::Report);
 
-        let explanation = world.watched.map(|agent| {
+        let explanation = watched.map(|(agent, velocity)| {
+            let mut body = world.body(agent);
+            body.velocity = velocity;
             let stages = avoidance.watched.zip(collisions.confined);
-            let explanation =
-                explain::explain(world, index.tree, agent, &poses[agent], &intents[agent], stages);
-            let route = explain::route(world, &world.body(agent), &intents[agent], &router.watched);
+            let explanation = explain::explain(
+                world,
+                index.tree,
+                &body,
+                velocities[agent],
+                &poses[agent],
+                &intents[agent],
+                stages,
+            );
+            let route = explain::route(world, &body, &intents[agent], &router.watched);
             Explanation { route, ..explanation }
         });
         (state.tick, state.clock, state.last_dt) =
@@ -214,9 +230,10 @@ impl Core {
             + counters.piled;
         self.counters =
             Counters { agents: world.bodies.len(), invalid: points.skipped.len(), ..*counters };
+        reporter.note_pushes(&mut state.carried, state.poses.len());
         points.skipped.sort_by_key(|&id| state.roster.input_of(id));
         locality::tidy(state, points, &mut indexing.ordinals, dt);
-        input.ids = core::mem::take(&mut sorter.0);
+        input.sorter = core::mem::take(sorter);
         explanation
     }
 

@@ -1,6 +1,6 @@
 //! What avoidance and contacts are told about each agent.
 
-use crate::crowd::{self, Joining, Mover, Role, Sleep};
+use crate::crowd::{self, Headway, Joining, Mover, Role, Sleep};
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, Pose, World};
 use crate::math::{MAX_LENGTH, clamp, is_zero, max, min};
 use crate::types::{Body, Profile, Status};
@@ -20,17 +20,11 @@ const IMPATIENCE: f32 = 0.8;
 
 /// The velocity that a body reaches when it tries for `preferred`, its push included.
 #[inline(always)]
-pub(super) fn attainable(
-    world: &World<'_>,
-    body: &Body,
-    pose: &Pose,
-    memory: &Memory,
-    preferred: Vec3,
-) -> Vec3 {
+pub(super) fn attainable(world: &World<'_>, body: &Body, pose: &Pose, preferred: Vec3) -> Vec3 {
     if body.is_scripted() {
         return body.velocity;
     }
-    let own = body.velocity - body.movable(memory.carried);
+    let own = body.velocity - body.movable(world.carried(body));
     let steered = if body.is_holonomic() {
         crowd::limit_change(own, preferred, body.max_speed, body.acceleration, world.dt)
     } else {
@@ -59,10 +53,14 @@ pub(super) fn role_of(world: &World<'_>, profile: &Profile) -> Role {
 
 /// The mover of an agent that coasts.
 #[inline(always)]
-pub(super) fn coaster_for(world: &World<'_>, body: &Body, intent: &Intent, target: u32) -> Mover {
+pub(super) fn coaster_for(
+    world: &World<'_>,
+    body: &Body,
+    intent: &Intent,
+    target: u32,
+) -> (Mover, Headway) {
     let course = &intent.course;
-    Mover {
-        velocity: body.velocity,
+    let mover = Mover {
         radius: body.radius,
         mass: course.mass(),
         role: course.role(),
@@ -72,9 +70,9 @@ pub(super) fn coaster_for(world: &World<'_>, body: &Body, intent: &Intent, targe
         preferred: course.velocity(body),
         speed_limit: body.max_speed,
         time_horizon: world.dt,
-        frustration: course.frustration(),
         target,
-    }
+    };
+    (mover, Headway { velocity: body.velocity, frustration: course.frustration() })
 }
 
 /// The mover of an agent that thinks. `role` is [its profile's](role_of).
@@ -86,7 +84,7 @@ pub(super) fn mover_for(
     intent: &Intent,
     memory: &Memory,
     target: u32,
-) -> Mover {
+) -> (Mover, Headway) {
     let (progress, gives_way) = (&memory.progress, memory.progress.claim.gives_way());
     let own = if body.is_scripted() { &body.velocity } else { &intent.velocity };
     let driven = !is_zero(*own) | role.has(Role::DRIVEN) | gives_way;
@@ -125,7 +123,6 @@ pub(super) fn mover_for(
         }
     }
     let mut mover = Mover {
-        velocity: body.velocity,
         radius: body.radius,
         mass: heft * heft,
         role,
@@ -142,11 +139,10 @@ pub(super) fn mover_for(
         },
         speed_limit: body.speed_limit(),
         time_horizon: world.dt,
-        frustration: if body.pushed { 0.0 } else { progress.frustration },
         target,
     };
-    look_ahead(world, body, intent, memory, way, &mut mover);
-    mover
+    let headway = look_ahead(world, body, intent, memory, way, &mut mover);
+    (mover, headway)
 }
 
 /// Adds what its own avoidance needs to know. `way` is how far it has to go.
@@ -158,24 +154,26 @@ fn look_ahead(
     memory: &Memory,
     way: f32,
     mover: &mut Mover,
-) {
+) -> Headway {
     let (params, progress, stuck) =
         (world.params(body), &memory.progress, mover.role.has(Role::STUCK));
-    if !is_zero(memory.carried) {
+    let frustration = if body.pushed { 0.0 } else { progress.frustration };
+    let mut velocity = body.velocity;
+    if body.was_pushed() {
         mover.role.0 &= !Role::PLAIN.0;
     }
     mover.role = mover.role.and_if(progress.may_claim(body.time_scale), Role::MAY_CLAIM);
     // Others count on it to obey a new order at once, or a packed group would turn one by one.
     if !progress.under_way && mover.role.has(Role::DRIVEN) && progress.is_going() {
         mover.role = mover.role.and_if(true, Role::SETS_OFF);
-        mover.velocity = attainable(world, body, world.pose(body), memory, intent.velocity);
+        velocity = attainable(world, body, world.pose(body), intent.velocity);
     }
 
     let stopping = max(
         body.max_speed / body.acceleration,
         params.motion.max_turn_rate.map_or(0.0, |rate| FRAC_PI_2 / rate),
     );
-    let patience = 1.0 - IMPATIENCE * mover.frustration * f32::from(!stuck);
+    let patience = 1.0 - IMPATIENCE * frustration * f32::from(!stuck);
     let mut horizon = params.crowd.look_ahead * body.time_scale * patience;
     if stops_there(intent) {
         // What lies beyond its destination is no concern of its.
@@ -187,6 +185,7 @@ fn look_ahead(
         horizon = 0.0;
     }
     mover.time_horizon = clamp(max(horizon, stopping), world.dt, MAX_LENGTH);
+    Headway { velocity, frustration }
 }
 
 #[inline(always)]

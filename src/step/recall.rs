@@ -2,7 +2,7 @@
 
 use crate::goal::{Memory, Pose, Thought, World};
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, eight, fours, members, with_simd};
+use crate::math::wide::{LANES, Wide, eight, fours, members, set_bits, with_simd};
 use crate::math::{LEAD, fetch_at, flat, unit_or_zero};
 use crate::types::{BadField, Body, Location, Profile, Tag};
 use fearless_simd::prelude::*;
@@ -12,7 +12,10 @@ use glam::Vec3;
 pub(super) struct Recall<'a> {
     pub first: usize,
     pub locations: &'a mut [Location],
+    /// Those last returned, which become those with which the step begins.
     pub velocities: &'a mut [Vec3],
+    /// The velocities that the game gave. Empty if it gave none.
+    pub given: &'a [Vec3],
     /// Empty if no goal has a point.
     pub points: &'a [Vec3],
     pub poses: &'a mut [Pose],
@@ -41,7 +44,7 @@ impl Recall<'_> {
             fetch_at(poses.as_chunks::<LANES>().0, LEAD / LANES);
             let (position, _) = Wide::<S, true>::with_fourth(simd, own, Location::as_row);
             let (last, _) =
-                Wide::with_fourth(simd, kept, |it| it.position.extend(it.velocity.x).into());
+                Wide::with_fourth(simd, kept, |it| it.position.extend(it.facing.x).into());
             let [digest, leeway, velocity_given, _] =
                 fours(simd, own, |location| profiles[location.profile() as usize].coasting);
             let point = match points.get(i * LANES..).filter(|points| !points.is_empty()) {
@@ -52,15 +55,16 @@ impl Recall<'_> {
             let calm = moved.dot(moved).is_le(leeway) & Mask::splat(simd, dt > 0.0);
             let thoughts = fours(simd, kept, |pose| pose.thought.as_row());
             let (coasts, thoughts) = Thought::coast(thoughts, digest, point, calm, dt);
-            let given = velocity_given.is_gt(0.0).to_bitmask();
+            for lane in set_bits(velocity_given.is_gt(0.0).to_bitmask() & coasts) {
+                if let Some(velocity) = velocities.get_mut(lane) {
+                    *velocity = self.given[i * LANES + lane];
+                }
+            }
             *thinkers = !coasts as u8 & u8::MAX >> (LANES - poses.len());
-            let agents = locations.iter_mut().zip(velocities).zip(poses).zip(thoughts);
-            for (lane, (((location, velocity), pose), thought)) in agents.enumerate() {
+            let agents = locations.iter_mut().zip(poses).zip(thoughts);
+            for (lane, ((location, pose), thought)) in agents.enumerate() {
                 location.tag.add_if(coasts >> lane & 1 != 0, Tag::COASTS);
                 pose.thought = Thought::of_row(thought);
-                if given >> lane & 1 == 0 {
-                    *velocity = pose.velocity;
-                }
             }
         }
     }
@@ -70,6 +74,7 @@ impl Recall<'_> {
         // A copy of its own, which the loop's stores cannot alias.
         let world = &{ *world };
         for i in members(self.thinkers) {
+            fetch_at(self.memories, i + LEAD / 2);
             let (location, velocity, memory) =
                 (&mut self.locations[i], &mut self.velocities[i], &mut self.memories[i]);
             let mut body = Body::new(self.first + i, location, velocity, self.profiles);
@@ -84,7 +89,11 @@ impl Recall<'_> {
                     location.position = self.poses[i].position;
                 }
             } else {
-                memory.recall(world, &mut self.poses[i], &mut body);
+                let returned = body.velocity;
+                if body.velocity_given {
+                    body.velocity = self.given[i];
+                }
+                memory.recall(world, &mut self.poses[i], returned, &mut body);
                 (location.tag, *velocity) = (body.tag, body.velocity);
             }
         }

@@ -1,12 +1,12 @@
 //! The report phase: turns the step's results into moves, and remembers what the next step needs.
 
-use super::advance::{Advance, Gaits};
+use super::advance::{Advance, Carried, Gaits, Motions, Output};
 use super::avoid::Avoidance;
 use super::batch::Batch;
 use super::flagging::{flag_destination, flag_destinations};
 use super::index::Index;
-use crate::goal::{Intent, Memory, Pose, World};
-use crate::math::{MAX_LENGTH, all_in_range, clamp, set_len, threads};
+use crate::goal::{Intent, Memory, World};
+use crate::math::{MAX_LENGTH, all_in_range, clamp, clear_and_trim, set_len, threads};
 use crate::types::{Body, Move, Status};
 use alloc::vec::Vec;
 use glam::Vec3;
@@ -16,8 +16,9 @@ pub(crate) type Deliver<'a> = &'a mut dyn FnMut(&[u32], &[Move<Vec3>]);
 
 #[derive(Default)]
 pub(super) struct Reporter {
-    /// The moves of the batch that each thread is on.
-    batches: Vec<Vec<Move<Vec3>>>,
+    /// For the batch that each thread is on.
+    batches: Vec<Output>,
+    carried: Carried,
     gaits: Gaits,
 }
 
@@ -27,22 +28,23 @@ impl Reporter {
         world: &World<'_>,
         index: Index<'_>,
         Avoidance { outcomes, touches, .. }: &Avoidance,
-        batches: impl ExactSizeIterator<Item = (Batch<'a>, &'a mut [Pose])>,
+        batches: impl ExactSizeIterator<Item = (Batch<'a>, Motions<'a>)>,
         deliver: Deliver<'_>,
     ) {
         self.gaits.fill(world);
         let advance = Advance { world, index, outcomes, touches, gaits: &self.gaits };
-        let report = |(mut batch, poses): (Batch<'_>, &mut [Pose]), moves: &mut Vec<Move<Vec3>>| {
+        let report = |(mut batch, (poses, velocities)): (Batch<'_>, Motions<'_>),
+                      out: &mut Output| {
             let first = batch.first;
-            set_len(moves, poses.len(), Move::BLANK);
-            advance.run(&mut batch, poses, moves);
+            set_len(&mut out.moves, poses.len(), Move::BLANK);
+            advance.run(&mut batch, (poses, velocities), out);
+            let moves = &mut out.moves[..];
             batch.visit(
                 world,
                 #[inline(always)]
                 |body, memory, intent| {
                     if body.moves_plainly && world.dt > 0.0 {
-                        (memory.progress.touch, memory.carried) =
-                            (advance.touch_of(body.agent), Vec3::ZERO);
+                        memory.progress.touch = advance.touch_of(body.agent);
                     }
                     poses[body.agent - first].thought.coasted = 0.0;
                     conclude(world, body, intent, memory, &mut moves[body.agent - first]);
@@ -51,9 +53,20 @@ impl Reporter {
             flag_destinations(world, &mut batch, moves);
             first
         };
-        threads::relay(batches, &mut self.batches, report, |first, moves| {
-            deliver(&world.inputs[first..], moves)
+        threads::relay(batches, &mut self.batches, report, |first, out| {
+            deliver(&world.inputs[first..], &out.moves);
+            self.carried.append(&mut out.carried);
         });
+    }
+
+    /// Sets [`World::carried`] for the next step, for `count` agents.
+    pub fn note_pushes(&mut self, carried: &mut Vec<Vec3>, count: usize) {
+        carried.clear();
+        if !self.carried.is_empty() {
+            set_len(carried, count, Vec3::ZERO);
+            self.carried.iter().for_each(|&(agent, part)| carried[agent as usize] = part);
+        }
+        clear_and_trim(&mut self.carried);
     }
 }
 

@@ -5,7 +5,9 @@ use crate::goal::chase::Breaches;
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, Routing, World};
 use crate::level::{Level, plane::heading};
 use crate::math::threads::{self, BATCH};
-use crate::math::{clear_and_trim, flat, max, set_len, stopping_speed, unit_or_zero};
+use crate::math::{
+    LEAD, clear_and_trim, fetch_at, flat, max, set_len, stopping_speed, unit_or_zero,
+};
 use crate::params::SteeringParams;
 use crate::route::{
     Adviser, Budget, CORNERS, Corridor, CostTable, Due, Exits, Ground, Request, Routes, Sighting,
@@ -127,6 +129,7 @@ impl Router {
                 with_exits,
                 #[inline(always)]
                 |world, body, memory, intent| {
+                    fetch_at(corridors, body.agent - first + LEAD / 4);
                     let (request, corridor) =
                         (request(world, costs, body, intent), &mut corridors[body.agent - first]);
                     if let (Some(ticker), Some((request, _))) = (&mut ticker, &request)
@@ -294,7 +297,7 @@ fn follow(
         return keep_destination_out_of_walls(world, body, intent);
     };
     // One that went on resting in a wall that fell on it would give that as its destination.
-    if world.pose(body).velocity == Vec3::ZERO && way_out(world, body).is_some() {
+    if body.tag.has(Tag::STOOD) && way_out(world, body).is_some() {
         memory.progress = Default::default();
     }
     let mut end = corridor.end.extend(height);

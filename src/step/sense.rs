@@ -117,7 +117,7 @@ impl Senses {
     }
 
     fn weigh_flocks(&mut self, survey: &mut Survey<'_>) {
-        let Survey { world, everyone, memories, sorter, counters } = survey;
+        let Survey { world, everyone, sorter, counters, .. } = survey;
         set_len(&mut self.flock_steers, world.bodies.len(), FlockSteer::default());
         let Bodies { locations, profiles, .. } = world.bodies;
         let tags = |profile: u32| {
@@ -136,10 +136,7 @@ impl Senses {
         let drifting = world.bodies.profiles.iter().any(|profile| profile.pushed);
         self.headings.revise(|ordinal, velocity| match unit_and_length(velocity) {
             (heading, speed) if speed > 0.0 && !drifting => heading,
-            _ => {
-                let agent = agents[ordinal] as usize;
-                flock::heading(world, &world.body(agent), &memories[agent])
-            }
+            _ => flock::heading(world, &world.body(agents[ordinal] as usize)),
         });
         let kernel = FlockKernel {
             kinds: world.kinds,

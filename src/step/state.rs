@@ -10,14 +10,19 @@ use crate::route::Corridor;
 use crate::route::Routes;
 use crate::types::NOBODY;
 use alloc::vec::Vec;
+use glam::Vec3;
 use nonmax::NonMaxU32;
 
 #[derive(Debug, Default)]
 pub(crate) struct State {
     pub roster: Roster,
-    /// These two are by agent.
+    /// These three are by agent.
     pub poses: Vec<Pose>,
+    /// Those last returned. Within a step, those with which it began.
+    pub velocities: Vec<Vec3>,
     pub memories: Vec<Memory>,
+    /// See [`World::carried`](crate::goal::World::carried).
+    pub carried: Vec<Vec3>,
     /// By agent. `decide` writes them, and `route` and `steer` refine them. They last for
     /// as long as an agent coasts.
     pub intents: Vec<Intent>,
@@ -46,7 +51,9 @@ pub(crate) struct State {
 clone_by_field!(State {
     roster,
     poses,
+    velocities,
     memories,
+    carried,
     intents,
     corridors,
     assignments,
@@ -89,37 +96,72 @@ impl State {
         old
     }
 
+    /// Visits each list that is by agent and in use.
+    #[inline(always)]
+    fn each_list(&mut self, visit: impl Fn(&mut dyn ByAgent)) {
+        // With no `..`, a new field does not compile until it is listed.
+        let Self {
+            poses,
+            velocities,
+            memories,
+            intents,
+            carried,
+            corridors,
+            assignments,
+            roster: _,
+            routes: _,
+            breaches: _,
+            leaders: _,
+            tick: _,
+            clock: _,
+            last_dt: _,
+            lost: _,
+            widest: _,
+            hand: _,
+            tidied: _,
+        } = self;
+        let always: [&mut dyn ByAgent; _] = [poses, velocities, memories, intents];
+        let at_need: [&mut dyn ByAgent; _] = [carried, corridors, assignments];
+        always.into_iter().for_each(&visit);
+        at_need.into_iter().filter(|list| !list.is_empty()).for_each(&visit);
+    }
+
     fn set_len(&mut self, count: usize) {
-        let if_kept = |is_empty: bool| if is_empty { 0 } else { count };
-        let [routed, seated] =
-            [self.corridors.is_empty(), self.assignments.is_empty()].map(if_kept);
-        set_len(&mut self.poses, count, Pose::default());
-        set_len(&mut self.memories, count, Memory::default());
-        set_len(&mut self.intents, count, Intent::default());
-        set_len(&mut self.corridors, routed, Corridor::default());
-        set_len(&mut self.assignments, seated, Assignment::default());
+        self.each_list(|list| list.set_len(count));
     }
 
     pub(super) fn swap_records(&mut self, a: usize, b: usize) {
-        self.poses.swap(a, b);
-        self.memories.swap(a, b);
-        self.intents.swap(a, b);
-        if !self.corridors.is_empty() {
-            self.corridors.swap(a, b);
-        }
-        if !self.assignments.is_empty() {
-            self.assignments.swap(a, b);
-        }
+        self.each_list(|list| list.swap(a, b));
     }
 
     /// Blanks all of an agent's records. Which newcomer gets them is chance, so nothing may be left.
     pub fn forget(&mut self, agent: usize) {
-        (self.poses[agent], self.memories[agent], self.intents[agent]) = Default::default();
-        if let Some(assignment) = self.assignments.get_mut(agent) {
-            *assignment = Assignment::default();
-        }
-        if let Some(corridor) = self.corridors.get_mut(agent) {
-            *corridor = Corridor::default();
-        }
+        self.each_list(|list| list.blank(agent));
+    }
+}
+
+/// A list with one record for each agent.
+trait ByAgent {
+    fn is_empty(&self) -> bool;
+    fn set_len(&mut self, count: usize);
+    fn swap(&mut self, a: usize, b: usize);
+    fn blank(&mut self, agent: usize);
+}
+
+impl<T: Clone + Default> ByAgent for Vec<T> {
+    fn is_empty(&self) -> bool {
+        self[..].is_empty()
+    }
+
+    fn set_len(&mut self, count: usize) {
+        set_len(self, count, T::default());
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self[..].swap(a, b);
+    }
+
+    fn blank(&mut self, agent: usize) {
+        self[agent] = T::default();
     }
 }

@@ -8,7 +8,7 @@ use super::batch::Batch;
 use super::index::Index;
 use crate::crowd::{Course, Station};
 use crate::goal::{Aim, Intent, Memory, Pose, World};
-use crate::math::{clamp, is_zero, max, min, sqrt, threads};
+use crate::math::{LEAD, clamp, fetch_at, is_zero, max, min, sqrt, threads};
 use crate::types::{Body, Status};
 use glam::Vec3;
 
@@ -49,7 +49,7 @@ impl Sweep {
         &self,
         world: &World<'_>,
         index: Index<'_>,
-        Avoidance { movers, outcomes, .. }: &Avoidance,
+        Avoidance { movers, headways, outcomes, .. }: &Avoidance,
         poses: &mut [Pose],
         memories: &mut [Memory],
         intents: &mut [Intent],
@@ -64,6 +64,11 @@ impl Sweep {
         threads::run_all(jobs.rev(), |(mut batch, poses)| {
             let first = batch.first;
             batch.visit(world, |body, memory, intent| {
+                // Those who think stand together.
+                let later = *index.ordinals.get(body.agent + LEAD).unwrap_or(&0) as usize;
+                fetch_at(movers, later);
+                fetch_at(headways, later);
+                fetch_at(outcomes, later);
                 if let Some(at) = index.ordinal_of(body.agent) {
                     let course = carry_on(body, outcomes[at].velocity, intent.velocity);
                     // One that starts to make way must note where it stood.
@@ -72,7 +77,7 @@ impl Sweep {
                         && !is_zero(course);
                     poses[body.agent - first].thought.next_in =
                         if leaves { 0.0 } else { self.rest_for(world, body, at, intent, memory) };
-                    intent.course = Course::new(&movers[at], body, course);
+                    intent.course = Course::new(&movers[at], &headways[at], body, course);
                 }
             });
         });
@@ -133,7 +138,7 @@ fn can_coast(body: &Body, intent: &Intent, memory: &Memory) -> bool {
     (body.is_holonomic() || body.goal.flocks())
         && !body.pushed
         && !body.is_scripted()
-        && is_zero(memory.carried)
+        && !body.was_pushed()
         && !memory.progress.claim.is_live()
         && !intent.attack
         && intent.piece.is_none()

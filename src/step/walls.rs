@@ -6,7 +6,7 @@ use crate::index::Packets;
 use crate::level::{Floor, RUN};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::set_bits;
-use crate::math::{MAX_LENGTH, limit, min};
+use crate::math::{MAX_LENGTH, fetch_at, limit, min};
 use crate::route::Ground;
 use alloc::vec::Vec;
 
@@ -33,7 +33,9 @@ impl WallFinder {
             for start in (0..outcomes.len()).step_by(RUN) {
                 let first = batch * BATCH + start;
                 let run = &movers[first..][..RUN.min(outcomes.len() - start)];
-                for i in set_bits(near_walls(world, packets, first, run, barred)) {
+                let near = near_walls(world, packets, first, run, barred);
+                set_bits(near).for_each(|i| fetch_at(run, i));
+                for i in set_bits(near) {
                     loose[start + i] |=
                         fence(world, packets, first + i, &run[i], &mut outcomes[start + i], found);
                 }

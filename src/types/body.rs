@@ -136,6 +136,11 @@ impl<'a> Body<'a> {
     }
 
     #[inline(always)]
+    pub fn was_pushed(&self) -> bool {
+        self.tag.has(Tag::WAS_PUSHED)
+    }
+
+    #[inline(always)]
     pub fn coasts(&self) -> bool {
         self.tag.has(Tag::COASTS)
     }
@@ -157,6 +162,7 @@ impl<'a> Body<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bodies<'a> {
     pub locations: &'a [Location],
+    /// Empty in the report, which changes them.
     pub velocities: &'a [Vec3],
     /// Empty if no goal has a point.
     pub points: &'a [Vec3],

@@ -45,6 +45,10 @@ impl Tag {
     pub const FOLLOWS_ROUTE: Self = Self(1 << 27);
     /// Part of its velocity came from a push.
     pub const WAS_PUSHED: Self = Self(1 << 26);
+    /// The velocity that it was last given was zero. Only for one that thinks.
+    pub const STOOD: Self = Self(1 << 25);
+    /// It is a chaser that has yet to decide on its order.
+    pub const NEW_ORDER: Self = Self(1 << 24);
     /// It has just been spawned or teleported.
     pub const NEW: Self = Self(Self::UNSEEN.0 | Self::JUMPED.0);
 
@@ -66,7 +70,7 @@ impl Tag {
 
     #[inline(always)]
     pub fn profile(self) -> u32 {
-        self.0 & (Self::WAS_PUSHED.0 - 1)
+        self.0 & (Self::NEW_ORDER.0 - 1)
     }
 
     #[inline(always)]

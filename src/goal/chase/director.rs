@@ -11,7 +11,7 @@ use super::tokens::AttackTokens;
 use super::vacancies::{self, Vacancies};
 use crate::goal::{GoalMemory, Memory, World};
 use crate::index::Sorter;
-use crate::math::{clear_and_trim, set_len, threads};
+use crate::math::{LEAD, clear_and_trim, fetch_at, set_len, threads};
 use alloc::vec::Vec;
 
 /// Agents in one job of reviewing posts, which few of them need in any one step.
@@ -80,6 +80,7 @@ impl Director {
         let (crowd, mut neediest) = (Crowd { world, tree, targets, memories, assignments }, None);
         let review = |first: usize, reviewed: &mut Vec<_>| {
             let (thinkers, mut neediest) = (world.bodies.thinkers_among(first..first + JOB), None);
+            let thinkers = thinkers.inspect(|body| fetch_at(memories, body.agent + LEAD));
             for body in thinkers.filter(|body| body.scan_due() && body.goal.chases()) {
                 if !world.ground.is_open()
                     || memories[body.agent].chase().is_some_and(ChaseMemory::seeks_vacancy)

@@ -123,8 +123,10 @@ pub(super) fn decide(
     }
     let armed = has_shot && allowed && !body.stunned;
     let holds = armed && params.chase.stop_in_range;
-    let (speed, asleep) =
-        (|| (body.velocity - memory.carried).length(), memory.progress.resting_for().is_some());
+    let (speed, asleep) = (
+        || (body.velocity - world.carried(body)).length(),
+        memory.progress.resting_for().is_some(),
+    );
     let ready =
         armed && (!holds || attack::steady(approach, speed(), memory.cooldown, asleep, intent));
     if ready && memory.cooldown <= 0.0 && world.dt > 0.0 {

@@ -6,7 +6,7 @@
 
 use super::assignment::Assignment;
 use super::ladder::DRAW_FAR;
-use super::memory::Stage;
+use super::memory::ChaseMemory;
 use super::seating::DEPTH;
 use super::slots::Field;
 use super::target::Targets;
@@ -14,8 +14,8 @@ use crate::goal::{Memory, World};
 use crate::index::Sorter;
 use crate::level::digest::Map;
 use crate::math::threads::{self, BATCH};
-use crate::math::{Dice, max, set_len, sqrt};
-use crate::types::{Body, Goal, MAX_AGENTS};
+use crate::math::{Dice, max, sqrt};
+use crate::types::{Body, Goal, MAX_AGENTS, Tag};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -120,8 +120,7 @@ impl Rounds {
         assignments: &mut [Assignment],
         sorter: &mut Sorter,
     ) {
-        set_len(&mut sorter.0, memories.len(), 0);
-        let pairs = &mut sorter.0[..];
+        let pairs = sorter.words(memories.len());
         let listed = self.count(world, targets, memories, assignments, pairs);
         if self.tallies.len() > 1 {
             pairs[..listed].sort_unstable_by_key(|pair| pair >> 32);
@@ -159,10 +158,10 @@ impl Rounds {
     ) -> usize {
         self.tallies.clear();
         self.indices.clear();
-        let is_new =
-            |body: &Body| memories[body.agent].chase().is_some_and(|it| it.stage == Stage::New);
-        // An agent scans in the step in which it gets a new order.
-        for body in world.bodies.thinkers().filter(|body| body.scan_due() && is_new(body)) {
+        let is_new = |body: &Body| memories[body.agent].chase().is_some_and(ChaseMemory::is_new);
+        for body in
+            world.bodies.thinkers().filter(|body| body.scan_due() && body.tag.has(Tag::NEW_ORDER))
+        {
             assignments[body.agent] = Assignment::default();
         }
         let (mut start, mut listed) = (0, 0);

@@ -21,15 +21,15 @@ const NEARLY_BEHIND: Vec2 = Vec2::new(-0.96, 0.28);
 
 /// It leaves out the velocity due to a push, or the least wind would turn the agent downwind.
 #[inline(always)]
-fn own_velocity(body: &Body, memory: &Memory) -> Vec3 {
-    if body.pushed { body.velocity - body.movable(memory.carried) } else { body.velocity }
+fn own_velocity(world: &World<'_>, body: &Body) -> Vec3 {
+    if body.pushed { body.velocity - body.movable(world.carried(body)) } else { body.velocity }
 }
 
 /// The unit direction in which an agent moves. At rest it is the agent's facing, or failing that a
 /// random direction.
 #[inline(always)]
-pub(crate) fn heading(world: &World<'_>, body: &Body, memory: &Memory) -> Vec3 {
-    match unit_and_length(own_velocity(body, memory)) {
+pub(crate) fn heading(world: &World<'_>, body: &Body) -> Vec3 {
+    match unit_and_length(own_velocity(world, body)) {
         (_, 0.0) if !is_zero(world.pose(body).facing) => world.pose(body).facing,
         (_, 0.0) => unit_or_zero(world.luck(body.agent, Luck::Temperament).within_unit(body.flies)),
         (heading, _) => heading,
@@ -46,9 +46,9 @@ pub(crate) fn plan(
     memory: &mut Memory,
     turns: &mut Turns,
 ) {
-    let (own, time) = (own_velocity(body, memory), world.params(body).flock.response_time);
+    let (own, time) = (own_velocity(world, body), world.params(body).flock.response_time);
     let is_moving = own.length_squared() >= f32::MIN_POSITIVE;
-    let from = if is_moving { own } else { by_parts(&heading(world, body, memory)) };
+    let from = if is_moving { own } else { by_parts(&heading(world, body)) };
     if let GoalMemory::Flock(steer) = &mut memory.goal {
         let FlockMemory { heading, deflection, .. } = *steer;
         let (heading, deflection) = if body.scan_due() {
