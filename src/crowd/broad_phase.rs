@@ -29,6 +29,8 @@ pub(crate) fn extent(radius: f32, speed_limit: f32, dt: f32) -> f32 {
 pub(crate) struct ContactKernel<'a> {
     pub cast: Cast<'a>,
     pub kinds: &'a [SteeringParams],
+    /// Whether a packet's pairs can be left out.
+    pub is_inert: &'a (dyn Fn(usize) -> bool + Sync),
 }
 
 #[derive(Default)]
@@ -43,6 +45,11 @@ pub(crate) struct Found {
 impl Kernel for ContactKernel<'_> {
     type Output = ();
     type Extra = Found;
+
+    #[inline(always)]
+    fn skips(&self, packet: usize) -> bool {
+        (self.is_inert)(packet)
+    }
 
     #[inline(always)]
     fn run<S: Simd, const IS_3D: bool>(

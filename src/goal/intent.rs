@@ -69,8 +69,7 @@ pub(crate) struct Intent {
     /// a route to it.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub target: Option<NonMaxU32>,
-    /// Set by avoidance, for an agent that is to coast.
-    pub course: Course,
+    pub plan: Plan,
     /// Whether it goes after its target to attack it.
     pub chases: bool,
     pub arrival: ArrivalMode,
@@ -78,8 +77,6 @@ pub(crate) struct Intent {
     pub routing: Routing,
     pub status: Status,
     pub attack: bool,
-    /// Whether its destination is only a place in a queue.
-    pub waits: bool,
     /// What it would be waiting for, if it had to stand.
     pub wait: Option<Wait>,
     /// Whether it runs from its target instead.
@@ -98,6 +95,31 @@ pub(crate) struct Intent {
     pub beyond: f32,
     /// The way to face once it stands; zero if it does not mind.
     pub facing_at_rest: Bearing,
+}
+
+/// An agent needs the one only until it has thought, and the other only after.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Plan {
+    Terms(Terms),
+    /// Set by avoidance, for an agent that is to coast.
+    Course(Course),
+}
+
+impl Default for Plan {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::Terms(Terms::default())
+    }
+}
+
+/// The terms on which an agent goes to its destination.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C, packed)]
+pub(crate) struct Terms {
+    /// Whether its destination is only a place in a queue.
+    pub waits: bool,
     /// The piece of the level that it goes to attack.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub piece: Option<PieceKey>,
@@ -129,6 +151,23 @@ impl Intent {
             status: Status::Moving,
             ..Self::default()
         }
+    }
+
+    #[inline(always)]
+    pub fn terms(&self) -> Terms {
+        if let Plan::Terms(terms) = self.plan { terms } else { Terms::default() }
+    }
+
+    #[inline(always)]
+    pub fn amend(&mut self, change: impl FnOnce(&mut Terms)) {
+        if let Plan::Terms(terms) = &mut self.plan {
+            change(terms);
+        }
+    }
+
+    #[inline(always)]
+    pub fn course(&self) -> Course {
+        if let Plan::Course(course) = self.plan { course } else { Course::default() }
     }
 
     /// The value of `Move::status`. While a search goes on, it is too soon to say that no route exists.

@@ -114,7 +114,6 @@ impl Memory {
         body.tag
             .add_if(world.carried.get(body.agent).is_some_and(|&it| !is_zero(it)), Tag::WAS_PUSHED);
         body.tag.add_if(is_zero(returned), Tag::STOOD);
-        body.tag.add_if(self.chase().is_some_and(ChaseMemory::is_new), Tag::NEW_ORDER);
     }
 
     /// Returns whether the goal is the one remembered. If it is not, resets the goal's memory.

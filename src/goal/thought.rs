@@ -34,7 +34,7 @@ impl Thought {
     }
 
     /// Lets `dt` go by for eight agents, whose orders are now a `profile` digest and a `point`.
-    /// Returns a bit for each that coasts, and their rows. One does if it is `calm`, it is
+    /// Returns those that coast, those with a new order, and their rows. One does if it is `calm`, it is
     /// not yet time to think, and its order is the one that it had.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn coast<S: Simd>(
@@ -43,14 +43,13 @@ impl Thought {
         point: Wide<S, true>,
         calm: Mask<S>,
         dt: f32,
-    ) -> (u64, [[f32; 4]; LANES]) {
+    ) -> ([Mask<S>; 2], [[f32; 4]; LANES]) {
         let (point, last_point) = (digest(point), last_point.bitcast::<i32x8<S>>());
-        let coasts = calm
-            & next_in.is_gt(dt)
-            & profile.bitcast::<i32x8<S>>().is_eq(last_profile.bitcast::<i32x8<S>>())
+        let is_same = profile.bitcast::<i32x8<S>>().is_eq(last_profile.bitcast::<i32x8<S>>())
             & (last_point.is_eq(point) | last_point.is_eq(0));
+        let coasts = calm & next_in.is_gt(dt) & is_same;
         let (next_in, coasted) = (keep(coasts, next_in - dt), coasts.select(coasted + dt, coasted));
-        (coasts.to_bitmask(), by_lane([next_in, coasted, profile, point.bitcast()]))
+        ([coasts, !is_same], by_lane([next_in, coasted, profile, point.bitcast()]))
     }
 
     /// How many times as long as the last step is `last_dt`, the time since its last thought.

@@ -174,7 +174,7 @@ impl<'a> World<'a> {
         if let (Status::AtLink, Ground::Lent(navigator)) = (intent.status, self.ground) {
             return navigator.link_at(intent.via, intent.destination, body.radius);
         }
-        Some(self.level?.piece(intent.piece?)?.0)
+        Some(self.level?.piece(intent.terms().piece?)?.0)
     }
 
     /// The agent that `body`'s goal names, if it is present and valid.

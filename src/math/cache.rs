@@ -8,13 +8,19 @@ const LINE: usize = 64;
 /// Prefetches all of the item at `index`. A prefetch is only a hint, so there need be none.
 #[inline(always)]
 pub(crate) fn fetch_at<T>(items: &[T], index: usize) {
+    fetch_head(items, index, size_of::<T>());
+}
+
+/// The same for its first few `bytes`.
+#[inline(always)]
+pub(crate) fn fetch_head<T>(items: &[T], index: usize, bytes: usize) {
     let start = items.as_ptr().wrapping_add(index).cast::<i8>();
-    for line in 0..size_of::<T>().div_ceil(LINE) {
+    for line in 0..bytes.div_ceil(LINE) {
         fetch_line(start.wrapping_add(line * LINE));
     }
-    if size_of::<T>() > LINE / 4 {
-        // It may well end in one line more.
-        fetch_line(start.wrapping_add(size_of::<T>() - 1));
+    if bytes > LINE / 4 {
+        // They may well end in one line more.
+        fetch_line(start.wrapping_add(bytes - 1));
     }
 }
 

@@ -11,7 +11,7 @@ pub(crate) mod wide;
 
 pub(crate) use angle::{ABEAM, WIDEST_TURN, bearing, direction, turn_towards};
 pub(crate) use buffer::{clear_and_trim, clone_by_field, hand_on, make_room, refill, set_len};
-pub(crate) use cache::{LEAD, fetch_at};
+pub(crate) use cache::{LEAD, fetch_at, fetch_head};
 pub(crate) use random::Dice;
 pub(crate) use space::Space;
 

@@ -81,7 +81,7 @@ impl<V> Steering<V> {
     /// ```
     #[must_use]
     pub fn with_up(mut self, up: Up) -> Self {
-        self.core.config.up = up;
+        (self.core.config.up, self.core.moves_stand) = (up, false);
         self
     }
 

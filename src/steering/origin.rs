@@ -59,7 +59,7 @@ fn shift_core(core: &mut Core, given: Vec3, ground: Vec3) -> Result<(), Error> {
     let levels = [&core.config.level, &config.level];
     core.state.routes.shift(ground.truncate(), levels);
     shift_agents(&mut core.state, ground, levels);
-    core.config = config;
+    (core.config, core.moves_stand) = (config, false);
     Ok(())
 }
 

@@ -65,6 +65,7 @@ impl<V> Steering<V> {
         self.core.index_remembered(&mut self.neighbours.points);
         self.neighbours.up = self.core.config.up;
         self.moves.clear();
+        self.core.moves_stand = false;
         self.explanation = None;
         Ok(())
     }

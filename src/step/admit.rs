@@ -22,7 +22,7 @@ use glam::Vec3;
 pub(crate) struct Input {
     count: usize,
     /// Whether any input is not the agent that it was.
-    has_changed: bool,
+    pub(super) has_changed: bool,
     /// It holds the ids, by input, until they are admitted.
     pub(super) sorter: Sorter,
     locations: Vec<Location>,
@@ -129,12 +129,16 @@ impl Input {
             let roster = Roster::new(self.sorter.words(self.count).to_vec())
                 .map_err(|id| Error::DuplicateId { id })?;
             let old = state.enrol(roster);
+            self.has_changed = true;
             self.reorder(&old.agents, &state.roster.agents);
         }
         self.set_len(self.count);
         let agents = &state.roster.agents;
         for &(input, facing) in &self.facings {
-            state.poses[agents[input as usize] as usize].facing = facing;
+            let pose = &mut state.poses[agents[input as usize] as usize];
+            if core::mem::replace(&mut pose.facing, facing) != facing {
+                pose.rouse(0.0);
+            }
         }
         self.invalid.iter_mut().for_each(|input| *input = agents[*input as usize]);
         self.invalid.sort_unstable();

@@ -8,6 +8,7 @@ use super::movers::attainable;
 use crate::crowd::{Outcome, Touch, limit_changes};
 use crate::goal::{Aim, Intent, Memory, Pose, World};
 use crate::math::mask::{Compare, Mask};
+use crate::math::threads::BATCH;
 use crate::math::wide::{
     LANES, Wide, each_word, eight, fours, keep, lesser, map_lanes, set_bits, splat, with_simd,
 };
@@ -72,6 +73,8 @@ pub(super) type Carried = Vec<(u32, Vec3)>;
 #[derive(Default)]
 pub(super) struct Output {
     pub moves: Vec<Move<Vec3>>,
+    /// A bit for each eight of the moves that is filled in. The rest are as in the last step.
+    pub fresh: u64,
     pub carried: Carried,
 }
 
@@ -83,6 +86,8 @@ pub(super) struct Advance<'a> {
     pub outcomes: &'a [Outcome],
     pub touches: &'a [Touch],
     pub gaits: &'a Gaits,
+    /// Whether the game still has each agent's last move.
+    pub moves_stand: bool,
 }
 
 impl<'a> Advance<'a> {
@@ -115,9 +120,10 @@ impl<'a> Advance<'a> {
         simd: S,
         Batch { first, memories, intents }: &mut Batch<'_>,
         (poses, velocities): Motions<'_>,
-        Output { moves, carried }: &mut Output,
+        Output { moves, fresh, carried }: &mut Output,
     ) {
         let world @ World { bodies, ids, .. } = *self.world;
+        *fresh = 0;
         let inputs = bodies.locations[*first..].chunks(LANES).zip(ids[*first..].chunks(LANES));
         let records = poses
             .chunks_mut(LANES)
@@ -127,6 +133,14 @@ impl<'a> Advance<'a> {
         for (first, (((((poses, returned), memories), intents), (locations, own_ids)), moves)) in
             (*first..).step_by(LANES).zip(records.zip(inputs).zip(moves.chunks_mut(LANES)))
         {
+            if self.moves_stand
+                && locations.iter().all(|it| it.tag.has(Tag::DORMANT))
+                && self.stand_still(simd, first)
+            {
+                returned.fill(Vec3::ZERO);
+                continue;
+            }
+            *fresh |= 1 << (first % BATCH / LANES);
             let [velocities, facings] = self.turn::<S, IS_3D>(
                 simd,
                 first,
@@ -149,6 +163,9 @@ impl<'a> Advance<'a> {
                 let (facing, bank) = (Vec3::from_slice(facing), facing[3]);
                 *pose = Pose { position: location.position, facing, bank, ..*pose };
                 *returned = velocity;
+                if pose.dormant > 0.0 && !is_zero(velocity) {
+                    pose.rouse(0.0);
+                }
                 *step = Move {
                     id,
                     target: world.chased_id(intent),
@@ -286,6 +303,13 @@ impl<'a> Advance<'a> {
         let is_carried = each_word(simd, places, |it| it.tag.has(Tag::WAS_PUSHED).into()).is_gt(0);
         let (reached, is_exact) = limit_changes(current, preferred, most, max_speed, min_speed);
         (reached, is_exact & !(is_free.is_eq(0.0) | is_carried))
+    }
+
+    /// Whether contacts have left the eight from `first` on exactly still.
+    #[inline(always)]
+    fn stand_still<S: Simd>(&self, simd: S, first: usize) -> bool {
+        let velocity = self.solved::<S, true>(simd, first);
+        velocity.dot(velocity).is_eq(0.0).all_true()
     }
 
     /// The velocities that contacts have left to the eight from `first` on.

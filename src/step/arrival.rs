@@ -96,7 +96,7 @@ pub(super) fn arrive(
         intent.destination = body.position;
     }
     if intent.status == Status::Moving {
-        let there = !intent.waits
+        let there = !intent.terms().waits
             && (sleep == Sleep::There || intent.chases || intent.arrival != ArrivalMode::Queue);
         intent.status = if there { Status::Arrived } else { Status::Waiting };
     }

@@ -1,6 +1,7 @@
 //! The avoid phase: steers round the nearest neighbours with ORCA, then applies the limits on motion.
 
 use super::census::Census;
+use super::dormancy::Dormancy;
 use super::index::Index;
 use super::movers::{attainable, coaster_for, mover_for, role_of};
 use super::time_slicing::Sweep;
@@ -11,9 +12,10 @@ use crate::goal::{Intent, Memory, World};
 use crate::index::{PACKET, Scanner};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
-use crate::math::{LEAD, fetch_at, refill, set_len};
+use crate::math::{LEAD, fetch_at, fetch_head, refill, set_len};
 use crate::types::{Counters, NOBODY, Tag};
 use alloc::vec::Vec;
+use core::mem::offset_of;
 use glam::Vec3;
 
 #[derive(Default)]
@@ -28,6 +30,7 @@ pub(super) struct Avoidance {
     /// Every role that any mover has.
     pub roles: Role,
     pub watched: Option<Avoided>,
+    pub dormancy: Dormancy,
     /// By profile: the role of an agent, and that of a newcomer.
     profile_roles: Vec<[Role; 2]>,
     /// By packet: every role that any of its movers has, but [`Role::COASTS`] only if all do.
@@ -110,7 +113,7 @@ impl Avoidance {
 
     /// Cuts the velocity that each has chosen down to what its body can reach in this step.
     pub fn apply_limits(&mut self, world: &World<'_>, index: Index<'_>) {
-        let Self { movers, headways, outcomes, .. } = self;
+        let Self { movers, headways, outcomes, dormancy, .. } = self;
         let watched = world.watched.and_then(|agent| index.ordinal_of(agent));
         let dodged = watched.and_then(|at| Some((at, movers.get(at)?.choice(&outcomes[at]))));
         let (level, profiles) = (index.tree.simd, world.bodies.profiles);
@@ -119,13 +122,16 @@ impl Avoidance {
             .zip(headways.chunks(BATCH))
             .zip(outcomes.chunks_mut(BATCH))
             .zip(index.agents.chunks(BATCH));
-        threads::run_all(jobs, |(((movers, headways), outcomes), agents)| {
+        threads::run_all(jobs.enumerate(), |(batch, (((movers, headways), outcomes), agents))| {
             let eights = movers
                 .chunks(LANES)
                 .zip(headways.chunks(LANES))
                 .zip(outcomes.chunks_mut(LANES))
                 .zip(agents.chunks(LANES));
-            with_simd!(level, simd => for ((movers, outcomes), agents) in eights {
+            with_simd!(level, simd => for (i, ((movers, outcomes), agents)) in eights.enumerate() {
+                if dormancy.are_frozen(batch * BATCH + i * LANES) {
+                    continue;
+                }
                 let others = match index.tree.is_3d {
                     true => crowd::limit_plain::<_, true>(simd, movers, profiles, outcomes, world.dt),
                     false => crowd::limit_plain::<_, false>(simd, movers, profiles, outcomes, world.dt),
@@ -135,6 +141,7 @@ impl Avoidance {
                 }
             })
         });
+        dormancy.freeze(index.tree, outcomes);
         self.watched =
             dodged.map(|(at, dodged)| Avoided { dodged, limited: outcomes[at].velocity });
     }
@@ -192,13 +199,14 @@ fn make_movers(
         let later = *agents.get(i + LEAD).unwrap_or(&0) as usize;
         fetch_at(locations, later);
         fetch_at(world.bodies.velocities, later);
-        fetch_at(intents, later);
+        fetch_head(intents, later, offset_of!(Intent, aim));
         let (body, intent) = (&world.body(agent as usize), &intents[agent as usize]);
         if body.coasts() {
             (*mover, *headway) = coaster_for(world, body, intent, target_of(intent));
         } else {
             // Those who think stand together.
             fetch_at(memories, later);
+            fetch_at(intents, later);
             let is_new = body.tag.has(Tag::UNSEEN);
             let role = profile_roles[body.tag.profile() as usize][usize::from(is_new)];
             (*mover, *headway) =

@@ -2,6 +2,7 @@
 
 use super::avoid::{Avoidance, cast};
 use super::census::Census;
+use super::dormancy::Dormancy;
 use super::index::Index;
 use super::walls::WallFinder;
 use crate::crowd::{
@@ -44,6 +45,7 @@ impl Collisions {
             &mut Avoidance {
                 ref movers,
                 ref headways,
+                ref dormancy,
                 ref mut outcomes,
                 ref mut touches,
                 roles,
@@ -59,7 +61,7 @@ impl Collisions {
             luck.within_unit(movers[ordinal].role.has(Role::FLIES))
         };
         if census.solids {
-            counters.capped_contacts += self.find_pairs(world, tree, cast);
+            counters.capped_contacts += self.find_pairs(world, tree, cast, dormancy);
         }
         if self.loose.contains(&true) {
             // Each leaves a pile at a steady velocity of its own, so the pile swells evenly.
@@ -91,9 +93,19 @@ impl Collisions {
     }
 
     /// Returns how many agents met a cap.
-    fn find_pairs(&mut self, world: &World<'_>, tree: &Tree, cast: Cast<'_>) -> usize {
+    fn find_pairs(
+        &mut self,
+        world: &World<'_>,
+        tree: &Tree,
+        cast: Cast<'_>,
+        dormancy: &Dormancy,
+    ) -> usize {
         let Self { loose, contacts, nearness, .. } = self;
-        let kernel = ContactKernel { cast, kinds: world.kinds };
+        let kernel = ContactKernel {
+            cast,
+            kinds: world.kinds,
+            is_inert: &|packet| dormancy.is_inert(packet),
+        };
         let capped = nearness.scan(tree, &tree.packets, &kernel, |_, _, found| {
             found.crushed.drain(..).for_each(|ordinal| loose[ordinal as usize] = true);
             contacts.extend(found.pairs.drain(..));

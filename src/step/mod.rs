@@ -12,6 +12,7 @@ mod choose;
 mod config;
 mod contacts;
 mod decide;
+mod dormancy;
 mod explain;
 mod facing;
 mod flagging;
@@ -61,6 +62,9 @@ pub(crate) struct Core {
     pub counters: Counters,
     pub watched: Option<u64>,
     pub profiler: Option<fn(Phase)>,
+    /// Whether the game's side holds the moves that the state gave last, so that one which has not
+    /// changed need not be delivered again.
+    pub moves_stand: bool,
     pub scratch: Scratch,
 }
 
@@ -87,6 +91,7 @@ impl Core {
             counters: Counters::default(),
             watched: None,
             profiler: None,
+            moves_stand: false,
             scratch: Scratch::default(),
         }
     }
@@ -189,7 +194,15 @@ impl Core {
         *hand = sweep.hand;
         avoidance.set_roles(world, sweep);
         avoidance.run(world, census, index, memories, intents, counters);
+        let commotion = !sweep.is_on() || routes.has_changes();
+        avoidance.dormancy.survey(
+            world,
+            index,
+            (&avoidance.movers, &avoidance.headways),
+            commotion,
+        );
         let unposed = &World { exits: &routes.exits, ..unposed };
+        avoidance.dormancy.rouse(index, sweep, poses);
         sweep.hold_courses(unposed, index, avoidance, poses, memories, intents);
         let world = &World { poses, ..*unposed };
         avoidance.apply_limits(world, index);
@@ -199,9 +212,17 @@ impl Core {
         done(Phase::Contacts);
         hand_on(&mut avoidance.headways, &mut sorter.0);
         let watched = watched.map(|agent| (agent, velocities[agent]));
+        let moves_stand = core::mem::replace(&mut self.moves_stand, dt > 0.0) && !input.has_changed;
         let motions = poses.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH));
         let world = &World { exits: &routes.exits, ..unmoved };
-        reporter.run(world, index, avoidance, Batch::all(memories, intents).zip(motions), deliver);
+        reporter.run(
+            world,
+            index,
+            avoidance,
+            Batch::all(memories, intents).zip(motions),
+            moves_stand,
+            deliver,
+        );
         done(Phase::Report);
 
         let explanation = watched.map(|(agent, velocity)| {
@@ -275,5 +296,6 @@ impl Clone for Core {
         self.paused.clone_from(&source.paused);
         (self.counters, self.watched, self.profiler) =
             (source.counters, source.watched, source.profiler);
+        self.moves_stand = false;
     }
 }

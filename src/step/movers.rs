@@ -59,7 +59,7 @@ pub(super) fn coaster_for(
     intent: &Intent,
     target: u32,
 ) -> (Mover, Headway) {
-    let course = &intent.course;
+    let course = &intent.course();
     let mover = Mover {
         radius: body.radius,
         mass: course.mass(),
@@ -190,5 +190,5 @@ fn look_ahead(
 
 #[inline(always)]
 fn stops_there(intent: &Intent) -> bool {
-    intent.aim == Aim::Point && intent.exit_speed == 0.0
+    intent.aim == Aim::Point && { intent.terms().exit_speed } == 0.0
 }

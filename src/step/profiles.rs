@@ -168,6 +168,11 @@ impl Key {
                 && is_zero(push)
                 && !stunned
                 && params.motion.max_turn_rate.is_none(),
+            may_lie_dormant: may_coast
+                && matches!(given.goal, Goal::Idle | Goal::MoveTo | Goal::FollowPath(..))
+                && params.crowd.avoidance
+                && params.fear.layers == 0
+                && !flies,
             velocity_given: self.velocity_given,
             coasting: [f32::from_bits(self.digest()), leeway, self.velocity_given.into(), 0.0],
         }

@@ -6,6 +6,7 @@ use super::batch::Batch;
 use super::flagging::{flag_destination, flag_destinations};
 use super::index::Index;
 use crate::goal::{Intent, Memory, World};
+use crate::math::wide::LANES;
 use crate::math::{MAX_LENGTH, all_in_range, clamp, clear_and_trim, set_len, threads};
 use crate::types::{Body, Move, Status};
 use alloc::vec::Vec;
@@ -29,10 +30,11 @@ impl Reporter {
         index: Index<'_>,
         Avoidance { outcomes, touches, .. }: &Avoidance,
         batches: impl ExactSizeIterator<Item = (Batch<'a>, Motions<'a>)>,
+        moves_stand: bool,
         deliver: Deliver<'_>,
     ) {
         self.gaits.fill(world);
-        let advance = Advance { world, index, outcomes, touches, gaits: &self.gaits };
+        let advance = Advance { world, index, outcomes, touches, gaits: &self.gaits, moves_stand };
         let report = |(mut batch, (poses, velocities)): (Batch<'_>, Motions<'_>),
                       out: &mut Output| {
             let first = batch.first;
@@ -54,7 +56,17 @@ impl Reporter {
             first
         };
         threads::relay(batches, &mut self.batches, report, |first, out| {
-            deliver(&world.inputs[first..], &out.moves);
+            let mut fresh = out.fresh;
+            while fresh != 0 {
+                // Adding the lowest bit clears the lowest run of them.
+                let (start, rest) = (
+                    fresh.trailing_zeros() as usize * LANES,
+                    fresh & fresh.wrapping_add(fresh & fresh.wrapping_neg()),
+                );
+                let end = out.moves.len().min(start + (fresh ^ rest).count_ones() as usize * LANES);
+                deliver(&world.inputs[first + start..], &out.moves[start..end]);
+                fresh = rest;
+            }
             self.carried.append(&mut out.carried);
         });
     }

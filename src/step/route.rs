@@ -369,7 +369,7 @@ fn bend(world: &World<'_>, body: &Body, corridor: &Corridor, end: Vec3, intent: 
     }
     if end.truncate() != intent.destination.truncate() {
         // A waypoint in a wall cannot be passed through; it is done with once the agent rests by it.
-        intent.exit_speed = 0.0;
+        intent.amend(|terms| terms.exit_speed = 0.0);
     }
     (intent.destination, intent.velocity) = (end, Vec3::ZERO);
     intent.via = corridor.waypoint().extend(end.z);
@@ -406,10 +406,11 @@ fn stop_at_link(world: &World<'_>, body: &Body, corridor: &Corridor, intent: &mu
             .level
             .zip(corridor.link)
             .and_then(|(level, tag)| level.view().store.find_link(tag));
-        (intent.arrival, intent.piece) = (ArrivalMode::Alone, link.map(Into::into));
+        intent.arrival = ArrivalMode::Alone;
+        intent.amend(|terms| terms.piece = link.map(Into::into));
     } else {
         let room = max(start.distance(body.position) - body.radius, 0.0);
         let pace = LINK_PACE + stopping_speed(room, body.acceleration, world.dt) / body.max_speed;
-        intent.speed_reserve = max(1.0 - pace, intent.speed_reserve);
+        intent.amend(|terms| terms.speed_reserve = max(1.0 - pace, terms.speed_reserve));
     }
 }

@@ -5,9 +5,10 @@
 
 use super::avoid::Avoidance;
 use super::batch::Batch;
+use super::dormancy::DORMANT_INTERVAL;
 use super::index::Index;
 use crate::crowd::{Course, Station};
-use crate::goal::{Aim, Intent, Memory, Pose, World};
+use crate::goal::{Aim, Intent, Memory, Plan, Pose, World};
 use crate::math::{LEAD, clamp, fetch_at, is_zero, max, min, sqrt, threads};
 use crate::types::{Body, Status};
 use glam::Vec3;
@@ -44,12 +45,18 @@ impl Sweep {
         self.period > 0.0
     }
 
+    /// Seconds until the hand comes to an `ordinal`.
+    #[inline(always)]
+    pub fn turn_of(&self, ordinal: usize) -> f32 {
+        wrapped(ordinal as f32 * self.stride - self.hand) * self.period
+    }
+
     /// Has those who have just thought coast on the velocities that ORCA chose, until their next turn.
     pub fn hold_courses(
         &self,
         world: &World<'_>,
         index: Index<'_>,
-        Avoidance { movers, headways, outcomes, .. }: &Avoidance,
+        Avoidance { movers, headways, outcomes, dormancy, .. }: &Avoidance,
         poses: &mut [Pose],
         memories: &mut [Memory],
         intents: &mut [Intent],
@@ -75,9 +82,19 @@ impl Sweep {
                     let leaves = intent.status == Status::Idle
                         && memory.progress.station == Station::None
                         && !is_zero(course);
-                    poses[body.agent - first].thought.next_in =
-                        if leaves { 0.0 } else { self.rest_for(world, body, at, intent, memory) };
-                    intent.course = Course::new(&movers[at], &headways[at], body, course);
+                    let is_dormant = is_zero(course) && dormancy.admits(at, body, intent, memory);
+                    let rest = if leaves {
+                        0.0
+                    } else {
+                        self.rest_for(world, body, at, intent, memory, is_dormant)
+                    };
+                    let pose = &mut poses[body.agent - first];
+                    (pose.thought.next_in, pose.dormant) =
+                        (rest, (is_dormant && rest > 0.0).into());
+                    if rest > 0.0 {
+                        intent.plan =
+                            Plan::Course(Course::new(&movers[at], &headways[at], body, course));
+                    }
                 }
             });
         });
@@ -92,6 +109,7 @@ impl Sweep {
         ordinal: usize,
         intent: &Intent,
         memory: &Memory,
+        is_dormant: bool,
     ) -> f32 {
         let (crowd, place) = (&world.params(body).crowd, ordinal as f32 * self.stride);
         if max(self.period, crowd.think_interval) <= world.dt
@@ -100,11 +118,12 @@ impl Sweep {
         {
             return 0.0;
         }
-        let mut rest = if crowd.think_interval > self.period {
-            let sweeps = (world.clock + f64::from(world.dt)) / f64::from(crowd.think_interval);
-            wrapped(place - (sweeps - libm::floor(sweeps)) as f32) * crowd.think_interval
+        let interval = max(crowd.think_interval, DORMANT_INTERVAL * f32::from(is_dormant));
+        let mut rest = if interval > self.period {
+            let sweeps = (world.clock + f64::from(world.dt)) / f64::from(interval);
+            wrapped(place - (sweeps - libm::floor(sweeps)) as f32) * interval
         } else {
-            min(wrapped(place - self.hand) * self.period, body.time_scale)
+            min(self.turn_of(ordinal), body.time_scale)
         };
         if intent.aim == Aim::Point {
             // It must not overshoot the point that it heads for.
@@ -141,6 +160,6 @@ fn can_coast(body: &Body, intent: &Intent, memory: &Memory) -> bool {
         && !body.was_pushed()
         && !memory.progress.claim.is_live()
         && !intent.attack
-        && intent.piece.is_none()
+        && { intent.terms().piece }.is_none()
         && intent.status != Status::AtLink
 }

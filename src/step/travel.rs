@@ -4,7 +4,7 @@ use super::arrival::arrive;
 use crate::crowd::{
     Discs, Joining, PROBE, Packed, Progress, Sleep, Station, Touch, braking_speed, nearest_within,
 };
-use crate::goal::{Aim, Intent, Memory, World};
+use crate::goal::{Aim, Intent, Memory, Terms, World};
 use crate::level::CollisionPlane;
 use crate::math::mask::Compare;
 use crate::math::wide::{LANES, Wide, each_word, eight};
@@ -214,13 +214,14 @@ fn approach(
     let acceptance = max(if cornering { 0.0 } else { intent.acceptance }, FINEST * body.radius);
     let mut leg = Leg::new(way, intent.beyond);
     if intent.status == Status::Unreachable {
-        intent.exit_speed = 0.0;
+        intent.amend(|terms| terms.exit_speed = 0.0);
     }
+    let Terms { exit_speed, .. } = intent.terms();
     let may_sleep = leg.left <= acceptance
         || progress.has_company()
         || progress.touch.has(Touch::AMONG_SLEEPERS);
     let drift = STILL * body.max_speed;
-    if may_sleep && intent.velocity.length_squared() <= drift * drift && intent.exit_speed == 0.0 {
+    if may_sleep && intent.velocity.length_squared() <= drift * drift && exit_speed == 0.0 {
         arrive(world, discs, body, progress, intent, acceptance);
         if intent.aim == Aim::Sleep {
             return None;
@@ -249,21 +250,22 @@ fn speed_on(
     leg: Leg,
     acceptance: f32,
 ) -> f32 {
+    let Terms { speed_reserve, exit_speed, .. } = intent.terms();
     let short = if body.acceleration < f32::INFINITY {
         max(acceptance - INSIDE * body.radius, 0.0)
     } else {
         0.0
     };
     let (cruise, turn_rate) =
-        (body.max_speed * (1.0 - intent.speed_reserve), world.params(body).motion.max_turn_rate);
+        (body.max_speed * (1.0 - speed_reserve), world.params(body).motion.max_turn_rate);
     // Twice the step and twice the stopping distance: clear of every limit below, without a root.
     let room = min(leg.length, leg.left - short) - 2.0 * cruise * world.dt;
     if turn_rate.is_none() && room * body.acceleration > cruise * cruise {
         return cruise;
     }
     let braking = braking_speed(max(leg.left - short, 0.0), body.acceleration, world.dt);
-    let speed = if intent.exit_speed > 0.0 && intent.beyond == 0.0 {
-        sqrt(braking * braking + intent.exit_speed * intent.exit_speed)
+    let speed = if exit_speed > 0.0 && intent.beyond == 0.0 {
+        sqrt(braking * braking + exit_speed * exit_speed)
     } else {
         // A long step must not carry it far past a corner.
         min(braking, max(leg.length, body.radius) / world.dt)

@@ -32,6 +32,9 @@ impl Location {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tag(u32);
 
+// Terrain can give each agent a second profile.
+const _: () = assert!(2 * super::MAX_AGENTS <= Tag::RESTLESS.0 as usize);
+
 impl Tag {
     /// It was teleported since the last step.
     pub const JUMPED: Self = Self(1 << 31);
@@ -47,8 +50,10 @@ impl Tag {
     pub const WAS_PUSHED: Self = Self(1 << 26);
     /// The velocity that it was last given was zero. Only for one that thinks.
     pub const STOOD: Self = Self(1 << 25);
-    /// It is a chaser that has yet to decide on its order.
-    pub const NEW_ORDER: Self = Self(1 << 24);
+    /// It is dormant, and has been reported so.
+    pub const DORMANT: Self = Self(1 << 24);
+    /// It is not where it was in the last step, or its settings or its order are new.
+    pub const RESTLESS: Self = Self(1 << 23);
     /// It has just been spawned or teleported.
     pub const NEW: Self = Self(Self::UNSEEN.0 | Self::JUMPED.0);
 
@@ -62,6 +67,17 @@ impl Tag {
         self.0 |= u32::from(condition) * flag.0;
     }
 
+    /// As kernels hold it.
+    #[inline(always)]
+    pub fn bits(self) -> i32 {
+        self.0 as i32
+    }
+
+    #[inline(always)]
+    pub fn add_bits(&mut self, flags: i32) {
+        self.0 |= flags as u32;
+    }
+
     /// Whether a chaser sums its separation in this step. A route has no use for that.
     #[inline(always)]
     pub fn separates(self) -> bool {
@@ -70,7 +86,7 @@ impl Tag {
 
     #[inline(always)]
     pub fn profile(self) -> u32 {
-        self.0 & (Self::NEW_ORDER.0 - 1)
+        self.0 & (Self::RESTLESS.0 - 1)
     }
 
     #[inline(always)]

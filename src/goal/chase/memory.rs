@@ -141,12 +141,6 @@ impl ChaseMemory {
             || (self.order, order) == (Order::Chosen, Order::Anyone)
     }
 
-    /// Whether it has yet to decide on its order.
-    #[inline(always)]
-    pub fn is_new(&self) -> bool {
-        self.stage == Stage::New
-    }
-
     /// The id of the agent that a `chase_nearest` has chosen.
     pub fn chosen(&self) -> Option<u64> {
         (self.order == Order::Chosen).then_some(self.target)

@@ -116,7 +116,6 @@ pub(super) fn decide(
     *intent = pursue(approach, chase, slot, hidden);
     (intent.shared_goal, intent.chases) = (target.centre, true);
     intent.target = target.agent.and_then(|agent| world.as_target(&agent));
-    intent.piece = target.building.and_then(|building| building.piece);
 
     if memory.cooldown <= 0.0 && matches!(chase.hold, Hold::Committed(_)) {
         chase.hold = Hold::Free;
@@ -133,7 +132,10 @@ pub(super) fn decide(
         attack::strike(approach, chase, &mut memory.cooldown, intent);
     }
     attack::stay_committed(approach, chase, slot, intent);
-    intent.waits = params.chase.surround && (!has_shot || waits_for_token);
+    intent.amend(|terms| {
+        terms.piece = target.building.and_then(|building| building.piece);
+        terms.waits = params.chase.surround && (!has_shot || waits_for_token);
+    });
     intent.wait = if waits_for_token {
         Some(Wait::Turn)
     } else {

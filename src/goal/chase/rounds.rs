@@ -6,7 +6,7 @@
 
 use super::assignment::Assignment;
 use super::ladder::DRAW_FAR;
-use super::memory::ChaseMemory;
+use super::memory::Stage;
 use super::seating::DEPTH;
 use super::slots::Field;
 use super::target::Targets;
@@ -14,8 +14,8 @@ use crate::goal::{Memory, World};
 use crate::index::Sorter;
 use crate::level::digest::Map;
 use crate::math::threads::{self, BATCH};
-use crate::math::{Dice, max, sqrt};
-use crate::types::{Body, Goal, MAX_AGENTS, Tag};
+use crate::math::{Dice, LEAD, fetch_at, max, sqrt};
+use crate::types::{Body, Goal, MAX_AGENTS};
 use alloc::vec::Vec;
 use glam::Vec3;
 
@@ -158,10 +158,11 @@ impl Rounds {
     ) -> usize {
         self.tallies.clear();
         self.indices.clear();
-        let is_new = |body: &Body| memories[body.agent].chase().is_some_and(ChaseMemory::is_new);
-        for body in
-            world.bodies.thinkers().filter(|body| body.scan_due() && body.tag.has(Tag::NEW_ORDER))
-        {
+        let is_new =
+            |body: &Body| memories[body.agent].chase().is_some_and(|it| it.stage == Stage::New);
+        let thinkers = world.bodies.thinkers().inspect(|it| fetch_at(memories, it.agent + LEAD));
+        // An agent scans in the step in which it gets a new order.
+        for body in thinkers.filter(|body| body.scan_due() && is_new(body)) {
             assignments[body.agent] = Assignment::default();
         }
         let (mut start, mut listed) = (0, 0);

@@ -12,7 +12,7 @@ pub(crate) use table::HerdTable;
 
 use super::escape::Alarm;
 use super::timer::count_down;
-use super::{GoalMemory, Intent, Memory, World};
+use super::{GoalMemory, Intent, Memory, Plan, Terms, World};
 use crate::math::{max, min};
 use crate::types::{Body, Status, Wait};
 
@@ -102,8 +102,9 @@ pub(super) fn decide(
         (herd.point, herd.walking, herd.pause) = (point, true, 0.0);
     }
     let point = world.space.image(herd.point, body.position);
+    let speed_reserve = 1.0 - patrol.pace(body, params, point);
     Intent {
-        speed_reserve: 1.0 - patrol.pace(body, params, point),
+        plan: Plan::Terms(Terms { speed_reserve, ..Terms::default() }),
         ..Intent::towards(point, acceptance)
     }
 }

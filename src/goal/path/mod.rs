@@ -4,7 +4,7 @@ mod memory;
 
 pub(crate) use memory::PathMemory;
 
-use super::{GoalMemory, Intent, Memory, Waypoints, World};
+use super::{GoalMemory, Intent, Memory, Plan, Terms, Waypoints, World};
 use crate::crowd::braking_speed;
 use crate::math::{max, min, unit_and_length, unit_or_zero};
 use crate::types::{Body, Status};
@@ -61,5 +61,6 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &mut Memory) -> Int
     } else {
         corner
     };
-    Intent { exit_speed, ..Intent::towards(point, turn_at) }
+    let plan = Plan::Terms(Terms { exit_speed, ..Terms::default() });
+    Intent { plan, ..Intent::towards(point, turn_at) }
 }
