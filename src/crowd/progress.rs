@@ -9,17 +9,19 @@ use glam::Vec3;
 
 // Times are in the body's time scale, in which it covers its own radius, unless they say seconds.
 /// Seconds without progress after which an agent reports that it is blocked.
-const BLOCKED_AFTER: f32 = 1.5;
+pub(super) const BLOCKED_AFTER: f32 = 1.5;
 /// Progress is a gain of one body radius, or of this many seconds at the preferred speed if less.
-const WORTHWHILE: f32 = 0.1;
+pub(super) const WORTHWHILE: f32 = 0.1;
 /// A destination that drifts by this many radii is another one. Twice that at once is a new order.
-const NEW_AIM: f32 = 2.0;
+pub(super) const NEW_AIM: f32 = 2.0;
 /// Frustration follows the shortfall in speed with this lag.
-const FRUSTRATION_LAG: f32 = 6.0;
+pub(super) const FRUSTRATION_LAG: f32 = 6.0;
 /// Above this frustration an agent is held up.
-const HELD_UP: f32 = 0.5;
+pub(super) const HELD_UP: f32 = 0.5;
 /// Below this frustration an agent has been walking freely for a while.
-const FREE: f32 = 0.2;
+pub(super) const FREE: f32 = 0.2;
+/// Above this share of its preferred speed an agent is up to speed.
+pub(super) const UP_TO_SPEED: f32 = 0.9;
 /// Below this share of its preferred speed an agent is jammed.
 pub(super) const CRAWL: f32 = 0.15;
 /// The widest detour, in radians: nearly an about-turn, to get out of a pocket.
@@ -78,32 +80,35 @@ pub(crate) enum Station {
     AtLink,
 }
 
+/// Kernels read it four words at a time, so the order of the fields matters.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(crate) struct Progress {
     /// The destination by which its progress is judged, or for which it came to rest.
     pub anchor: Vec3,
-    /// The way that its goal would have it go; zero if nowhere.
-    pub heading: Packed,
+
     /// Ground gained since it last made progress.
-    gained: f32,
+    pub(super) gained: f32,
     /// Seconds since then.
     pub(super) stalled: f32,
     /// Seconds for which it has all but stood, against its will.
     pub jammed: f32,
+    /// From 0, at the speed it prefers, to 1, at a standstill.
+    pub frustration: f32,
     /// Seconds for which it has been trying to settle among others with its goal.
     pub unsettled: f32,
+    /// Radians by which it turns aside, anticlockwise.
+    pub(super) detour: f32,
+    pub claim: Claim,
+    /// The way that its goal would have it go; zero if nowhere.
+    pub heading: Packed,
     /// For one that is stuck: a digest of where the bodies are that it cannot move; else zero.
     pub surroundings: u8,
     /// In a queue that is stuck, how many stand between it and what bars their way; else zero.
     pub(super) place: u8,
-    /// From 0, at the speed it prefers, to 1, at a standstill.
-    pub frustration: f32,
-    /// Radians by which it turns aside, anticlockwise.
-    detour: f32,
-    /// Whether it has done so since it last made progress.
-    went_round: bool,
-    pub claim: Claim,
+    /// Whether it has turned aside since it last made progress.
+    pub(super) went_round: bool,
     /// What its body met in the last step.
     pub touch: Touch,
     pub sleep: Sleep,
@@ -199,7 +204,7 @@ impl Progress {
         let shortfall = clamp(1.0 - pace, 0.0, 1.0);
         self.frustration +=
             (shortfall - self.frustration) * (dt / (dt + FRUSTRATION_LAG * body.time_scale));
-        self.under_way |= pace > 0.9 || self.is_held_up();
+        self.under_way |= pace > UP_TO_SPEED || self.is_held_up();
         // One that gives way or goes round is not trying to advance. Fidgeting adds up to nothing.
         let pace = if self.claim.gives_way() {
             let (away, aside) = (self.claim.away.get(), self.claim.aside.get());

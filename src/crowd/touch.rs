@@ -49,6 +49,15 @@ impl Touch {
     }
 }
 
+impl core::ops::BitOr for Touch {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
 /// Eight agents, each of which touches another.
 pub(super) struct Touching<'a, S: Simd, const IS_3D: bool> {
     pub own: &'a MoverLanes<S>,

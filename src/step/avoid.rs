@@ -111,6 +111,11 @@ impl Avoidance {
         }
     }
 
+    /// See [`Dormancy::survey`].
+    pub fn find_quiet(&mut self, world: &World<'_>, index: Index<'_>, commotion: bool) {
+        self.dormancy.survey(world, index, (&self.headways, &self.packet_roles), commotion);
+    }
+
     /// Cuts the velocity that each has chosen down to what its body can reach in this step.
     pub fn apply_limits(&mut self, world: &World<'_>, index: Index<'_>) {
         let Self { movers, headways, outcomes, dormancy, .. } = self;

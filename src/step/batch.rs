@@ -23,11 +23,57 @@ impl<'a> Batch<'a> {
         batches.map(|(i, (memories, intents))| Self { first: i * BATCH, memories, intents })
     }
 
+    /// A bit for each of them that thinks in this step.
+    #[inline(always)]
+    fn thinkers<'w>(&self, world: &World<'w>) -> &'w [u8] {
+        &world.bodies.thinkers[self.first / LANES..][..self.memories.len().div_ceil(LANES)]
+    }
+
     /// Calls `work` with the records of each agent that thinks in this step.
     #[inline(always)]
     pub fn visit(
         &mut self,
         world: &World<'_>,
+        work: impl FnMut(&Body<'_>, &mut Memory, &mut Intent),
+    ) {
+        self.visit_among(world, self.thinkers(world), work);
+    }
+
+    /// The same, and `work` gets the world with [each one's own times](World::times_after).
+    #[inline(always)]
+    pub fn think(
+        &mut self,
+        world: &World<'_>,
+        work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent),
+    ) {
+        self.think_among(world, self.thinkers(world), work);
+    }
+
+    /// The same for `some` of the [thinkers](Self::thinkers).
+    #[inline(always)]
+    pub fn think_among(
+        &mut self,
+        world: &World<'_>,
+        some: &[u8],
+        mut work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent),
+    ) {
+        let (world, mut own) = (&{ *world }, *world);
+        self.visit_among(
+            world,
+            some,
+            #[inline(always)]
+            |body, memory, intent| {
+                (own.dt, own.last_dt) = world.times_after(world.pose(body).thought.coasted);
+                work(&own, body, memory, intent);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn visit_among(
+        &mut self,
+        world: &World<'_>,
+        some: &[u8],
         mut work: impl FnMut(&Body<'_>, &mut Memory, &mut Intent),
     ) {
         let (first, count, bodies) = (self.first, self.memories.len(), world.bodies);
@@ -36,34 +82,12 @@ impl<'a> Batch<'a> {
             &bodies.locations[first..][..count],
             bodies.velocities.get(first..).unwrap_or_default(),
         );
-        for i in members(&bodies.thinkers[first / LANES..][..count.div_ceil(LANES)]) {
-            let body = &Body::new(
-                first + i,
-                &locations[i],
-                velocities.get(i).unwrap_or(&Vec3::ZERO),
-                bodies.profiles,
-            );
+        for i in members(some) {
+            let velocity = velocities.get(i).unwrap_or(&Vec3::ZERO);
+            let body = &Body::new(first + i, &locations[i], velocity, bodies.profiles);
             fetch_at(memories, i + LEAD / 4);
             fetch_at(intents, i + LEAD / 4);
             work(body, &mut memories[i], &mut intents[i]);
         }
-    }
-
-    /// The same, and `work` gets the world with [each one's own times](World::times_after).
-    #[inline(always)]
-    pub fn think(
-        &mut self,
-        world: &World<'_>,
-        mut work: impl FnMut(&World<'_>, &Body<'_>, &mut Memory, &mut Intent),
-    ) {
-        let (world, mut own) = (&{ *world }, *world);
-        self.visit(
-            world,
-            #[inline(always)]
-            |body, memory, intent| {
-                (own.dt, own.last_dt) = world.times_after(world.pose(body).thought.coasted);
-                work(&own, body, memory, intent);
-            },
-        );
     }
 }

@@ -2,6 +2,7 @@
 
 use super::batch::Batch;
 use super::census::Census;
+use super::cruise::cruise;
 use super::index::Index;
 use super::sense::Senses;
 use crate::goal::chase::{Assignment, Director, Field, Lookout};
@@ -11,7 +12,9 @@ use crate::goal::formation::FormationSlots;
 use crate::goal::herd::HerdTable;
 use crate::goal::{self, Findings, Intent, Memory, World, flock};
 use crate::index::Sorter;
-use crate::math::threads;
+use crate::math::refill;
+use crate::math::threads::{self, BATCH};
+use crate::math::wide::LANES;
 use alloc::vec::Vec;
 
 #[derive(Default)]
@@ -21,6 +24,8 @@ pub(super) struct Decisions {
     herds: HerdTable,
     /// Scratch for each thread.
     turns: Vec<flock::Turns>,
+    /// A bit for each agent that thinks, and has yet to travel.
+    pub travellers: Vec<u8>,
 }
 
 impl Decisions {
@@ -84,7 +89,7 @@ impl Decisions {
         let (director, herds) = (&self.director, &self.herds);
         let found = &Findings { separations, centroids, alarms, director, assignments, herds };
 
-        let decide = |mut batch: Batch<'_>, turns: &mut flock::Turns| {
+        let decide = |(mut batch, travellers): (Batch<'_>, &mut [u8]), turns: &mut flock::Turns| {
             if census.flockers {
                 turns.clear();
                 batch.think(
@@ -112,7 +117,13 @@ impl Decisions {
             if census.ground_heights {
                 batch.think(world, |world, body, _, intent| fly_over_ground(world, body, intent));
             }
+            // With no route to bend its way, an agent can set off while its records are at hand.
+            if census.travellers && world.ground.is_open() {
+                cruise(world, &mut batch, travellers);
+            }
         };
-        threads::relay(Batch::all(memories, intents), &mut self.turns, decide, |(), _| {});
+        refill(&mut self.travellers, world.bodies.thinkers.iter().copied());
+        let jobs = Batch::all(memories, intents).zip(self.travellers.chunks_mut(BATCH / LANES));
+        threads::relay(jobs, &mut self.turns, decide, |(), _| {});
     }
 }

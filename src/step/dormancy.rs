@@ -5,7 +5,7 @@
 
 use super::index::Index;
 use super::time_slicing::Sweep;
-use crate::crowd::{Headway, Mover, Outcome, Role, Station};
+use crate::crowd::{Headway, Outcome, Role, Station};
 use crate::goal::{Aim, Intent, Memory, Pose, World};
 use crate::index::Tree;
 use crate::math::wide::{LANES, with_simd};
@@ -47,28 +47,29 @@ impl Dormancy {
         &mut self,
         world: &World<'_>,
         index: Index<'_>,
-        (movers, headways): (&[Mover], &[Headway]),
+        (headways, packet_roles): (&[Headway], &[Role]),
         commotion: bool,
     ) {
         self.packets.clear();
         self.agents.clear();
         let resters = world.bodies.profiles.iter().filter(|profile| profile.may_lie_dormant);
         let range = resters.map(|profile| range_of(world, profile)).reduce(max);
-        let Some(range) = range.filter(|_| !movers.is_empty()) else { return };
+        let Some(range) = range.filter(|_| !headways.is_empty()) else { return };
 
+        let has_dormant = world.bodies.locations.iter().any(|it| it.tag.has(Tag::DORMANT));
         let list = &index.tree.packets.list;
         set_len(&mut self.packets, list.len(), Default::default());
         threads::for_each(&mut self.packets, |packet, found| {
-            let (mut stirs, mut any, mut all) = (commotion, false, true);
+            let (mut stirs, mut any, mut all) =
+                (commotion || packet_roles[packet].has(Role::STIRS), false, true);
+            if stirs && !has_dormant {
+                return *found = (Quiet::Stirring, false);
+            }
             for at in list[packet].ordinals() {
                 let tag = world.bodies.locations[index.agents[at] as usize].tag;
                 let is_dormant = tag.has(Tag::DORMANT);
                 (any, all) = (any | is_dormant, all & is_dormant);
-                stirs = stirs
-                    || !is_dormant
-                        && (tag.has(Tag::RESTLESS)
-                            || movers[at].role.has(Role::STIRS)
-                            || !is_zero(headways[at].velocity));
+                stirs |= !is_dormant && (tag.has(Tag::RESTLESS) || !is_zero(headways[at].velocity));
             }
             let quiet = if all { Quiet::Dormant } else { Quiet::Calm };
             *found = (if stirs { Quiet::Stirring } else { quiet }, any);
@@ -76,7 +77,7 @@ impl Dormancy {
         self.spread(index.tree, Quiet::Stirring, range, Quiet::Disturbed);
         self.spread(index.tree, Quiet::Calm, 0.0, Quiet::Fringe);
         if self.packets.iter().any(|it| it.0 >= Quiet::Calm) {
-            set_len(&mut self.agents, movers.len(), Quiet::Stirring);
+            set_len(&mut self.agents, headways.len(), Quiet::Stirring);
             for (packet, &(quiet, _)) in list.iter().zip(&self.packets) {
                 self.agents[packet.ordinals()].fill(quiet);
             }

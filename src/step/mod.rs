@@ -11,6 +11,7 @@ mod census;
 mod choose;
 mod config;
 mod contacts;
+mod cruise;
 mod decide;
 mod dormancy;
 mod explain;
@@ -186,7 +187,7 @@ impl Core {
         router.run(world, routes, breaches, corridors, memories, intents);
         let world = &World { exits: &routes.exits, ..*world };
         done(Phase::Route);
-        steerer.run(world, census, &senses.alarms, memories, intents);
+        steerer.run(world, census, &senses.alarms, memories, intents, &mut decisions.travellers);
         done(Phase::Steer);
         senses.return_room(&mut avoidance.outcomes);
         hand_on(&mut sorter.0, &mut avoidance.headways);
@@ -194,13 +195,7 @@ impl Core {
         *hand = sweep.hand;
         avoidance.set_roles(world, sweep);
         avoidance.run(world, census, index, memories, intents, counters);
-        let commotion = !sweep.is_on() || routes.has_changes();
-        avoidance.dormancy.survey(
-            world,
-            index,
-            (&avoidance.movers, &avoidance.headways),
-            commotion,
-        );
+        avoidance.find_quiet(world, index, !sweep.is_on() || routes.has_changes());
         let unposed = &World { exits: &routes.exits, ..unposed };
         avoidance.dormancy.rouse(index, sweep, poses);
         sweep.hold_courses(unposed, index, avoidance, poses, memories, intents);

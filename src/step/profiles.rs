@@ -131,6 +131,10 @@ impl Key {
         let min_speed =
             if given.goal.flocks() { min(params.flock.min_speed, max_speed) } else { 0.0 };
         let may_coast = fault.is_none() && is_zero(push);
+        let moves_plainly = may_coast
+            && given.goal != Goal::Scripted
+            && !stunned
+            && params.motion.max_turn_rate.is_none();
         let leeway = if may_coast { TELEPORT * TELEPORT * radius * radius } else { -1.0 };
         Profile {
             goal: given.goal,
@@ -163,11 +167,8 @@ impl Key {
             pushed: !is_zero(push),
             steers_freely: params.motion.max_turn_rate.is_none()
                 && !(flies && params.flight.max_climb_rate.is_some()),
-            moves_plainly: fault.is_none()
-                && given.goal != Goal::Scripted
-                && is_zero(push)
-                && !stunned
-                && params.motion.max_turn_rate.is_none(),
+            moves_plainly,
+            cruises: moves_plainly && max_speed > 0.0 && !given.goal.flocks(),
             may_lie_dormant: may_coast
                 && matches!(given.goal, Goal::Idle | Goal::MoveTo | Goal::FollowPath(..))
                 && params.crowd.avoidance

@@ -15,11 +15,11 @@ use fearless_simd::Simd;
 use glam::{Vec2, Vec3};
 
 /// An agent brakes for a point this many radii inside its acceptance radius.
-const INSIDE: f32 = 0.25;
+pub(super) const INSIDE: f32 = 0.25;
 /// The share of its turn rate that an agent counts on to make a point.
 const SURE_TURN: f32 = 0.8;
 /// However small the acceptance radius, this many radii away counts as there.
-const FINEST: f32 = 0.01;
+pub(super) const FINEST: f32 = 0.01;
 /// A destination that moves at less than this share of top speed stands still.
 const STILL: f32 = 0.01;
 
