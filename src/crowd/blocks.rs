@@ -21,6 +21,12 @@ impl Blocks {
     }
 
     #[inline(always)]
+    pub fn holds(&self, ordinal: usize) -> bool {
+        let block = ordinal % DISTRICT / BLOCK;
+        self.0[block / 64] >> (block % 64) & 1 != 0
+    }
+
+    #[inline(always)]
     pub fn union(self, other: &Self) -> Self {
         Self(core::array::from_fn(|i| self.0[i] | other.0[i]))
     }
@@ -37,14 +43,16 @@ pub(super) struct Changes {
     /// In this pass or the one before.
     pub recent: Blocks,
     this_pass: Blocks,
+    /// In this pass, however slightly.
+    pub nudged: Blocks,
 }
 
 impl Changes {
     /// Before the first pass.
-    pub const ALL: Self = Self { recent: Blocks::ALL, this_pass: Blocks::ALL };
+    pub const ALL: Self = Self { recent: Blocks::ALL, this_pass: Blocks::ALL, nudged: Blocks::ALL };
 
     pub fn start_pass(&mut self) {
-        self.recent = core::mem::take(&mut self.this_pass);
+        (self.recent, self.nudged) = (core::mem::take(&mut self.this_pass), Blocks::default());
     }
 
     /// Leaves the next pass nothing to do.

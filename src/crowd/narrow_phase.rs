@@ -9,7 +9,7 @@ use super::touch::Touching;
 use crate::index::Tree;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, set_bits, splat, with_simd};
-use crate::math::{set_len, threads, unit_or_zero};
+use crate::math::{fetch_at, set_len, threads, unit_or_zero};
 use alloc::vec::Vec;
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec3;
@@ -57,7 +57,13 @@ impl NarrowPhase<'_> {
         rises: &mut [Rises],
     ) -> usize {
         let mut count = 0;
-        for (i, lanes) in some.iter_mut().enumerate() {
+        for i in 0..some.len() {
+            fetch_at(some, i + 4);
+            for ordinal in some.get(i + 2).map_or([0; LANES], |later| later.ordinals(0, 0)) {
+                fetch_at(self.cast.movers, ordinal);
+                fetch_at(self.outcomes, ordinal);
+            }
+            let lanes = &mut some[i];
             let rises = if IS_3D { &mut rises[i] } else { &mut Rises::default() };
             // Within one colour, only spare lanes repeat a body.
             let firsts = lanes.sides[0];

@@ -5,9 +5,13 @@ use super::contact::{ContactLanes, Side, Tolerance};
 use super::districts::Part;
 use super::outcome::Outcome;
 use crate::index::Tree;
+use crate::math::fetch_at;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, greater, keep, set_bits, splat, with_simd};
 use fearless_simd::{f32x8, prelude::*};
+
+/// How many sets of contacts ahead they are prefetched.
+const AHEAD: usize = 4;
 
 /// What a pass did to any pair, at most. A push too slight to be passed on counts as none.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +59,7 @@ impl Pass {
         for i in 0..contacts.len() {
             let i = if self.forward { i } else { contacts.len() - 1 - i };
             let lanes = &contacts[i];
+            fetch_at(contacts, if self.forward { i + AHEAD } else { i.wrapping_sub(AHEAD) });
             if !lanes.blocks.meets(&recent) {
                 continue;
             }
@@ -75,7 +80,9 @@ impl Pass {
             let rows = [velocities[0].by_lane(a_limit), velocities[1].by_lane(b_limit)];
             for lane in set_bits(changed.to_bitmask()).map(|lane| lane % LANES) {
                 for (side, rows) in lanes.sides.iter().zip(&rows) {
-                    outcomes[Side(side[lane]).ordinal() - first] = Outcome::of_row(rows[lane]);
+                    let index = Side(side[lane]).ordinal() - first;
+                    outcomes[index] = Outcome::of_row(rows[lane]);
+                    changes[index / DISTRICT].nudged.add(index);
                 }
             }
             for lane in set_bits(spreads.to_bitmask()).map(|lane| lane % LANES) {

@@ -27,9 +27,9 @@ pub(crate) struct Barriers {
 }
 
 impl Barriers {
-    /// Deals with the velocities that have changed since it last did.
-    pub fn confine(&mut self, outcomes: &mut [Outcome], dt: f32) {
-        self.walls.confine(outcomes, dt);
+    /// Deals with the velocities that the last pass over the `contacts` changed, or before the first, with all.
+    pub fn confine(&mut self, contacts: &Contacts, outcomes: &mut [Outcome], dt: f32) {
+        self.walls.confine(&contacts.changes, outcomes, dt);
         self.solids.confine(outcomes, dt);
     }
 }
@@ -54,7 +54,7 @@ pub(crate) fn solve(
     while pass < if effect == Effect::Rammed { RAMMED_PASSES } else { PUSH_PASSES } {
         pass += 1;
         effect = make_pass(contacts, outcomes, pass, Task::Push);
-        barriers.confine(outcomes, dt);
+        barriers.confine(contacts, outcomes, dt);
         if effect == Effect::None {
             break;
         }

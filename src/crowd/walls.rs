@@ -1,6 +1,6 @@
 //! Walls, as limits on velocity that nothing else overrides.
 
-use super::blocks::DISTRICT;
+use super::blocks::{Changes, DISTRICT};
 use super::mover::Mover;
 use super::outcome::{Outcome, PARTING_TIME};
 use super::touch::Touch;
@@ -102,7 +102,7 @@ impl Walls {
 
     /// Changes each velocity as little as keeps its body out of the walls. Slowing a body down
     /// afterwards keeps it out too.
-    pub(super) fn confine(&mut self, outcomes: &mut [Outcome], dt: f32) {
+    pub(super) fn confine(&mut self, changes: &[Changes], outcomes: &mut [Outcome], dt: f32) {
         let (planes, mut rest) = (&self.planes, &mut self.walled[..]);
         let size = if rest.len() > DISTRICT { DISTRICT } else { outcomes.len().max(1) };
         let jobs = outcomes.chunks_mut(size).enumerate().map(|(job, outcomes)| {
@@ -110,7 +110,8 @@ impl Walls {
             (job * size, outcomes, rest.split_off_mut(..count).unwrap_or_default())
         });
         threads::run_all(jobs, |(first, outcomes, walled)| {
-            for body in walled {
+            let is_nudged = |at: usize| changes[at / DISTRICT].nudged.holds(at);
+            for body in walled.iter_mut().filter(|body| is_nudged(body.ordinal as usize)) {
                 body.review(planes, outcomes, first, |body, planes, it| {
                     slide(body, planes, it, dt)
                 });

@@ -84,7 +84,7 @@ impl Collisions {
         let loose = if loose.contains(&true) { &loose[..] } else { &[] };
         counters.contacts =
             NarrowPhase { tree, cast, outcomes, loose, burst, dt: world.dt }.run(contacts);
-        barriers.confine(outcomes, world.dt);
+        barriers.confine(contacts, outcomes, world.dt);
         *confined =
             world.watched.and_then(|agent| Some(outcomes[index.ordinal_of(agent)?].velocity));
         counters.contact_passes = crowd::solve(tree, contacts, barriers, outcomes, world.dt);
