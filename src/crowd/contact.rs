@@ -2,7 +2,7 @@
 
 use super::blocks::Blocks;
 use super::outcome::PARTING_TIME;
-use super::touch::Touch;
+
 use crate::math::mask::{Compare, Mask};
 use crate::math::max;
 use crate::math::wide::{LANES, Wide, greater, lesser, splat};
@@ -69,8 +69,6 @@ pub(super) struct ContactLanes {
     pub brake_above: [f32; LANES],
     /// Their summed radii.
     pub size: [f32; LANES],
-    /// What each side learns from the contact.
-    pub touches: [[Touch; LANES]; 2],
 }
 
 impl ContactLanes {

@@ -5,18 +5,22 @@
 
 use super::blocks::{Changes, DISTRICT};
 use super::colouring::{Colouring, Pair};
-use super::contact::{ContactLanes, Rises, Side};
-use super::touch::Touch;
+use super::contact::{ContactLanes, Rises};
+
+use super::outcome::Outcome;
 use crate::math::{refill, threads};
 use alloc::vec::Vec;
 
+/// The room that a crush took is given back as it eases, but for this many sets of contacts.
+const SPARE: usize = 256;
+
 /// The contacts within one district, or all that cross a border, and what they act on.
-pub(super) struct Part<'a, T> {
+pub(super) struct Part<'a> {
     pub contacts: &'a [ContactLanes],
     /// One for each of those, or none.
     pub rises: &'a [Rises],
     /// These two start at the ordinal `first`, and at its district.
-    pub bodies: &'a mut [T],
+    pub bodies: &'a mut [Outcome],
     pub changes: &'a mut [Changes],
     pub first: usize,
 }
@@ -62,6 +66,9 @@ impl Contacts {
         self.end_district();
         self.border.drain(..).for_each(|pair| self.colouring.add(pair, &mut self.list));
         self.colouring.drain_into(&mut self.list);
+        if self.list.capacity() > self.list.len() + self.list.len() / 4 + SPARE {
+            self.list.shrink_to(self.list.len() + self.list.len() / 8 + SPARE / 2);
+        }
     }
 
     fn end_district(&mut self) {
@@ -69,26 +76,12 @@ impl Contacts {
         self.ends.push(self.list.len());
     }
 
-    /// Adds what each body learns from its contacts to its `touches`.
-    pub fn note_touches(&mut self, touches: &mut [Touch]) {
-        self.sweep(touches, |Part { contacts, bodies, first, .. }| {
-            for ContactLanes { sides, touches, .. } in contacts {
-                let touches = touches.as_flattened();
-                if touches.iter().fold(false, |any, touch| any | touch.has(Touch::ANY)) {
-                    for (&side, &touch) in sides.as_flattened().iter().zip(touches) {
-                        bodies[Side(side).ordinal() - first].add(touch);
-                    }
-                }
-            }
-        });
-    }
-
     /// Visits each district, and then the borders. Returns the most that any visit gave.
     #[inline(always)]
-    pub(super) fn sweep<T: Send, R: Copy + Ord + Default + Send>(
+    pub(super) fn sweep<R: Copy + Ord + Default + Send>(
         &mut self,
-        bodies: &mut [T],
-        visit: impl Fn(Part<'_, T>) -> R + Sync,
+        bodies: &mut [Outcome],
+        visit: impl Fn(Part<'_>) -> R + Sync,
     ) -> R {
         let Self { list, rises, ends, changes, .. } = self;
         let (mut start, mut most) = (0, R::default());

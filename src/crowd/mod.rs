@@ -42,7 +42,7 @@ pub(crate) use limits::{limit_changes, limit_plain};
 pub(crate) use manners::{Dodge, Findings, Memories};
 pub(crate) use motion::{braking_speed, limit_change, manoeuvre};
 pub(crate) use mover::{Headway, Mover, Role};
-pub(crate) use narrow_phase::{FEEL, NarrowPhase};
+pub(crate) use narrow_phase::{FEEL, Felt, NarrowPhase};
 pub(crate) use outcome::Outcome;
 pub(crate) use progress::{Joining, Progress, Sleep, Station};
 pub(crate) use progress_lanes::ProgressLanes;

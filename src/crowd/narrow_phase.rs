@@ -5,7 +5,7 @@ use super::districts::Contacts;
 use super::mover::Role;
 use super::outcome::Outcome;
 use super::right_of_way::{Cast, MoverLanes};
-use super::touch::Touching;
+use super::touch::{Touch, Touching};
 use crate::index::Tree;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, each, greater, keep, lesser, set_bits, splat, with_simd};
@@ -22,6 +22,9 @@ const LEAST_SHARE: f32 = 0.02;
 /// Sets of eight contacts in one job.
 const JOB: usize = 128;
 
+/// Eight bodies at a time, and what each learns from one contact.
+pub(crate) type Felt = Vec<([i32; LANES], [Touch; LANES])>;
+
 pub(crate) struct NarrowPhase<'a> {
     pub tree: &'a Tree,
     pub cast: Cast<'a>,
@@ -34,18 +37,33 @@ pub(crate) struct NarrowPhase<'a> {
 }
 
 impl NarrowPhase<'_> {
-    /// Fills in the `contacts`, and returns the number in which either body minds the other.
-    pub fn run(&self, contacts: &mut Contacts) -> usize {
+    /// Fills in the `contacts`, and adds what each body learns from them to its `touches`. Returns the
+    /// number in which either body minds the other. `felt` is scratch for each thread.
+    pub fn run(
+        &self,
+        contacts: &mut Contacts,
+        touches: &mut [Touch],
+        felt: &mut Vec<Felt>,
+    ) -> usize {
         let (level, mut count) = (self.tree.simd, 0);
         let Contacts { list, rises, .. } = contacts;
         set_len(rises, if self.tree.is_3d { list.len() } else { 0 }, Rises::default());
         let mut rises = rises.chunks_mut(JOB);
         let jobs = list.chunks_mut(JOB).map(|some| (some, rises.next().unwrap_or_default()));
-        let work = |(some, rises), (): &mut ()| match self.tree.is_3d {
-            true => with_simd!(level, simd => self.collide_all::<_, true>(simd, some, rises)),
-            false => with_simd!(level, simd => self.collide_all::<_, false>(simd, some, rises)),
+        let work = |(some, rises), felt: &mut Felt| match self.tree.is_3d {
+            true => with_simd!(level, simd => self.collide_all::<_, true>(simd, some, rises, felt)),
+            false => {
+                with_simd!(level, simd => self.collide_all::<_, false>(simd, some, rises, felt))
+            }
         };
-        threads::relay(jobs, &mut Vec::new(), work, |n, ()| count += n);
+        threads::relay(jobs, felt, work, |minded, felt| {
+            count += minded;
+            for (sides, learnt) in felt.drain(..) {
+                for (side, touch) in sides.into_iter().zip(learnt) {
+                    touches[Side(side).ordinal()].add(touch);
+                }
+            }
+        });
         count
     }
 
@@ -55,6 +73,7 @@ impl NarrowPhase<'_> {
         simd: S,
         some: &mut [ContactLanes],
         rises: &mut [Rises],
+        felt: &mut Felt,
     ) -> usize {
         let mut count = 0;
         for i in 0..some.len() {
@@ -68,7 +87,7 @@ impl NarrowPhase<'_> {
             // Within one colour, only spare lanes repeat a body.
             let firsts = lanes.sides[0];
             let spare = i32x8::load_array(simd, firsts).is_eq(firsts[LANES - 1]).to_bitmask();
-            let minded = self.collide::<S, IS_3D>(simd, lanes, rises).to_bitmask();
+            let minded = self.collide::<S, IS_3D>(simd, lanes, rises, felt).to_bitmask();
             count += (minded & (!spare | 1 << (LANES - 1))).count_ones() as usize;
         }
         count
@@ -81,6 +100,7 @@ impl NarrowPhase<'_> {
         simd: S,
         lanes: &mut ContactLanes,
         rises: &mut Rises,
+        learnt: &mut Felt,
     ) -> Mask<S> {
         let (a, b) = (&lanes.ordinals(0, 0), &lanes.ordinals(1, 0));
         a.iter().chain(b).for_each(|&ordinal| lanes.blocks.add(ordinal));
@@ -136,7 +156,7 @@ impl NarrowPhase<'_> {
                 let same_goal = way.same_goal;
                 let touching =
                     Touching { own, other, preferred, normal, same_goal, opposed, covered };
-                lanes.touches[side] = touching.feel(feels[side]);
+                learnt.push((lanes.sides[side], touching.feel(feels[side])));
             }
         }
         for (side, own, yields) in [(0, &first, way.yields), (1, &second, way.other_yields)] {

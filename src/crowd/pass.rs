@@ -39,7 +39,7 @@ pub(super) struct Pass {
 
 impl Pass {
     #[inline(never)]
-    pub fn run(&self, tree: &Tree, part: Part<'_, Outcome>) -> Effect {
+    pub fn run(&self, tree: &Tree, part: Part<'_>) -> Effect {
         if tree.is_3d {
             with_simd!(tree.simd, simd => self.sweep::<_, true>(simd, part))
         } else {
@@ -48,7 +48,7 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn sweep<S: Simd, const IS_3D: bool>(&self, simd: S, part: Part<'_, Outcome>) -> Effect {
+    fn sweep<S: Simd, const IS_3D: bool>(&self, simd: S, part: Part<'_>) -> Effect {
         let (Part { contacts, rises, bodies: outcomes, changes, first }, mut most) =
             (part, Effect::None);
         // On a border this has the blocks of all districts, and so errs toward a visit.

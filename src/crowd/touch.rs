@@ -31,7 +31,6 @@ impl Touch {
     pub const JOSTLED: Self = Self(1 << 6);
     /// A wall changed its velocity.
     pub const WALL: Self = Self(1 << 7);
-    pub(super) const ANY: Self = Self(u8::MAX);
 
     #[inline(always)]
     pub fn has(self, touch: Self) -> bool {

@@ -11,8 +11,6 @@ use glam::Vec3;
 pub(crate) struct Pose {
     /// Where it was seen last.
     pub position: Vec3,
-    /// 1 while it is dormant, and otherwise 0.
-    pub dormant: f32,
 
     /// Zero until its first step is over.
     pub facing: Vec3,
@@ -21,15 +19,6 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// If it is dormant, has it think within `seconds`. The time for which it lay does not count.
-    #[inline(always)]
-    pub fn rouse(&mut self, seconds: f32) {
-        if self.dormant > 0.0 {
-            self.thought.next_in = crate::math::min(self.thought.next_in, seconds);
-            (self.dormant, self.thought.coasted) = (0.0, 0.0);
-        }
-    }
-
     /// Moves the origin to `offset`.
     pub fn shift(&mut self, offset: Vec3) {
         self.position = crate::math::shifted(self.position, offset);

@@ -137,7 +137,7 @@ impl Input {
         for &(input, facing) in &self.facings {
             let pose = &mut state.poses[agents[input as usize] as usize];
             if core::mem::replace(&mut pose.facing, facing) != facing {
-                pose.rouse(0.0);
+                pose.thought.rouse(0.0);
             }
         }
         self.invalid.iter_mut().for_each(|input| *input = agents[*input as usize]);

@@ -163,8 +163,8 @@ impl<'a> Advance<'a> {
                 let (facing, bank) = (Vec3::from_slice(facing), facing[3]);
                 *pose = Pose { position: location.position, facing, bank, ..*pose };
                 *returned = velocity;
-                if pose.dormant > 0.0 && !is_zero(velocity) {
-                    pose.rouse(0.0);
+                if pose.thought.is_dormant() && !is_zero(velocity) {
+                    pose.thought.rouse(0.0);
                 }
                 *step = Move {
                     id,

@@ -6,7 +6,8 @@ use super::dormancy::Dormancy;
 use super::index::Index;
 use super::walls::WallFinder;
 use crate::crowd::{
-    self, Barriers, Cast, ContactKernel, Contacts, Found, Mover, NarrowPhase, Role, SolidPlane,
+    self, Barriers, Cast, ContactKernel, Contacts, Felt, Found, Mover, NarrowPhase, Role,
+    SolidPlane,
 };
 use crate::goal::{Luck, World};
 use crate::index::{Scanner, Tree};
@@ -22,6 +23,7 @@ pub(super) struct Collisions {
     loose: Vec<bool>,
     wall_finder: WallFinder,
     contacts: Contacts,
+    felt: Vec<Felt>,
     barriers: Barriers,
     nearness: Scanner<(), Found>,
     /// The watched agent's velocity after walls, and before any contact.
@@ -80,15 +82,15 @@ impl Collisions {
         if census.hinders_fliers(world) {
             self.find_solids(world, index.agents, movers);
         }
-        let Self { loose, contacts, barriers, confined, .. } = self;
+        let Self { loose, contacts, felt, barriers, confined, .. } = self;
         let loose = if loose.contains(&true) { &loose[..] } else { &[] };
-        counters.contacts =
-            NarrowPhase { tree, cast, outcomes, loose, burst, dt: world.dt }.run(contacts);
+        counters.contacts = NarrowPhase { tree, cast, outcomes, loose, burst, dt: world.dt }
+            .run(contacts, touches, felt);
         barriers.confine(contacts, outcomes, world.dt);
         *confined =
             world.watched.and_then(|agent| Some(outcomes[index.ordinal_of(agent)?].velocity));
         counters.contact_passes = crowd::solve(tree, contacts, barriers, outcomes, world.dt);
-        contacts.note_touches(touches);
+
         barriers.walls.note_touches(touches);
     }
 

@@ -77,7 +77,7 @@ fn cruise_eight<S: Simd>(
         fours(simd, profiles, |it| [it.acceleration, it.time_scale, it.acceptance, it.squeeze]);
     let flies = each_word(simd, profiles, |it| it.flies.into()).is_gt(0);
     let (position, _) = Wide::<S, true>::with_fourth(simd, places, Location::as_row);
-    let (last, _) = Wide::with_fourth(simd, poses, |it| it.position.extend(it.dormant).into());
+    let (last, _) = Wide::with_fourth(simd, poses, |it| it.position.extend(it.facing.x).into());
     let (destination, acceptance) =
         Wide::with_fourth(simd, asked, |it| it.destination.extend(it.acceptance).into());
     let (velocity, _) = Wide::with_fourth(simd, asked, |it| it.velocity.extend(it.via.x).into());
@@ -114,4 +114,101 @@ fn cruise_eight<S: Simd>(
         intents[lane].velocity = heading * courses[lane][3];
     }
     thinkers & !done
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::travel::{bearing, travel};
+    use super::super::{Config, Core};
+    use super::*;
+    use crate::crowd::Discs;
+    use crate::math::wide::members;
+    use crate::neighbours::Points;
+    use crate::params::SteeringParams;
+    use crate::types::Agent;
+    use alloc::{format, vec::Vec};
+
+    const DT: f32 = 1.0 / 60.0;
+
+    fn admit(core: &mut Core, at: &[Vec3]) {
+        let (input, roster) = (&mut core.scratch.input, &core.state.roster);
+        input.begin(at.len(), &roster.agents, DT).unwrap();
+        for (id, &at) in (0..).zip(at) {
+            let agent = Agent::new(id, at).move_to(Vec3::X * (id % 3 * 30) as f32);
+            input.add(&agent, (&roster.agents, &roster.ids), &core.config.kinds, true).unwrap();
+        }
+        core.admit(DT).unwrap();
+    }
+
+    /// Gives those who think new intents, and returns how many cruise.
+    fn compare(mut core: Core, at: &[Vec3], random: &mut fastrand::Rng) -> usize {
+        admit(&mut core, at);
+        let (state, input) = (&mut core.state, &mut core.scratch.input);
+        let world = World { ids: &state.roster.ids, ..core.config.world(state, DT, None) };
+        input.recall(&world, &mut state.poses, &mut state.velocities, &mut state.memories);
+        let world =
+            &World { bodies: input.bodies(&state.velocities), poses: &state.poses, ..world };
+        let (memories, intents) = (&mut state.memories[..], &mut state.intents[..]);
+        for body in world.bodies.thinkers() {
+            let mut vector = || Vec3::from([(); 3].map(|()| 2.0 * random.f32() - 1.0));
+            let point = memories[body.agent].progress.anchor + vector();
+            intents[body.agent] = match body.agent % 4 {
+                0 => Intent { destination: point, ..Intent::at(&body, vector() * 4.0) },
+                1 => Intent { velocity: vector(), ..Intent::towards(point, 0.5) },
+                2 => Intent {
+                    via: body.position + vector(),
+                    beyond: 9.0,
+                    ..Intent::towards(point, 0.0)
+                },
+                _ => Intent { arrival: ArrivalMode::Queue, ..Intent::towards(point, 3.0) },
+            };
+        }
+        let (mut by_lanes, mut left) =
+            ((memories.to_vec(), intents.to_vec()), world.bodies.thinkers.to_vec());
+        cruise(
+            world,
+            &mut Batch { first: 0, memories: &mut by_lanes.0, intents: &mut by_lanes.1 },
+            &mut left,
+        );
+        let done: Vec<_> =
+            world.bodies.thinkers.iter().zip(left).map(|(all, left)| all ^ left).collect();
+        Batch { first: 0, memories, intents }.think_among(
+            world,
+            &done,
+            |world, body, memory, intent| {
+                travel(
+                    world,
+                    &Discs::default(),
+                    body,
+                    bearing(body, intent),
+                    memory,
+                    intent,
+                    &mut Vec::new(),
+                );
+            },
+        );
+        assert_eq!(format!("{by_lanes:?}"), format!("{:?}", (memories, intents)));
+        members(&done).count()
+    }
+
+    #[test]
+    fn cruising_gives_the_same_bits_as_travelling() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        for (flies, think_budget) in [(false, 0), (false, u32::MAX), (true, u32::MAX)] {
+            let mut params = SteeringParams::default();
+            params.flight.enabled = flies;
+            let mut core = Core::new(Config { think_budget, is_3d: true, ..Config::new(params) });
+            let mut at: Vec<_> =
+                (0..60).map(|_| Vec3::new(random.f32(), random.f32(), 0.0) * 20.0).collect();
+            let mut cruised = 0;
+            for _ in 0..200 {
+                cruised += compare(core.clone(), &at, random);
+                admit(&mut core, &at);
+                core.step(&mut Points::default(), DT, None, &mut |_, moves| {
+                    moves.iter().for_each(|step| at[step.id as usize] += step.velocity * DT);
+                });
+            }
+            assert!(cruised > 1000, "only {cruised} cruised");
+        }
+    }
 }

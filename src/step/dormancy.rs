@@ -117,7 +117,7 @@ impl Dormancy {
         for (packet, &(quiet, any)) in index.tree.packets.list.iter().zip(&self.packets) {
             if any && quiet <= Quiet::Disturbed {
                 for at in packet.ordinals() {
-                    poses[index.agents[at] as usize].rouse(sweep.turn_of(at));
+                    poses[index.agents[at] as usize].thought.rouse(sweep.turn_of(at));
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::goal::{Memory, Pose, Thought, World};
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, eight, fours, lesser, members, set_bits, splat, with_simd};
+use crate::math::wide::{LANES, Wide, eight, fours, keep, lesser, members, set_bits, with_simd};
 use crate::math::{LEAD, fetch_at, flat, unit_or_zero};
 use crate::types::{BadField, Body, Location, Profile, Tag};
 use fearless_simd::prelude::*;
@@ -43,8 +43,8 @@ impl Recall<'_> {
             let (own, kept) = (eight(locations, &mut spare.0), eight(poses, &mut spare.1));
             fetch_at(poses.as_chunks::<LANES>().0, LEAD / LANES);
             let (position, _) = Wide::<S, true>::with_fourth(simd, own, Location::as_row);
-            let (last, dormant) =
-                Wide::with_fourth(simd, kept, |it| it.position.extend(it.dormant).into());
+            let (last, _) =
+                Wide::with_fourth(simd, kept, |it| it.position.extend(it.facing.x).into());
             let [digest, leeway, velocity_given, _] =
                 fours(simd, own, |location| profiles[location.profile() as usize].coasting);
             let point = match points.get(i * LANES..).filter(|points| !points.is_empty()) {
@@ -52,10 +52,11 @@ impl Recall<'_> {
                 None => Wide::splat(simd, Vec3::ZERO),
             };
             let moved = last.offset_to(position, space.wraps().then_some(&space));
-            let (moved, dormant) = (moved.dot(moved), dormant.is_gt(0.0));
-            let calm = moved.is_le(lesser(leeway, dormant.select(splat(simd, 0.0), leeway)))
-                & Mask::splat(simd, dt > 0.0);
             let thoughts = fours(simd, kept, |pose| pose.thought.as_row());
+            let (moved, dormant) = (moved.dot(moved), Thought::are_dormant(thoughts));
+            let calm =
+                moved.is_le(lesser(leeway, keep(!dormant, leeway))) & Mask::splat(simd, dt > 0.0);
+
             let has_coasted = thoughts[1].is_gt(0.0);
             let ([coasts, reordered], thoughts) = Thought::coast(thoughts, digest, point, calm, dt);
             let flags = coasts.to_vector() & Tag::COASTS.bits()
@@ -85,7 +86,7 @@ impl Recall<'_> {
             let (location, velocity, memory) =
                 (&mut self.locations[i], &mut self.velocities[i], &mut self.memories[i]);
             let mut body = Body::new(self.first + i, location, velocity, self.profiles);
-            self.poses[i].rouse(0.0);
+            self.poses[i].thought.rouse(0.0);
             let facing = &mut self.poses[i].facing;
             if facing.z != 0.0 && !body.flies {
                 // A grounded flier faces level, even if it is invalid.

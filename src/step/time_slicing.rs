@@ -88,9 +88,7 @@ impl Sweep {
                     } else {
                         self.rest_for(world, body, at, intent, memory, is_dormant)
                     };
-                    let pose = &mut poses[body.agent - first];
-                    (pose.thought.next_in, pose.dormant) =
-                        (rest, (is_dormant && rest > 0.0).into());
+                    poses[body.agent - first].thought.rest(rest, is_dormant);
                     if rest > 0.0 {
                         intent.plan =
                             Plan::Course(Course::new(&movers[at], &headways[at], body, course));

@@ -25,7 +25,7 @@ const STILL: f32 = 0.01;
 
 /// The direction and the length of an intent's velocity, or of the way to the point that it heads for.
 #[inline(always)]
-fn bearing(body: &Body, intent: &Intent) -> (Vec3, f32) {
+pub(super) fn bearing(body: &Body, intent: &Intent) -> (Vec3, f32) {
     let is_point = intent.aim == Aim::Point;
     unit_and_length(if is_point {
         body.movable(intent.via - body.position)

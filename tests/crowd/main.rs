@@ -5,6 +5,7 @@ pub mod game;
 
 mod arrival;
 mod caps;
+mod dormancy;
 mod errands;
 mod flow;
 mod mazes;

@@ -297,7 +297,25 @@ impl Navigator<Point> for Fence {
 /// The hash that `tests/fixtures/golden.txt` holds.
 pub fn golden_hash(shuffled: bool) -> u64 {
     let mut scene = GoldenScene::new(160).shuffled(shuffled);
-    mix(scene.hash_of_next(600), hash_of_a_world_that_wraps(shuffled))
+    mix(
+        mix(scene.hash_of_next(600), hash_of_a_world_that_wraps(shuffled)),
+        hash_of_a_camp(shuffled),
+    )
+}
+
+/// Two walk through a crowd that lies dormant, and that the rest of the run leaves no peace for.
+fn hash_of_a_camp(shuffled: bool) -> u64 {
+    let positions = (0..300).map(|id| [0.9 * (id / 6) as f32, 0.9 * (id % 6) as f32]).collect();
+    let mut game: Game<[f32; 2]> =
+        Game::on(Steering::new(SteeringParams::default()).unwrap(), positions);
+    (game.dt, game.shuffled) = (DT, shuffled);
+    game.steering.set_think_budget(0);
+    (0..150).fold(0, |hash, frame| {
+        game.step(
+            |agent| if agent.id() < 2 && frame > 20 { agent.move_to([30.0, 2.0]) } else { agent },
+        );
+        (0..game.positions.len()).fold(hash, |hash, id| hash_move(hash, &game.of(id)))
+    })
 }
 
 /// In 2D, and apart from the rest because such a world can have no level.

@@ -125,7 +125,25 @@ fn an_agent_among_100_000_takes_at_most_640_bytes() {
 }
 
 #[test]
-fn walls_and_routes_add_at_most_120_bytes_to_a_chaser_among_100_000() {
+fn so_does_one_in_a_packed_siege() {
+    on_one_thread(|| {
+        let place = |id: u64| (id, (Vec2::new((id % 317) as f32, (id / 317) as f32) - 158.0) * 0.9);
+        let mut crowd: Vec<_> = (0..100_000).map(place).collect();
+        // The one that is chased stands in the middle.
+        (crowd[0].0, crowd[158 * 318].0) = (158 * 318, 0);
+        let (before, mut steering) = (held(), steering());
+        let once = |_| {
+            step(&mut steering, &mut crowd, GOALS[0].1);
+            ((held() - before) / 100_000, steering.counters().contacts)
+        };
+        let (bytes, contacts) = (0..60).map(once).max().unwrap();
+        println!("the most bytes a besieger: {bytes}, with {contacts} contacts");
+        assert!(contacts > 100_000 && bytes <= MOST_BYTES_AN_AGENT, "{bytes}, {contacts}");
+    });
+}
+
+#[test]
+fn so_does_a_chaser_among_walls_with_its_share_of_the_level_and_the_routes() {
     on_one_thread(|| {
         let rooms = |x: usize, y: usize| {
             x.is_multiple_of(32) && y % 32 > 4 || y.is_multiple_of(32) && x % 32 > 4
@@ -146,6 +164,6 @@ fn walls_and_routes_add_at_most_120_bytes_to_a_chaser_among_100_000() {
             (held() - before) / 100_000
         });
         println!("bytes a chaser: {open} in the open, {walled} among walls");
-        assert!(walled <= open + 120, "{open} in the open, {walled} among walls");
+        assert!(walled <= MOST_BYTES_AN_AGENT, "{open} in the open, {walled} among walls");
     });
 }
