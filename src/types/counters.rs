@@ -12,7 +12,8 @@ pub struct Counters {
     pub scans: usize,
     /// Agents that looked ahead for others to avoid. Resting crowds do not.
     pub avoiding: usize,
-    /// Pairs of bodies near enough to touch within the step.
+    /// Pairs of bodies near enough to touch within the step, but for those deep in a
+    /// [dormant](crate::Steering::set_think_budget) crowd.
     pub contacts: usize,
     /// Passes made over those pairs.
     pub contact_passes: usize,

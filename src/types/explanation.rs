@@ -43,7 +43,8 @@ pub struct Explanation<V> {
     /// As in its move.
     pub waiting_for: Option<Wait>,
     /// Seconds since it last [thought](crate::Steering::set_think_budget); 0 if it did in this step.
-    /// Its status, its destination and the terms for its goal and for avoidance are that old.
+    /// Its status, its destination and the terms for its goal and for avoidance are that old. It starts
+    /// again from 0 when a dormant agent is disturbed.
     pub since_thought: f32,
 }
 

@@ -11,6 +11,7 @@ pub enum Phase {
     /// Runs the scans for separation, centroids, flocks and threats.
     Sense,
     /// Shares out attack slots, attack tokens and formation slots, and asks each goal what it wants.
+    /// On open ground it also steers those who have a clear run.
     Decide,
     /// Plans and follows routes round walls.
     Route,

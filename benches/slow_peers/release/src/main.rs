@@ -41,23 +41,27 @@ fn main() {
         ("every-step/level", Scene::Level, large, true),
         ("converge", Scene::Converge, large, false),
         ("rest", Scene::Rest, large, false),
+        ("huddle", Scene::Huddle, large, false),
+        ("rest-beside-walk", Scene::Rest, large, false),
+        ("scan", Scene::Scan, large, false),
         ("classic", Scene::Classic, large, false),
         ("flock", Scene::Flock, large, false),
     ] {
         for &count in counts {
+            let peer = if name.ends_with("beside-walk") { Scene::Walk } else { scene };
             let name = format!("{name}/{count}");
             if words.is_empty() || words.iter().any(|word| format!("^{name}$").contains(word)) {
-                compare(&name, &Workload::new(scene, count), every_step);
+                compare(&name, &[scene, peer].map(|scene| Workload::new(scene, count)), every_step);
             }
         }
     }
 }
 
-fn compare(name: &str, workload: &Workload, every_step: bool) {
+fn compare(name: &str, [workload, peer]: &[Workload; 2], every_step: bool) {
     let work = workload.starts.len() * TURNS * FRAMES_IN_A_TURN;
     let (games, mut seconds, mut headway) = (LEAST_WORK.div_ceil(work), [0.0; 2], 0.0);
     for _ in 0..games {
-        let (mut now, mut then) = (now::game::Game::new(workload), then::game::Game::new(workload));
+        let (mut now, mut then) = (now::game::Game::new(workload), then::game::Game::new(peer));
         if every_step {
             now.steering.set_think_budget(u32::MAX);
         }
@@ -70,7 +74,7 @@ fn compare(name: &str, workload: &Workload, every_step: bool) {
         headway = now.headway / then.headway;
     }
     let [now, then] = seconds.map(|seconds| seconds * 1e9 / (games * work) as f64);
-    let headway = if headway.is_finite() { format!("{headway:.3}") } else { String::new() };
+    let headway = if headway.is_normal() { format!("{headway:.3}") } else { String::new() };
     println!("| {name} | {now:.0} | {then:.0} | {:.2} | {headway} |", then / now);
 }
 

@@ -9,6 +9,7 @@ pub const SPEED: f32 = 4.0;
 /// Between the centres of agents that are spread out, and of those that are packed.
 const SPREAD: f32 = 1.5;
 const PACKED: f32 = 0.9;
+pub const SCAN_RADIUS: f32 = 3.8;
 const PLAYER_SPEED: f32 = 2.0;
 /// The radius of the circle that the player runs in the open.
 const CIRCUIT: f32 = 4.0;
@@ -24,9 +25,14 @@ pub enum Scene {
     Level,
     /// Spread out, and all sent to one point.
     Converge,
+    /// Spread out, and idle.
     Rest,
+    /// Packed, and idle.
+    Huddle,
     Classic,
     Flock,
+    /// No step, but a rebuild of the index and a scan with about 20 neighbours each.
+    Scan,
 }
 
 pub struct Workload {
@@ -43,7 +49,7 @@ impl Workload {
     pub fn new(scene: Scene, count: usize) -> Self {
         let random = &mut Rng::with_seed(4);
         let map = (scene == Scene::Level).then(|| Map::generate(MAP_SIDE, random));
-        let spacing = if scene == Scene::Siege { PACKED } else { SPREAD };
+        let spacing = if matches!(scene, Scene::Siege | Scene::Huddle) { PACKED } else { SPREAD };
         let columns = (count as f32).sqrt().ceil() as usize;
         let mut on_lattice = |i| {
             let place = Vec2::new((i % columns) as f32, (i / columns) as f32);
@@ -67,7 +73,7 @@ impl Workload {
         match self.scene {
             Scene::Level => self.run[0].move_towards(self.run[1], gone),
             Scene::Siege | Scene::Classic => Vec2::from_angle(gone / CIRCUIT) * CIRCUIT,
-            Scene::Walk | Scene::Converge | Scene::Rest | Scene::Flock => Vec2::ZERO,
+            _ => Vec2::ZERO,
         }
     }
 }
