@@ -21,6 +21,8 @@ pub(crate) const FEEL: f32 = 0.15;
 const LEAST_SHARE: f32 = 0.02;
 /// Sets of eight contacts in one job.
 const JOB: usize = 128;
+/// How many sets ahead their bodies are prefetched.
+const AHEAD: usize = 2;
 
 /// Eight bodies at a time, and what each learns from one contact.
 pub(crate) type Felt = Vec<([i32; LANES], [Touch; LANES])>;
@@ -77,8 +79,8 @@ impl NarrowPhase<'_> {
     ) -> usize {
         let mut count = 0;
         for i in 0..some.len() {
-            fetch_at(some, i + 4);
-            for ordinal in some.get(i + 2).map_or([0; LANES], |later| later.ordinals(0, 0)) {
+            fetch_at(some, i + 2 * AHEAD);
+            for ordinal in some.get(i + AHEAD).map_or([0; LANES], |later| later.ordinals(0, 0)) {
                 fetch_at(self.cast.movers, ordinal);
                 fetch_at(self.outcomes, ordinal);
             }

@@ -92,6 +92,8 @@ fn shifted_config(config: &Config, given: Vec3, ground: Vec3) -> Result<Config, 
 }
 
 fn shift_agents(state: &mut State, offset: Vec3, levels: [&Level; 2]) {
+    // A shift can hide a new order.
+    state.rouse_all();
     for pose in &mut state.poses {
         pose.shift(offset);
     }

@@ -128,9 +128,9 @@ impl<V> Steering<V> {
     /// a limit on turning or climbing, unless they flock. An agent that has just spawned sets off at
     /// once, and looks ahead from its first turn on.
     ///
-    /// The exception is a walker that is idle or has arrived at a point, fears nothing, and has nobody
+    /// The exception is a walker that is idle or has arrived by `move_to`, fears nothing, and has nobody
     /// moving near it. That lies dormant: it thinks twice a second, and costs little until it is
-    /// disturbed by a neighbour, an order or a change to the level.
+    /// disturbed by a neighbour, an order or a change to the level. None does under a lent [`Navigator`](crate::Navigator).
     ///
     /// A larger crowd also sits out a lag frame: in a step of over 0.25 s that is over four times as
     /// long as the last, its solid agents cover only the ground of that last step.

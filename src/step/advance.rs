@@ -15,6 +15,7 @@ use crate::math::wide::{
 use crate::math::{LEAD, fetch_at, is_zero, min, refill};
 use crate::types::{Body, Location, Move, Profile, Status, Tag};
 use alloc::vec::Vec;
+use core::ops::Range;
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 
@@ -73,8 +74,8 @@ pub(super) type Carried = Vec<(u32, Vec3)>;
 #[derive(Default)]
 pub(super) struct Output {
     pub moves: Vec<Move<Vec3>>,
-    /// A bit for each eight of the moves that is filled in. The rest are as in the last step.
-    pub fresh: u64,
+    /// The moves that are filled in. The rest are as in the last step.
+    pub fresh: Vec<Range<usize>>,
     pub carried: Carried,
 }
 
@@ -123,7 +124,7 @@ impl<'a> Advance<'a> {
         Output { moves, fresh, carried }: &mut Output,
     ) {
         let world @ World { bodies, ids, .. } = *self.world;
-        *fresh = 0;
+        fresh.clear();
         let inputs = bodies.locations[*first..].chunks(LANES).zip(ids[*first..].chunks(LANES));
         let records = poses
             .chunks_mut(LANES)
@@ -140,7 +141,10 @@ impl<'a> Advance<'a> {
                 returned.fill(Vec3::ZERO);
                 continue;
             }
-            *fresh |= 1 << (first % BATCH / LANES);
+            match (fresh.last_mut(), first % BATCH) {
+                (Some(run), start) if run.end == start => run.end += moves.len(),
+                (_, start) => fresh.push(start..start + moves.len()),
+            }
             let [velocities, facings] = self.turn::<S, IS_3D>(
                 simd,
                 first,

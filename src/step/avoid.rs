@@ -8,11 +8,12 @@ use super::time_slicing::Sweep;
 use crate::crowd::{
     self, Cast, Dodge, Findings, Headway, Memories, Mover, OrcaKernel, Outcome, Role, Touch,
 };
-use crate::goal::{Intent, Memory, World};
+use crate::goal::{Intent, Memory, Pose, World};
 use crate::index::{PACKET, Scanner};
 use crate::math::threads::{self, BATCH};
 use crate::math::wide::{LANES, set_bits, with_simd};
 use crate::math::{LEAD, fetch_at, fetch_head, refill, set_len};
+use crate::route::Ground;
 use crate::types::{Counters, NOBODY, Tag};
 use alloc::vec::Vec;
 use core::mem::offset_of;
@@ -111,9 +112,19 @@ impl Avoidance {
         }
     }
 
-    /// See [`Dormancy::survey`].
-    pub fn find_quiet(&mut self, world: &World<'_>, index: Index<'_>, commotion: bool) {
+    /// Wakes the dormant agents that are disturbed. All are if the level `has_changed`.
+    pub fn rouse(
+        &mut self,
+        world: &World<'_>,
+        index: Index<'_>,
+        sweep: Sweep,
+        has_changed: bool,
+        poses: &mut [Pose],
+    ) {
+        // There is no knowing when a lent navigator changes.
+        let commotion = has_changed || matches!(world.ground, Ground::Lent(_)) || !sweep.is_on();
         self.dormancy.survey(world, index, (&self.headways, &self.packet_roles), commotion);
+        self.dormancy.rouse(index, sweep, poses);
     }
 
     /// Cuts the velocity that each has chosen down to what its body can reach in this step.

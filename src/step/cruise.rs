@@ -5,12 +5,12 @@ use super::batch::Batch;
 use super::travel::{FINEST, INSIDE};
 use crate::crowd::{ProgressLanes, Touch};
 use crate::goal::{Aim, ArrivalMode, Intent, Memory, World};
-use crate::math::fetch_at;
 use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{
     LANES, Wide, each, each_word, eight, fours, greater, lesser, map_lanes, set_bits, splat,
     with_simd,
 };
+use crate::math::{LEAD, fetch_at};
 use crate::types::{Location, Profile, Status, Tag};
 use fearless_simd::prelude::*;
 use glam::Vec3;
@@ -29,8 +29,8 @@ pub(super) fn cruise(
     let eights = memories.chunks_mut(LANES).zip(intents.chunks_mut(LANES)).zip(travellers);
     with_simd!(world.simd, simd => for (i, ((memories, intents), left)) in eights.enumerate() {
         if *left != 0 {
-            fetch_at(memories.as_chunks::<LANES>().0, 2);
-            fetch_at(intents.as_chunks::<LANES>().0, 2);
+            fetch_at(memories.as_chunks::<LANES>().0, LEAD / 2 / LANES);
+            fetch_at(intents.as_chunks::<LANES>().0, LEAD / 2 / LANES);
             *left = cruise_eight(simd, world, (*first + i * LANES, *left), memories, intents);
         }
     })

@@ -4,7 +4,8 @@
 //! from step to step. Where a whole packet is dormant, contacts are not looked for either.
 
 use super::index::Index;
-use super::time_slicing::Sweep;
+use super::state::State;
+use super::time_slicing::{LONGEST_SWEEP, Sweep};
 use crate::crowd::{Headway, Outcome, Role, Station};
 use crate::goal::{Aim, Intent, Memory, Pose, World};
 use crate::index::Tree;
@@ -142,7 +143,7 @@ impl Dormancy {
         own.is_some_and(|own| own.iter().fold(true, |all, &quiet| all & (quiet >= Quiet::Fringe)))
     }
 
-    /// Keeps still all whose contacts are not fully known.
+    /// Keeps still all whose contacts are not fully known, by a speed limit of zero.
     pub fn freeze(&self, tree: &Tree, outcomes: &mut [Outcome]) {
         for (packet, &(quiet, _)) in tree.packets.list.iter().zip(&self.packets) {
             if quiet >= Quiet::Fringe {
@@ -158,7 +159,16 @@ impl Dormancy {
     }
 }
 
-/// How far ahead an agent at rest looks for those that it should make way for.
+impl State {
+    /// Has all who are dormant think within a sweep, in the order in which they were to.
+    pub fn rouse_all(&mut self) {
+        for Pose { thought, .. } in &mut self.poses {
+            thought.rouse(min(thought.next_in / DORMANT_INTERVAL, 1.0) * LONGEST_SWEEP);
+        }
+    }
+}
+
+/// How far beyond its body an agent at rest looks for others, as in [`OrcaKernel`](crate::crowd::OrcaKernel).
 fn range_of(world: &World<'_>, profile: &Profile) -> f32 {
     let stopping = profile.max_speed * profile.max_speed / profile.acceleration;
     min(2.0 * max(stopping, world.params(profile).crowd.look_ahead * profile.radius), MAX_LENGTH)

@@ -47,7 +47,7 @@ use crate::math::threads::BATCH;
 use crate::math::{hand_on, max};
 use crate::neighbours::Points;
 use crate::route::Navigator;
-use crate::types::{Counters, Error, Explanation, Location, Phase};
+use crate::types::{Body, Counters, Error, Explanation, Location, Phase};
 use alloc::vec::Vec;
 use batch::Batch;
 use choose::Choosing;
@@ -162,6 +162,7 @@ impl Core {
         done(Phase::Admit);
         let sorter = &mut core::mem::take(&mut input.sorter);
         points.ids.clone_from(&roster.ids);
+        // Phases that change poses, and then velocities, get a world without them.
         let unmoved = World { bodies: input.bodies(&[]), ..world };
         let unposed = World { bodies: input.bodies(velocities), ..world };
         let world = &World { poses, ..unposed };
@@ -190,14 +191,16 @@ impl Core {
         steerer.run(world, census, &senses.alarms, memories, intents, &mut decisions.travellers);
         done(Phase::Steer);
         senses.return_room(&mut avoidance.outcomes);
-        hand_on(&mut sorter.0, &mut avoidance.headways);
+        if census.can_hinder(world) {
+            hand_on(&mut sorter.0, &mut avoidance.headways);
+        }
         let sweep = Sweep::new(*hand, index.agents.len(), self.config.think_budget, world.dt);
         *hand = sweep.hand;
         avoidance.set_roles(world, sweep);
         avoidance.run(world, census, index, memories, intents, counters);
-        avoidance.find_quiet(world, index, !sweep.is_on() || routes.has_changes());
+
         let unposed = &World { exits: &routes.exits, ..unposed };
-        avoidance.dormancy.rouse(index, sweep, poses);
+        avoidance.rouse(unposed, index, sweep, routes.has_changes(), poses);
         sweep.hold_courses(unposed, index, avoidance, poses, memories, intents);
         let world = &World { poses, ..*unposed };
         avoidance.apply_limits(world, index);
@@ -206,7 +209,7 @@ impl Core {
         collisions.run(world, census, index, avoidance, counters);
         done(Phase::Contacts);
         hand_on(&mut avoidance.headways, &mut sorter.0);
-        let watched = watched.map(|agent| (agent, velocities[agent]));
+        let watched = watched.map(|agent| unmoved.body(agent).moving_at(velocities[agent]));
         let moves_stand = core::mem::replace(&mut self.moves_stand, dt > 0.0) && !input.has_changed;
         let motions = poses.chunks_mut(BATCH).zip(velocities.chunks_mut(BATCH));
         let world = &World { exits: &routes.exits, ..unmoved };
@@ -220,20 +223,18 @@ impl Core {
         );
         done(Phase::Report);
 
-        let explanation = watched.map(|(agent, velocity)| {
-            let mut body = world.body(agent);
-            body.velocity = velocity;
-            let stages = avoidance.watched.zip(collisions.confined);
+        let explanation = watched.map(|body @ Body { agent, .. }| {
+            let (stages, intent) = (avoidance.watched.zip(collisions.confined), &intents[agent]);
             let explanation = explain::explain(
                 world,
                 index.tree,
                 &body,
                 velocities[agent],
                 &poses[agent],
-                &intents[agent],
+                intent,
                 stages,
             );
-            let route = explain::route(world, &body, &intents[agent], &router.watched);
+            let route = explain::route(world, &body, intent, &router.watched);
             Explanation { route, ..explanation }
         });
         (state.tick, state.clock, state.last_dt) =

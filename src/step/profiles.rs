@@ -170,7 +170,7 @@ impl Key {
             moves_plainly,
             cruises: moves_plainly && max_speed > 0.0 && !given.goal.flocks(),
             may_lie_dormant: may_coast
-                && matches!(given.goal, Goal::Idle | Goal::MoveTo | Goal::FollowPath(..))
+                && matches!(given.goal, Goal::Idle | Goal::MoveTo)
                 && params.crowd.avoidance
                 && params.fear.layers == 0
                 && !flies,

@@ -2,7 +2,7 @@
 
 use crate::goal::{Memory, Pose, Thought, World};
 use crate::math::mask::{Compare, Mask};
-use crate::math::wide::{LANES, Wide, eight, fours, keep, lesser, members, set_bits, with_simd};
+use crate::math::wide::{LANES, Wide, eight, fours, members, set_bits, with_simd};
 use crate::math::{LEAD, fetch_at, flat, unit_or_zero};
 use crate::types::{BadField, Body, Location, Profile, Tag};
 use fearless_simd::prelude::*;
@@ -39,7 +39,7 @@ impl Recall<'_> {
         let inputs = self.locations.chunks_mut(LANES).zip(self.velocities.chunks_mut(LANES));
         let eights = inputs.zip(self.poses.chunks_mut(LANES)).zip(&mut *self.thinkers);
         for (i, (((locations, velocities), poses), thinkers)) in eights.enumerate() {
-            let spare = &mut (None, None, None);
+            let spare = &mut (None, None, None, None);
             let (own, kept) = (eight(locations, &mut spare.0), eight(poses, &mut spare.1));
             fetch_at(poses.as_chunks::<LANES>().0, LEAD / LANES);
             let (position, _) = Wide::<S, true>::with_fourth(simd, own, Location::as_row);
@@ -54,8 +54,17 @@ impl Recall<'_> {
             let moved = last.offset_to(position, space.wraps().then_some(&space));
             let thoughts = fours(simd, kept, |pose| pose.thought.as_row());
             let (moved, dormant) = (moved.dot(moved), Thought::are_dormant(thoughts));
-            let calm =
-                moved.is_le(lesser(leeway, keep(!dormant, leeway))) & Mask::splat(simd, dt > 0.0);
+            // The least move wakes one that is dormant, and so does a velocity from the game.
+            let (mut stirs, is_given) = (moved.is_gt(0.0), velocity_given.is_gt(0.0));
+            if (dormant & is_given).any_true() {
+                let given = Wide::<S, true>::each(
+                    simd,
+                    eight(&self.given[i * LANES..], &mut spare.3),
+                    |&it| it,
+                );
+                stirs |= is_given & given.dot(given).is_gt(0.0);
+            }
+            let calm = moved.is_le(leeway) & !(dormant & stirs) & Mask::splat(simd, dt > 0.0);
 
             let has_coasted = thoughts[1].is_gt(0.0);
             let ([coasts, reordered], thoughts) = Thought::coast(thoughts, digest, point, calm, dt);
@@ -63,7 +72,7 @@ impl Recall<'_> {
                 | (coasts & dormant & has_coasted).to_vector() & Tag::DORMANT.bits()
                 | (reordered | moved.is_gt(0.0)).to_vector() & Tag::RESTLESS.bits();
             let (coasts, flags) = (coasts.to_bitmask(), flags.to_array());
-            for lane in set_bits(velocity_given.is_gt(0.0).to_bitmask() & coasts) {
+            for lane in set_bits(is_given.to_bitmask() & coasts) {
                 if let Some(velocity) = velocities.get_mut(lane) {
                     *velocity = self.given[i * LANES + lane];
                 }

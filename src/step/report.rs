@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::flagging::{flag_destination, flag_destinations};
 use super::index::Index;
 use crate::goal::{Intent, Memory, World};
-use crate::math::wide::LANES;
+
 use crate::math::{MAX_LENGTH, all_in_range, clamp, clear_and_trim, set_len, threads};
 use crate::types::{Body, Move, Status};
 use alloc::vec::Vec;
@@ -34,6 +34,7 @@ impl Reporter {
         deliver: Deliver<'_>,
     ) {
         self.gaits.fill(world);
+        let moves_stand = moves_stand && !outcomes.is_empty();
         let advance = Advance { world, index, outcomes, touches, gaits: &self.gaits, moves_stand };
         let report = |(mut batch, (poses, velocities)): (Batch<'_>, Motions<'_>),
                       out: &mut Output| {
@@ -56,16 +57,8 @@ impl Reporter {
             first
         };
         threads::relay(batches, &mut self.batches, report, |first, out| {
-            let mut fresh = out.fresh;
-            while fresh != 0 {
-                // Adding the lowest bit clears the lowest run of them.
-                let (start, rest) = (
-                    fresh.trailing_zeros() as usize * LANES,
-                    fresh & fresh.wrapping_add(fresh & fresh.wrapping_neg()),
-                );
-                let end = out.moves.len().min(start + (fresh ^ rest).count_ones() as usize * LANES);
-                deliver(&world.inputs[first + start..], &out.moves[start..end]);
-                fresh = rest;
+            for run in &out.fresh {
+                deliver(&world.inputs[first + run.start..], &out.moves[run.clone()]);
             }
             self.carried.append(&mut out.carried);
         });

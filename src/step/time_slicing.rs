@@ -16,7 +16,7 @@ use glam::Vec3;
 /// Agents that think in one step, by default. So many take a few tenths of a millisecond.
 pub(crate) const THINK_BUDGET: u32 = 1024;
 /// Seconds in the slowest sweep.
-const LONGEST_SWEEP: f32 = 1.0 / 15.0;
+pub(super) const LONGEST_SWEEP: f32 = 1.0 / 15.0;
 /// What an agent adds while it coasts, as a multiple of what its thought won back.
 const FOLLOW_THROUGH: f32 = 1.5;
 

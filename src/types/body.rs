@@ -129,6 +129,10 @@ impl<'a> Body<'a> {
         Self { agent, position, tag, velocity, profile: &profiles[tag.profile() as usize] }
     }
 
+    pub fn moving_at(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
     #[inline(always)]
     pub fn jumped(&self) -> bool {
         self.tag.has(Tag::JUMPED)

@@ -48,7 +48,7 @@ impl Tag {
     pub const FOLLOWS_ROUTE: Self = Self(1 << 27);
     /// Part of its velocity came from a push.
     pub const WAS_PUSHED: Self = Self(1 << 26);
-    /// The velocity that it was last given was zero. Only for one that thinks.
+    /// It thinks, and the velocity of its last move was zero.
     pub const STOOD: Self = Self(1 << 25);
     /// It is dormant, and has been reported so.
     pub const DORMANT: Self = Self(1 << 24);

@@ -78,16 +78,28 @@ fn a_walker_gets_through_a_dormant_crowd_as_through_one_that_is_awake() {
     }
 }
 
+/// Sizes that differ so much make packets of one, and with no look-ahead only the next is woken.
 #[test]
 fn a_push_along_a_row_does_not_sink_one_body_into_a_dormant_one() {
-    for rate in RATES {
-        let row = (0..200).map(|i| Vec2::new(0.8 * i as f32, 0.0));
-        let mut game = Game::new(usual(), row).with_dt(1.0 / rate);
+    let blind = tuned(usual(), |params| {
+        (params.crowd.look_ahead, params.motion.max_acceleration) = (0.0, None);
+    });
+    for (rate, first) in RATES.into_iter().flat_map(|rate| [(rate, 0), (rate, 1)]) {
+        let sized = |unit: Unit| unit.with_radius([1.0, 0.1][(index(&unit) + first) % 2]);
+        let row = (0..60).map(|i| Vec2::new(1.1 * i as f32, 0.0));
+        let mut game = Game::new(blind, row).with_dt(1.0 / rate);
         game.steering.set_think_budget(0);
-        game.run(1.0, idle);
-        let shoving = only(0, |unit| unit.with_push(Vec2::X * 20.0));
-        game.watch(1.0, shoving, |game| assert_in!(game.closest(), 0.8 * 0.959..));
-        assert_in!(game.positions[0].x, 0.1..);
+        game.run(1.0, sized);
+        let ramming = only(0, |unit| unit.scripted().with_velocity(Vec2::X * 3.5));
+        game.watch(
+            0.5,
+            |unit| ramming(sized(unit)),
+            |game| {
+                game.positions[0].x += 3.5 * game.dt;
+                (2..60).for_each(|id| assert_in!(game.distance(id - 1, id), 1.1 * 0.959..));
+            },
+        );
+        assert_in!(game.walked[4], 0.01..);
     }
 }
 
@@ -119,6 +131,43 @@ fn dormant_agents_get_out_of_a_building_or_a_wall_that_is_put_on_them() {
         (middle + Vec2::new(0.7, 0.3)).into(),
     );
     assert_ne!(walled.step(idle)[465].velocity, Vec2::ZERO);
+}
+
+#[test]
+fn a_dormant_agent_skids_with_a_velocity_that_the_game_gives_it() {
+    let mut game = camp(1.5, 60.0);
+    game.owns_velocities = true;
+    game.run(1.0, idle);
+    for id in [0, 400, 899] {
+        game.velocities[id] = Vec2::X * 4.0;
+    }
+    game.step(idle);
+    [0, 400, 899].into_iter().for_each(|id| assert_in!(game.of(id).velocity.x, 3.0..));
+}
+
+#[test]
+fn an_order_that_comes_with_a_shift_of_origin_is_obeyed_within_a_sweep() {
+    let mut game = camp(1.5, 60.0);
+    let stay = |unit: Unit| unit.move_to(unit.position());
+    game.run(1.0, stay);
+    game.steering.shift_origin(Vec2::X * 64.0).unwrap();
+    game.positions.iter_mut().for_each(|at| at.x -= 64.0);
+    game.step(going_to([0.0, 900.0]));
+    game.run(1.0 / 15.0, going_to([0.0, 900.0]));
+    game.assert_all(Status::Moving);
+}
+
+#[test]
+fn nobody_lies_dormant_under_a_lent_navigator() {
+    let (mut game, level) = (camp(1.5, 60.0), drove::Level::new());
+    game.steering.watch(Some(7));
+    for _ in 0..60 {
+        game.step_with(&level, idle);
+    }
+    for _ in 0..30 {
+        game.step_with(&level, idle);
+        assert_in!(game.steering.explanation().unwrap().since_thought, ..=1.0 / 15.0);
+    }
 }
 
 #[test]
