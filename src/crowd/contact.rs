@@ -2,7 +2,6 @@
 
 use super::blocks::Blocks;
 use super::outcome::PARTING_TIME;
-
 use crate::math::mask::{Compare, Mask};
 use crate::math::max;
 use crate::math::wide::{LANES, Wide, greater, lesser, splat};

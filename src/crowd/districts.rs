@@ -6,7 +6,6 @@
 use super::blocks::{Changes, DISTRICT};
 use super::colouring::{Colouring, Pair};
 use super::contact::{ContactLanes, Rises};
-
 use super::outcome::Outcome;
 use crate::math::{refill, threads};
 use alloc::vec::Vec;

@@ -21,7 +21,7 @@ pub(crate) const FEEL: f32 = 0.15;
 const LEAST_SHARE: f32 = 0.02;
 /// Sets of eight contacts in one job.
 const JOB: usize = 128;
-/// How many sets ahead their bodies are prefetched.
+/// How many sets of contacts ahead the bodies are prefetched.
 const AHEAD: usize = 2;
 
 /// Eight bodies at a time, and what each learns from one contact.

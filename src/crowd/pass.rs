@@ -10,7 +10,7 @@ use crate::math::mask::{Compare, Mask};
 use crate::math::wide::{LANES, Wide, greater, keep, set_bits, splat, with_simd};
 use fearless_simd::{f32x8, prelude::*};
 
-/// How many sets of contacts ahead they are prefetched.
+/// Contacts are prefetched this many sets ahead.
 const AHEAD: usize = 4;
 
 /// What a pass did to any pair, at most. A push too slight to be passed on counts as none.

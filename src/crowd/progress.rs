@@ -87,7 +87,6 @@ pub(crate) enum Station {
 pub(crate) struct Progress {
     /// The destination by which its progress is judged, or for which it came to rest.
     pub anchor: Vec3,
-
     /// Ground gained since it last made progress.
     pub(super) gained: f32,
     /// Seconds since then.

@@ -1,7 +1,7 @@
 //! Running from threats, on top of any goal.
 
 use super::surroundings::shy_away;
-use super::{Intent, Plan, Terms, World};
+use super::{Intent, Terms, TermsOrCourse, World};
 use crate::math::{clamp, unit_and_length, unit_or_zero};
 use crate::types::Body;
 use glam::Vec3;
@@ -33,7 +33,10 @@ pub(crate) fn take_fright(world: &World<'_>, body: &Body, alarm: Vec3, intent: &
         attack: intent.attack,
         target: intent.target,
         chases: intent.chases,
-        plan: Plan::Terms(Terms { piece: intent.terms().piece, ..Terms::default() }),
+        terms_or_course: TermsOrCourse::Terms(Terms {
+            piece: intent.terms().piece,
+            ..Terms::default()
+        }),
         facing_at_rest: intent.facing_at_rest,
         ..fleeing
     };

@@ -2,7 +2,6 @@
 
 use super::{Aim, ArrivalMode, Intent, Memory, World};
 use crate::crowd::{Sleep, Station, Touch};
-
 use crate::types::{Body, Status, Tag};
 use glam::Vec3;
 

@@ -69,7 +69,7 @@ pub(crate) struct Intent {
     /// a route to it.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub target: Option<NonMaxU32>,
-    pub plan: Plan,
+    pub terms_or_course: TermsOrCourse,
     /// Whether it goes after its target to attack it.
     pub chases: bool,
     pub arrival: ArrivalMode,
@@ -97,16 +97,16 @@ pub(crate) struct Intent {
     pub facing_at_rest: Bearing,
 }
 
-/// An agent needs the one only until it has thought, and the other only after.
+/// They share their bytes, since an agent needs its terms only while it thinks, and its course only after.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Plan {
+pub(crate) enum TermsOrCourse {
     Terms(Terms),
     /// Set by avoidance, for an agent that is to coast.
     Course(Course),
 }
 
-impl Default for Plan {
+impl Default for TermsOrCourse {
     #[inline(always)]
     fn default() -> Self {
         Self::Terms(Terms::default())
@@ -155,19 +155,27 @@ impl Intent {
 
     #[inline(always)]
     pub fn terms(&self) -> Terms {
-        if let Plan::Terms(terms) = self.plan { terms } else { Terms::default() }
+        if let TermsOrCourse::Terms(terms) = self.terms_or_course {
+            terms
+        } else {
+            Terms::default()
+        }
     }
 
     #[inline(always)]
     pub fn amend(&mut self, change: impl FnOnce(&mut Terms)) {
-        if let Plan::Terms(terms) = &mut self.plan {
+        if let TermsOrCourse::Terms(terms) = &mut self.terms_or_course {
             change(terms);
         }
     }
 
     #[inline(always)]
     pub fn course(&self) -> Course {
-        if let Plan::Course(course) = self.plan { course } else { Course::default() }
+        if let TermsOrCourse::Course(course) = self.terms_or_course {
+            course
+        } else {
+            Course::default()
+        }
     }
 
     /// The value of `Move::status`. While a search goes on, it is too soon to say that no route exists.

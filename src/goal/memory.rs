@@ -25,7 +25,6 @@ pub(crate) struct Memory {
     /// Seconds from its last thought until it may attack. In the step in which that runs out, it is
     /// the negative remainder.
     pub cooldown: f32,
-
     /// Its radius and layers when it was seen last, for casts against it.
     pub radius: f32,
     pub layers: u32,

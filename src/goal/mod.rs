@@ -27,7 +27,7 @@ mod world;
 pub(crate) use crate::crowd::ArrivalMode;
 pub(crate) use any_goal::set::{GoalSet, MOST_GOALS};
 pub(crate) use decide::{Findings, decide};
-pub(crate) use intent::{Aim, Intent, Plan, Routing, Terms};
+pub(crate) use intent::{Aim, Intent, Routing, Terms, TermsOrCourse};
 pub(crate) use memory::{GoalMemory, Memory, TELEPORT};
 pub(crate) use plans::{Plans, Waypoints, check_path, check_shape};
 pub(crate) use pose::Pose;

@@ -11,7 +11,6 @@ use glam::Vec3;
 pub(crate) struct Pose {
     /// Where it was seen last.
     pub position: Vec3,
-
     /// Zero until its first step is over.
     pub facing: Vec3,
     pub bank: f32,

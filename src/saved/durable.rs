@@ -262,7 +262,6 @@ impl Agent {
         };
         Memory {
             seen: self.seen,
-
             flagged: self.position.into(),
             cooldown: self.cooldown,
             scan_in: Memory::SCAN_OVERDUE,

@@ -99,7 +99,6 @@ impl Resume {
             && let Some(routes) = self.routes.load(level)
         {
             state.assignments = self.assignments;
-
             let coasters = (0..count).filter(|&agent| may_coast(&self.poses[agent]));
             for (agent, (intent, target)) in coasters.zip(self.intents) {
                 let target =

@@ -130,7 +130,8 @@ impl<V> Steering<V> {
     ///
     /// The exception is a walker that is idle or has arrived by `move_to`, fears nothing, and has nobody
     /// moving near it. That lies dormant: it thinks twice a second, and costs little until it is
-    /// disturbed by a neighbour, an order or a change to the level. None does under a lent [`Navigator`](crate::Navigator).
+    /// disturbed by a neighbour, an order or a change to the level. Nobody lies dormant under a lent
+    /// [`Navigator`](crate::Navigator).
     ///
     /// A larger crowd also sits out a lag frame: in a step of over 0.25 s that is over four times as
     /// long as the last, its solid agents cover only the ground of that last step.

@@ -90,7 +90,6 @@ impl Collisions {
         *confined =
             world.watched.and_then(|agent| Some(outcomes[index.ordinal_of(agent)?].velocity));
         counters.contact_passes = crowd::solve(tree, contacts, barriers, outcomes, world.dt);
-
         barriers.walls.note_touches(touches);
     }
 

@@ -15,7 +15,7 @@ use crate::types::{Location, Profile, Status, Tag};
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-/// Clears the bit of each of the `travellers` that it deals with.
+/// Sets the preferred velocity of each of the `travellers` that has a clear run, and clears its bit.
 #[inline(never)]
 pub(super) fn cruise(
     world: &World<'_>,

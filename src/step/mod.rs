@@ -198,7 +198,6 @@ impl Core {
         *hand = sweep.hand;
         avoidance.set_roles(world, sweep);
         avoidance.run(world, census, index, memories, intents, counters);
-
         let unposed = &World { exits: &routes.exits, ..unposed };
         avoidance.rouse(unposed, index, sweep, routes.has_changes(), poses);
         sweep.hold_courses(unposed, index, avoidance, poses, memories, intents);

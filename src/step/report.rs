@@ -6,7 +6,6 @@ use super::batch::Batch;
 use super::flagging::{flag_destination, flag_destinations};
 use super::index::Index;
 use crate::goal::{Intent, Memory, World};
-
 use crate::math::{MAX_LENGTH, all_in_range, clamp, clear_and_trim, set_len, threads};
 use crate::types::{Body, Move, Status};
 use alloc::vec::Vec;

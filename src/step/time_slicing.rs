@@ -8,7 +8,7 @@ use super::batch::Batch;
 use super::dormancy::DORMANT_INTERVAL;
 use super::index::Index;
 use crate::crowd::{Course, Station};
-use crate::goal::{Aim, Intent, Memory, Plan, Pose, World};
+use crate::goal::{Aim, Intent, Memory, Pose, TermsOrCourse, World};
 use crate::math::{LEAD, clamp, fetch_at, is_zero, max, min, sqrt, threads};
 use crate::types::{Body, Status};
 use glam::Vec3;
@@ -90,8 +90,12 @@ impl Sweep {
                     };
                     poses[body.agent - first].thought.rest(rest, is_dormant);
                     if rest > 0.0 {
-                        intent.plan =
-                            Plan::Course(Course::new(&movers[at], &headways[at], body, course));
+                        intent.terms_or_course = TermsOrCourse::Course(Course::new(
+                            &movers[at],
+                            &headways[at],
+                            body,
+                            course,
+                        ));
                     }
                 }
             });

@@ -53,7 +53,7 @@ pub(crate) struct Profile {
     pub steers_freely: bool,
     /// Whether it is valid, steers, has no push, and may face any way as it moves.
     pub moves_plainly: bool,
-    /// Whether it does, has some speed, and is no flocker.
+    /// Whether it moves plainly, has some speed and is no flocker, and so may travel in lanes.
     pub cruises: bool,
     /// Whether, once it is at rest, only its neighbours and the level can give it cause to move.
     pub may_lie_dormant: bool,

@@ -12,7 +12,7 @@ pub(crate) use table::HerdTable;
 
 use super::escape::Alarm;
 use super::timer::count_down;
-use super::{GoalMemory, Intent, Memory, Plan, Terms, World};
+use super::{GoalMemory, Intent, Memory, Terms, TermsOrCourse, World};
 use crate::math::{max, min};
 use crate::types::{Body, Status, Wait};
 
@@ -104,7 +104,7 @@ pub(super) fn decide(
     let point = world.space.image(herd.point, body.position);
     let speed_reserve = 1.0 - patrol.pace(body, params, point);
     Intent {
-        plan: Plan::Terms(Terms { speed_reserve, ..Terms::default() }),
+        terms_or_course: TermsOrCourse::Terms(Terms { speed_reserve, ..Terms::default() }),
         ..Intent::towards(point, acceptance)
     }
 }

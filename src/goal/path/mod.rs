@@ -4,7 +4,7 @@ mod memory;
 
 pub(crate) use memory::PathMemory;
 
-use super::{GoalMemory, Intent, Memory, Plan, Terms, Waypoints, World};
+use super::{GoalMemory, Intent, Memory, Terms, TermsOrCourse, Waypoints, World};
 use crate::crowd::braking_speed;
 use crate::math::{max, min, unit_and_length, unit_or_zero};
 use crate::types::{Body, Status};
@@ -61,6 +61,6 @@ pub(super) fn decide(world: &World<'_>, body: &Body, memory: &mut Memory) -> Int
     } else {
         corner
     };
-    let plan = Plan::Terms(Terms { exit_speed, ..Terms::default() });
-    Intent { plan, ..Intent::towards(point, turn_at) }
+    let terms_or_course = TermsOrCourse::Terms(Terms { exit_speed, ..Terms::default() });
+    Intent { terms_or_course, ..Intent::towards(point, turn_at) }
 }
